@@ -1,0 +1,60 @@
+#include "client/cli/command.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "common/base/text.h"
+
+static void PRINTF_LIKE(1, 0) report(const char *format, va_list arguments) {
+    Buf raw = {0}, line = {0};
+    buf_vprintf(&raw, format, arguments);
+    text_add_printable(&line, buf_text(&raw));
+    fflush(stdout);
+    fprintf(stderr, "tictactwo: %s\n", buf_text(&line));
+    buf_free(&raw);
+    buf_free(&line);
+}
+
+int command_misused(const char *name, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "Try 'tictactwo %s%s--help'.\n", name, *name ? " " : "");
+    return EXIT_USAGE;
+}
+
+int command_failed(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(format, arguments);
+    va_end(arguments);
+    return EXIT_FAILED;
+}
+
+int command_option(int argc, char **argv, const struct option *options) {
+    opterr = 0;
+    int option = getopt_long(argc, argv, ":", options, NULL);
+    const char *word = argv[optind - 1];
+    if (option == ':')
+        command_misused(argv[0], "%s needs a value", word);
+    else if (option == '?' && optopt && strncmp(word, "--", 2) != 0)
+        command_misused(argv[0], "unknown option -%c", optopt);
+    else if (option == '?')
+        command_misused(argv[0], "unknown option %s", word);
+    return option == ':' ? '?' : option;
+}
+
+bool command_read_game(const char *name, const char *text, const Game **game) {
+    *game = game_find(text);
+    if (!*game) command_misused(name, "unknown game '%s': choose tictactwo or tictactoe", text);
+    return *game != NULL;
+}
+
+bool command_read_int(const char *name, const char *option, const char *text, int64_t min,
+                      int64_t max, int64_t *value) {
+    if (text_to_int(text, min, max, value)) return true;
+    command_misused(name, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
+                    option, min, max, text);
+    return false;
+}

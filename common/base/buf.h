@@ -1,0 +1,36 @@
+/* A growing run of bytes. {0} is empty; the holder calls buf_free. Once anything has been added, a
+ * NUL follows the bytes. */
+#pragma once
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "common/base/check.h"
+
+typedef struct {
+    char *data;
+    size_t size, capacity;
+} Buf;
+
+void buf_grow(Buf *buf, size_t extra);
+void buf_free(Buf *buf);
+
+static inline void buf_add(Buf *buf, const void *bytes, size_t size) {
+    if (!buf->data || buf->capacity - buf->size <= size) buf_grow(buf, size);
+    if (size) memcpy(buf->data + buf->size, bytes, size);
+    buf->size += size;
+    buf->data[buf->size] = '\0';
+}
+
+static inline void buf_add_text(Buf *buf, const char *text) { buf_add(buf, text, strlen(text)); }
+static inline void buf_add_char(Buf *buf, char byte) { buf_add(buf, &byte, 1); }
+static inline const char *buf_text(const Buf *buf) { return buf->data ? buf->data : ""; }
+
+void buf_add_int(Buf *buf, int64_t value);
+void buf_printf(Buf *buf, const char *format, ...) PRINTF_LIKE(2, 3);
+void buf_vprintf(Buf *buf, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* Keep the first `size` bytes, or drop them. */
+void buf_truncate(Buf *buf, size_t size);
+void buf_consume(Buf *buf, size_t size);

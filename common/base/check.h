@@ -1,0 +1,19 @@
+/* Invariants that stay on in every build, and allocation that cannot fail. A broken invariant or
+ * exhausted memory aborts: the server's state is on disk, and going on could only damage it. */
+#pragma once
+
+#include <stddef.h>
+
+#define CHECK(condition)                                                                           \
+    (__builtin_expect(!!(condition), 1) ? (void)0 : check_failed(#condition, __FILE__, __LINE__))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define CONTAINER_OF(pointer, Type, member) ((Type *)((char *)(pointer)-offsetof(Type, member)))
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#define UNUSED __attribute__((unused))
+
+_Noreturn void check_failed(const char *condition, const char *file, int line);
+
+/* Each result is released with free(). mem_alloc's memory is zeroed. */
+void *mem_alloc(size_t size) __attribute__((returns_nonnull, malloc));
+void *mem_resize(void *memory, size_t size) __attribute__((returns_nonnull));
+char *mem_copy_text(const char *text) __attribute__((returns_nonnull, malloc));

@@ -1,0 +1,82 @@
+#include "common/base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool files_user_folder(UserFolder kind, Buf *path, Fault *fault) {
+    const char *variable = kind == FOLDER_STATE ? "XDG_STATE_HOME" : "XDG_CACHE_HOME";
+    const char *base = getenv(variable), *home = getenv("HOME");
+    if (base && *base)
+        buf_printf(path, "%s/tictactwo", base);
+    else if (home && *home)
+        buf_printf(path, "%s/%s/tictactwo", home, kind == FOLDER_STATE ? ".local/state" : ".cache");
+    else
+        return FAIL(fault, "neither %s nor HOME is set", variable);
+    return true;
+}
+
+bool files_make_folder(const char *path, Fault *fault) {
+    if (!*path) return FAIL(fault, "the folder's name is empty");
+    char *prefix = mem_copy_text(path);
+    int error = 0;
+    for (size_t end = 1; !error && path[end - 1]; end++) {
+        if (path[end] && path[end] != '/') continue;
+        prefix[end] = '\0';
+        struct stat status;
+        if (stat(prefix, &status) == 0)
+            error = S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+        else if (mkdir(prefix, 0700) && errno != EEXIST)
+            error = errno;
+        prefix[end] = path[end];
+    }
+    free(prefix);
+    return !error || FAIL(fault, "cannot create the folder %s: %s", path, strerror(error));
+}
+
+bool files_read(const char *path, size_t limit, Buf *out, Fault *fault) {
+    bool standard = !strcmp(path, "-");
+    FILE *file = standard ? stdin : fopen(path, "rbe");
+    if (!file) return FAIL(fault, "cannot read %s: %s", path, strerror(errno));
+    char block[8192];
+    size_t total = 0;
+    for (size_t size; total <= limit && (size = fread(block, 1, sizeof block, file)); total += size)
+        buf_add(out, block, size);
+    int error = ferror(file) ? errno : 0;
+    if (!standard) fclose(file);
+    if (error) return FAIL(fault, "cannot read %s: %s", path, strerror(error));
+    return total <= limit || FAIL(fault, "%s is over the limit of %zu bytes", path, limit);
+}
+
+static bool write_all(int file, const char *bytes, size_t size) {
+    while (size) {
+        ssize_t written = write(file, bytes, size);
+        if (written < 0 && errno == EINTR) continue;
+        if (written < 0) return false;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+bool files_replace(const char *path, const void *bytes, size_t size, mode_t mode, Fault *fault) {
+    Buf draft = {0};
+    buf_printf(&draft, "%s.XXXXXX", path);
+    int file = mkostemp(draft.data, O_CLOEXEC);
+    bool done = file >= 0 && !fchmod(file, mode) && write_all(file, bytes, size) && !fsync(file) &&
+                !rename(draft.data, path);
+    if (!done) fault_format(fault, "cannot write %s: %s", path, strerror(errno));
+    if (file >= 0) close(file);
+    if (file >= 0 && !done) unlink(draft.data);
+    int folder = done ? open(dirname(draft.data), O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    buf_free(&draft);
+    return done;
+}

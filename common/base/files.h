@@ -1,0 +1,21 @@
+/* Whole files and the user's folders. Results are appended to the caller's Buf. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/base/buf.h"
+#include "common/base/fault.h"
+
+typedef enum { FOLDER_STATE, FOLDER_CACHE } UserFolder;
+
+/* The path of the project's XDG folder, such as ~/.local/state/tictactwo. It may not exist yet. */
+bool files_user_folder(UserFolder kind, Buf *path, Fault *fault);
+
+/* Creates the folder and its missing parents, for their owner only. */
+bool files_make_folder(const char *path, Fault *fault);
+
+/* Reads a file of at most `limit` bytes; "-" is standard input. */
+bool files_read(const char *path, size_t limit, Buf *out, Fault *fault);
+
+/* Replaces a file so that, even after a power cut, it holds all of the old bytes or the new. */
+bool files_replace(const char *path, const void *bytes, size_t size, mode_t mode, Fault *fault);

@@ -1,0 +1,58 @@
+/* Every limit that a server puts on its clients. docs/limits.md lists the same figures. */
+#pragma once
+
+enum {
+    PROTOCOL_VERSION = 1,
+    DEFAULT_PORT = 7332,
+
+    /* Messages */
+    LIMIT_LINE_BYTES = 16 * 1024,
+    LIMIT_REPLY_BYTES = 1024 * 1024, /* the longest line that a server sends */
+    LIMIT_NESTING = 32,
+    LIMIT_ID_BYTES = 256,
+    LIMIT_PAGE = 200,
+    DEFAULT_PAGE = 50,
+
+    /* Connections */
+    LIMIT_CONNECTIONS = 50000, /* or what the descriptor limit allows */
+    LIMIT_HELLO_MS = 60 * 1000,
+    LIMIT_HTTP_HEAD_BYTES = 8 * 1024,
+    LIMIT_OUTPUT_BYTES = 4 * 1024 * 1024, /* queued for a slow reader */
+    LIMIT_ERRORS_IN_A_ROW = 100,
+    LIMIT_TOKEN_GUESSES = 10,          /* a connection */
+    LIMIT_CODE_GUESSES = 100,          /* a connection, a minute */
+    LIMIT_ADDRESS_CODE_GUESSES = 2000, /* an address, a minute */
+
+    /* Names */
+    LIMIT_NAME_CHARACTERS = 32,
+    LIMIT_REGISTRATIONS = 100000,
+    LIMIT_ADDRESS_REGISTRATIONS = 1000, /* an address, an hour */
+
+    /* Rooms */
+    LIMIT_CODE_CHARACTERS = 32,
+    LIMIT_ROOMS = 100000,        /* unfinished */
+    LIMIT_PLAYER_ROOMS = 2000,   /* unfinished, and as many again watched */
+    LIMIT_FINISHED_ROOMS = 8192, /* kept open for a rematch; past it the oldest closes */
+    LIMIT_PLAYER_FINISHED_ROOMS = 2000,
+    LIMIT_SPECTATORS = 1000,
+    LIMIT_CLOCK_MS = 24 * 60 * 60 * 1000,
+    LIMIT_REJECTIONS_SHOWN = 10, /* to the opponent, a ply */
+    LIMIT_REJECTIONS_KEPT = 100, /* in the record, a seat, a game */
+    LIMIT_MISSED_RESULT_MS = 10 * 60 * 1000,
+    DEFAULT_GRACE_MS = 60 * 1000,
+
+    /* Chat */
+    LIMIT_CHAT_CHARACTERS = 200,
+    LIMIT_CHAT_LINES = 5, /* a player, in LIMIT_CHAT_WINDOW_MS */
+    LIMIT_CHAT_WINDOW_MS = 5000,
+
+    /* Tournaments */
+    LIMIT_ROSTER_NAMES = 2000,
+    LIMIT_ENTRANTS = 256,
+    LIMIT_TOURNAMENTS = 16, /* unfinished */
+
+    /* Buffer sizes that follow, with the NUL */
+    NAME_SIZE = 4 * LIMIT_NAME_CHARACTERS + 1,
+    CODE_SIZE = LIMIT_CODE_CHARACTERS + 1,
+    TOKEN_SIZE = 32 + 1,
+};

@@ -1,0 +1,40 @@
+#include "proto/writer.h"
+
+#include <math.h>
+
+#include "common/base/text.h"
+
+static bool is_plain(char byte) {
+    return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
+}
+
+void write_quoted(Buf *out, const char *text) {
+    if (!text) {
+        buf_add_text(out, "null");
+        return;
+    }
+    buf_add_char(out, '"');
+    for (;;) {
+        const char *start = text;
+        while (is_plain(*text)) text++;
+        buf_add(out, start, (size_t)(text - start));
+        if (!*text) break;
+        start = text;
+        int32_t character = text_next(&text);
+        if (character == '"' || character == '\\')
+            buf_printf(out, "\\%c", character);
+        else if (text_is_control(character)) /* escaped, so that it cannot steer a terminal */
+            buf_printf(out, "\\u%04x", character < 0 ? 0xfffd : character);
+        else
+            buf_add(out, start, (size_t)(text - start));
+    }
+    buf_add_char(out, '"');
+}
+
+void write_real(Buf *out, const char *key, double value) {
+    write_key(out, key);
+    if (isfinite(value))
+        buf_printf(out, "%.12g", value);
+    else
+        buf_add_text(out, "null");
+}
