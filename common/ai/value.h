@@ -1,0 +1,54 @@
+/* Exact values, and verdicts on moves. A value of n means that the side to move wins in n plies, -n
+ * that it loses in n, and 0 a draw, with the winner hurrying, the loser delaying and no move limit.
+ * A move's value counts the move itself.
+ *
+ * Every function takes an unfinished position, and a table if table_needed(game). They keep no
+ * state, so any thread may call them, and none takes over a millisecond or so. */
+#pragma once
+
+#include "common/ai/table.h"
+
+typedef struct {
+    int count;
+    Move moves[GAME_MAX_MOVES]; /* in the order of game->legal */
+    int values[GAME_MAX_MOVES];
+    int best; /* the position's value */
+} MoveValues;
+
+int value_of_position(const Game *game, const Table *table, const Position *position);
+/* The move must be legal. */
+int value_of_move(const Game *game, const Table *table, const Position *position, Move move);
+void value_of_moves(const Game *game, const Table *table, const Position *position,
+                    MoveValues *out);
+
+/* Orders values for the side to move, higher being better: a quick win, a slow win, a draw, a slow
+ * loss, a quick loss. */
+static inline int value_rank(int value) {
+    return value > 0 ? 1000 - value : value < 0 ? -1000 - value : 0;
+}
+
+/* "wins in 9", "draws" or "loses in 4". Returns `text`. */
+enum { VALUE_TEXT_SIZE = 24 };
+const char *value_describe(int value, char text[VALUE_TEXT_SIZE]);
+
+typedef enum {
+    VERDICT_BEST,
+    VERDICT_GOOD, /* the same outcome by a worse way */
+    VERDICT_THREW_WIN,
+    VERDICT_THREW_DRAW,
+    VERDICT_COUNT
+} Verdict;
+
+typedef struct {
+    int best;  /* the position's value before the move */
+    int value; /* that of the move played */
+    Verdict verdict;
+    Move better; /* the first best move, or 0 if a best one was played */
+} Judgement;
+
+/* The move must be legal. */
+Judgement value_judge(const Game *game, const Table *table, const Position *position, Move played);
+
+/* As in the protocol: "best", "good", "threw_win", "threw_draw". */
+const char *verdict_code(Verdict verdict);
+static inline bool verdict_keeps_value(Verdict verdict) { return verdict <= VERDICT_GOOD; }
