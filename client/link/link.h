@@ -1,0 +1,57 @@
+/* A player's lasting link to a server, on the caller's libuv loop. It says hello, keeps the token,
+ * pings a quiet server, and reconnects with back-off when the connection is lost or goes silent.
+ *
+ * Every connection starts with LINK_UP and then the `welcome` push. Nothing is sent again for the
+ * caller: on `welcome`, repeat any seek or watch, and answer the turns that follow. The callbacks
+ * come only from the loop, and may call link_send and link_close. */
+#pragma once
+
+#include <uv.h>
+
+#include "client/link/address.h"
+#include "client/link/identity.h"
+#include "proto/push.h"
+
+enum { LINK_QUIET_MS = 5000 };
+
+typedef enum {
+    LINK_UP,     /* welcomed; `detail` is "", or a warning that the token could not be saved */
+    LINK_DOWN,   /* lost, and trying again; said once for each outage, with the cause */
+    LINK_FAILED, /* for good, with the cause: the first connection failed, hello was refused, or the
+                    player was replaced or kicked. link_close is still to be called */
+} LinkStatus;
+
+/* Whom to call, and as whom. The text is borrowed until the link is closed; any may be NULL. */
+typedef struct {
+    ServerAddress address;
+    const char *ca;    /* a file of certificates to trust in place of the system's */
+    const char *name;  /* NULL: a saved one, or else one that the server invents */
+    const char *token; /* NULL: the saved one */
+    const char *admin;
+    IdentityUse identity;
+    int64_t quiet_ms;   /* silence before a ping, and again before giving up on the connection;
+                           0 is LINK_QUIET_MS */
+    int64_t give_up_ms; /* how long an outage may last; 0 is for ever */
+} LinkConfig;
+
+typedef struct {
+    void *owner;
+    void (*on_push)(void *owner, const Push *push); /* the push is freed afterwards */
+    void (*on_status)(void *owner, LinkStatus status, const char *detail);
+} LinkEvents;
+
+typedef struct Link Link;
+
+Link *link_open(uv_loop_t *loop, const LinkConfig *config, const LinkEvents *events);
+
+/* Sends whole lines, as proto/writer.h makes them. While the link is not up they are dropped, and
+ * the result is false. */
+bool link_send(Link *link, const Buf *lines);
+
+bool link_is_up(const Link *link);
+/* The player's name, as of the latest `welcome`. */
+const char *link_name(const Link *link);
+
+/* Ends the callbacks at once. What was sent is still delivered, and the link is freed, as the loop
+ * runs on. */
+void link_close(Link *link);
