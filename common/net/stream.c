@@ -1,0 +1,377 @@
+#include "common/net/stream.h"
+
+#include <netinet/tcp.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/net/dial.h"
+
+enum {
+    TLS_FIRST_BYTE = 0x16,
+    KEEP_ALIVE_IDLE_S = 30,
+    KEEP_ALIVE_INTERVAL_S = 10,
+    DEAD_PEER_MS = 60 * 1000,
+    KERNEL_UNSENT_BYTES = 256 * 1024, /* or it would hold megabytes more for a stalled reader */
+    MOST_DISCARDED_BYTES = 32 * 1024 * 1024,
+};
+
+/* Exists only while the kernel is behind. */
+typedef struct {
+    uv_write_t request;
+    Buf sending, waiting;
+} Queue;
+
+/* Exists only while connecting or closing. */
+typedef struct {
+    uv_timer_t timer;
+    size_t queued; /* when the timer was started */
+    size_t discarded;
+} Deadline;
+
+struct Stream {
+    union {
+        uv_tcp_t tcp;
+        uv_stream_t io;
+        uv_handle_t handle;
+    };
+    Net *net;
+    ListLink link;
+    const StreamEvents *events; /* NULL once the owner has let go */
+    void *owner;
+    const TlsContext *offered;
+    Tls *tls;
+    Dial *dial;
+    Queue *queue;
+    Deadline *deadline;
+    char *cause;
+    StreamFailure failure;
+    bool sniffing, opening, paused, reading, peer_ended, peer_closed, shut, gone;
+};
+
+/* Going away */
+
+static void on_deadline_closed(uv_handle_t *handle) { free(handle); }
+
+static void drop_deadline(Stream *stream) {
+    if (stream->deadline) uv_close((uv_handle_t *)stream->deadline, on_deadline_closed);
+    stream->deadline = NULL;
+}
+
+static void set_deadline(Stream *stream, uv_timer_cb on_time, int period_ms) {
+    Deadline *deadline = stream->deadline = mem_alloc(sizeof *deadline);
+    CHECK(!uv_timer_init(stream->net->loop, &deadline->timer));
+    deadline->timer.data = stream;
+    deadline->queued = stream_queued(stream);
+    uv_update_time(stream->net->loop);
+    uv_timer_start(&deadline->timer, on_time, (uint64_t)period_ms, (uint64_t)period_ms);
+}
+
+static void drop_queue(Stream *stream) {
+    if (!stream->queue) return;
+    buf_free(&stream->queue->sending);
+    buf_free(&stream->queue->waiting);
+    free(stream->queue);
+    stream->queue = NULL;
+}
+
+static void on_closed(uv_handle_t *handle) {
+    Stream *stream = handle->data;
+    if (stream->events) stream->events->failed(stream->owner, stream->failure, stream->cause);
+    drop_queue(stream);
+    tls_free(stream->tls);
+    free(stream->cause);
+    free(stream);
+}
+
+static void destroy(Stream *stream) {
+    if (stream->gone) return;
+    stream->gone = true;
+    if (stream->dial) dial_cancel(stream->dial);
+    drop_deadline(stream);
+    list_remove(&stream->net->streams, &stream->link);
+    uv_close(&stream->handle, on_closed);
+}
+
+static void fail(Stream *stream, StreamFailure failure, const char *cause) {
+    if (stream->gone) return;
+    stream->failure = failure;
+    stream->cause = mem_copy_text(cause);
+    destroy(stream);
+}
+
+static void fail_with(Stream *stream, int error) {
+    fail(stream, error == UV_ETIMEDOUT ? STREAM_TIMED_OUT : STREAM_BROKEN, uv_strerror(error));
+}
+
+static bool is_heard(const Stream *stream) { return stream->events && !stream->gone; }
+
+/* The next step of stream_close. */
+static void wind_down(Stream *stream) {
+    if (stream->gone || stream->queue) return;
+    uv_os_fd_t socket;
+    if (stream->peer_closed || uv_fileno(&stream->handle, &socket) ||
+        (!stream->shut && shutdown(socket, SHUT_WR)))
+        destroy(stream);
+    stream->shut = true;
+}
+
+/* Writing */
+
+static void send_waiting(Stream *stream);
+
+static void on_written(uv_write_t *request, int status) {
+    Stream *stream = request->handle->data;
+    if (status) fail_with(stream, status);
+    if (stream->gone) return;
+    if (stream->queue->waiting.size) {
+        send_waiting(stream);
+        return;
+    }
+    drop_queue(stream);
+    if (!stream->events)
+        wind_down(stream);
+    else if (stream->events->drained)
+        stream->events->drained(stream->owner);
+}
+
+static void send_waiting(Stream *stream) {
+    Queue *queue = stream->queue;
+    buf_free(&queue->sending);
+    queue->sending = queue->waiting;
+    queue->waiting = (Buf){0};
+    uv_buf_t bytes = {.base = queue->sending.data, .len = queue->sending.size};
+    int error = uv_write(&queue->request, &stream->io, &bytes, 1, on_written);
+    if (error) fail_with(stream, error);
+}
+
+static void send_raw(Stream *stream, const char *bytes, size_t size) {
+    if (stream->gone || !size) return;
+    bool idle = !stream->queue;
+    if (idle) {
+        int sent = uv_try_write(&stream->io, &(uv_buf_t){.base = (char *)bytes, .len = size}, 1);
+        if (sent < 0 && sent != UV_EAGAIN) fail_with(stream, sent);
+        if (stream->gone || (size_t)sent == size) return;
+        if (sent > 0) bytes += sent, size -= (size_t)sent;
+        stream->queue = mem_alloc(sizeof *stream->queue);
+    }
+    size_t limit = stream->net->queue_limit;
+    if (limit && stream_queued(stream) + size > limit) {
+        fail(stream, STREAM_OVERFLOWED, "the peer does not read what it is sent");
+        return;
+    }
+    buf_add(&stream->queue->waiting, bytes, size);
+    if (idle) send_waiting(stream);
+}
+
+static void send_and_free(Stream *stream, Buf *wire) {
+    send_raw(stream, wire->data, wire->size);
+    buf_free(wire);
+}
+
+void stream_write(Stream *stream, const char *bytes, size_t size) {
+    CHECK(!stream->opening);
+    if (!stream->tls) {
+        send_raw(stream, bytes, size);
+    } else if (!stream->gone && size) {
+        Buf wire = {0};
+        if (!tls_send(stream->tls, bytes, size, &wire))
+            fail(stream, STREAM_BROKEN, "the TLS connection is not open");
+        send_and_free(stream, &wire);
+    }
+}
+
+size_t stream_queued(const Stream *stream) {
+    return stream->queue ? stream->io.write_queue_size + stream->queue->waiting.size : 0;
+}
+
+/* Reading */
+
+static void announce_open(Stream *stream) {
+    stream->opening = false;
+    drop_deadline(stream);
+    stream->events->opened(stream->owner);
+}
+
+static void announce_end(Stream *stream) {
+    if (stream->opening)
+        fail(stream, STREAM_TLS_FAILED, "the server hung up on TLS: it may not offer it");
+    if (stream->peer_ended || !is_heard(stream)) return;
+    stream->peer_ended = true;
+    stream->events->ended(stream->owner);
+}
+
+static void decrypt(Stream *stream, const char *bytes, size_t size) {
+    Buf plain = {0}, wire = {0};
+    Fault fault;
+    TlsStatus status = tls_receive(stream->tls, bytes, size, &plain, &wire, &fault);
+    send_and_free(stream, &wire);
+    if (is_heard(stream) && stream->opening && tls_established(stream->tls)) announce_open(stream);
+    if (is_heard(stream) && plain.size)
+        stream->events->received(stream->owner, plain.data, plain.size);
+    buf_free(&plain);
+    if (status == TLS_ENDED) announce_end(stream);
+    if (status == TLS_FAILED)
+        fail(stream, tls_established(stream->tls) ? STREAM_BROKEN : STREAM_TLS_FAILED, fault.text);
+}
+
+static void deliver(Stream *stream, const char *bytes, size_t size) {
+    bool handshake = stream->sniffing && *bytes == TLS_FIRST_BYTE;
+    stream->sniffing = false;
+    if (handshake && stream->offered) stream->tls = tls_accept(stream->offered);
+    if (stream->tls)
+        decrypt(stream, bytes, size);
+    else if (handshake)
+        fail(stream, STREAM_TLS_FAILED, "the peer wants TLS, and there is no certificate");
+    else
+        stream->events->received(stream->owner, bytes, size);
+}
+
+static void lend_input(uv_handle_t *handle, size_t wanted UNUSED, uv_buf_t *out) {
+    Net *net = ((Stream *)handle->data)->net;
+    *out = (uv_buf_t){.base = net->input, .len = sizeof net->input};
+}
+
+static void on_read(uv_stream_t *io, ssize_t size, const uv_buf_t *input) {
+    Stream *stream = io->data;
+    if (size == UV_EOF) {
+        stream->peer_closed = true;
+        if (stream->events)
+            announce_end(stream);
+        else
+            wind_down(stream);
+    } else if (size < 0) {
+        fail_with(stream, (int)size);
+    } else if (!stream->events) {
+        stream->deadline->discarded += (size_t)size;
+        if (stream->deadline->discarded > MOST_DISCARDED_BYTES) uv_read_stop(io);
+    } else if (size && !stream->peer_ended) {
+        deliver(stream, input->base, (size_t)size);
+    }
+}
+
+static void update_reading(Stream *stream) {
+    bool wanted = !stream->paused;
+    if (stream->gone || stream->dial || stream->peer_closed || wanted == stream->reading) return;
+    stream->reading = wanted;
+    int error =
+        wanted ? uv_read_start(&stream->io, lend_input, on_read) : uv_read_stop(&stream->io);
+    if (error) fail_with(stream, error);
+}
+
+void stream_pause(Stream *stream, bool paused) {
+    stream->paused = paused;
+    update_reading(stream);
+}
+
+/* Starting */
+
+static Stream *make_stream(Net *net, const StreamEvents *events, void *owner) {
+    Stream *stream = mem_alloc(sizeof *stream);
+    CHECK(!uv_tcp_init(net->loop, &stream->tcp));
+    stream->handle.data = stream;
+    stream->net = net;
+    stream->events = events;
+    stream->owner = owner;
+    list_append(&net->streams, &stream->link);
+    return stream;
+}
+
+static void start(Stream *stream, int error) {
+    static const struct {
+        int level, name, value;
+    } options[] = {
+        {IPPROTO_TCP, TCP_NODELAY, 1},
+        {SOL_SOCKET, SO_KEEPALIVE, 1},
+        {IPPROTO_TCP, TCP_KEEPIDLE, KEEP_ALIVE_IDLE_S},
+        {IPPROTO_TCP, TCP_KEEPINTVL, KEEP_ALIVE_INTERVAL_S},
+        {IPPROTO_TCP, TCP_USER_TIMEOUT, DEAD_PEER_MS},
+        {IPPROTO_TCP, TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES},
+    };
+    uv_os_fd_t socket = -1;
+    if (!error) error = uv_fileno(&stream->handle, &socket);
+    if (error) {
+        fail_with(stream, error);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        setsockopt(socket, options[i].level, options[i].name, &options[i].value, sizeof(int));
+    update_reading(stream);
+}
+
+Stream *stream_accept(Net *net, uv_stream_t *listener, const TlsContext *tls,
+                      const StreamEvents *events, void *owner) {
+    Stream *stream = make_stream(net, events, owner);
+    stream->offered = tls;
+    stream->sniffing = true;
+    start(stream, uv_accept(listener, &stream->io));
+    return stream;
+}
+
+static void on_dialled(void *context, int socket) {
+    Stream *stream = context;
+    stream->dial = NULL;
+    int error = socket < 0 ? socket : uv_tcp_open(&stream->tcp, socket);
+    if (error && socket >= 0) close(socket);
+    start(stream, error);
+    if (stream->gone) return;
+    if (stream->tls)
+        decrypt(stream, NULL, 0);
+    else
+        announce_open(stream);
+}
+
+static void on_connect_timeout(uv_timer_t *timer) { fail_with(timer->data, UV_ETIMEDOUT); }
+
+Stream *stream_connect(Net *net, const Address *address, const TlsContext *tls, int timeout_ms,
+                       const StreamEvents *events, void *owner) {
+    Stream *stream = make_stream(net, events, owner);
+    stream->opening = true;
+    if (tls) stream->tls = tls_connect(tls, address->host);
+    stream->dial = dial_start(net->loop, address, on_dialled, stream);
+    set_deadline(stream, on_connect_timeout, timeout_ms);
+    return stream;
+}
+
+/* Letting go */
+
+void stream_abort(Stream *stream) {
+    stream->events = NULL;
+    destroy(stream);
+}
+
+static void on_patience_over(uv_timer_t *timer) {
+    Stream *stream = timer->data;
+    size_t queued = stream_queued(stream);
+    if (queued < stream->deadline->queued)
+        stream->deadline->queued = queued;
+    else
+        destroy(stream);
+}
+
+void stream_close(Stream *stream, int patience_ms) {
+    stream->events = NULL;
+    if (stream->opening) destroy(stream);
+    if (!stream->gone && stream->tls) {
+        Buf wire = {0};
+        tls_end(stream->tls, &wire);
+        send_and_free(stream, &wire);
+    }
+    if (stream->gone) return;
+    set_deadline(stream, on_patience_over, patience_ms);
+    stream_pause(stream, false);
+    wind_down(stream);
+}
+
+void stream_abort_closing(Net *net) {
+    LIST_EACH (stream, &net->streams, Stream, link)
+        if (!stream->events) destroy(stream);
+}
+
+bool stream_is_tls(const Stream *stream) { return stream->tls != NULL; }
+
+Address stream_peer(const Stream *stream) {
+    struct sockaddr_storage peer = {0};
+    int size = sizeof peer;
+    uv_tcp_getpeername(&stream->tcp, (struct sockaddr *)&peer, &size);
+    return address_of_socket((struct sockaddr *)&peer);
+}
