@@ -1,0 +1,82 @@
+"""Rules of the source tree that the compiler cannot hold."""
+import graphlib
+import math
+import re
+
+import pytest
+
+from harness import ROOT
+
+# What each part may include besides itself. The longest prefix of a path names its part.
+RULES = ["common/base", "common/rules"]
+CORE = [*RULES, "common/ai", "proto"]
+MAY_INCLUDE = {
+    "common/base": [],
+    "common/rules": ["common/base"],
+    "common/ai": RULES,
+    "common/net": ["common/base"],
+    "proto": RULES,
+    "server/tournament": CORE,
+    "server/core": [*CORE, "server/tournament"],
+    "server/store": [*CORE, "server/tournament", "server/core"],
+    "server/net": [*CORE, "common/net", "server/core"],
+    "server": ["common", "proto"],
+    "client": ["common", "proto"],
+}
+LIBRARY_HOMES = {
+    r"jansson\.h|\bjson_t\b": ("proto/",),
+    r"\bsqlite3": ("server/store/",),
+    r"\buv\.h|\buv_\w+": ("common/net/", "server/net/", "server/main.c", "client/link/",
+                          "client/term/", "client/bot/", "client/load/", "client/commands/"),
+}
+SOURCES = {str(path.relative_to(ROOT)): re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.S)
+           for top in ("common", "proto", "server", "client")
+           for path in (ROOT / top).rglob("*.[ch]") if "examples" not in path.parts}
+INCLUDES = [(path, header) for path, text in SOURCES.items()
+            for header in re.findall(r'#include "(.+/.+)"', text)]
+
+
+def within(path, folders):
+    return [folder for folder in folders if path.startswith(folder + "/")]
+
+
+def test_includes_point_one_way():
+    def allowed(path, header):
+        part = max(within(path, MAY_INCLUDE), key=len)
+        return within(header, [part, *MAY_INCLUDE[part]])
+    assert INCLUDES
+    assert [pair for pair in INCLUDES if not allowed(*pair)] == []
+
+
+def test_no_folders_include_each_other():
+    order = graphlib.TopologicalSorter()
+    for pair in INCLUDES:
+        user, used = (path.rpartition("/")[0] for path in pair)
+        if user != used:
+            order.add(user, used)
+    assert next(order.static_order()) == "common/base"
+
+
+@pytest.mark.parametrize("pattern", LIBRARY_HOMES)
+def test_libraries_stay_at_home(pattern):
+    assert [path for path, text in SOURCES.items()
+            if re.search(pattern, text) and not path.startswith(LIBRARY_HOMES[pattern])] == []
+
+
+def test_the_core_has_no_sockets_and_no_system_clock():
+    outside = r"<(time|unistd|pthread|sys/\w+|netinet/\w+)\.h>"
+    assert [path for path, text in SOURCES.items() if re.search(outside, text)
+            and within(path, ["common/rules", "server/core", "server/tournament"])] == []
+
+
+def test_the_manual_gives_every_limit():
+    units = {"KiB": 1 << 10, "MiB": 1 << 20, "s": 1000, "second": 1000, "minute": 60000,
+             "hour": 3600000, "": 1}
+    limits = re.findall(r"\b(LIMIT_\w+) = ([\d *]+)", SOURCES["proto/limits.h"])
+    manual = (ROOT / "docs/limits.md").read_text()
+    assert set(re.findall(r"LIMIT_\w+", manual)) == {name for name, _ in limits}
+    for name, product in limits:
+        row = re.search(rf"^\|.*`{name}`.*", manual, re.M)[0]
+        figures = re.findall(r"(\d[\d,]*)(?: (KiB|MiB|s\b|second|minute|hour))?", row)
+        stated = [int(number.replace(",", "")) * units[unit] for number, unit in figures]
+        assert math.prod(map(int, product.split("*"))) in stated, row
