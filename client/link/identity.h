@@ -16,7 +16,7 @@ typedef struct {
     bool busy; /* the name asked for is saved, but another client is using it */
 
     IdentityUse use;
-    char *folder;
+    ServerAddress server;
     int file; /* locked, or -1 */
 } Identity;
 

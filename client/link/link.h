@@ -24,7 +24,7 @@ typedef enum {
 /* Whom to call, and as whom. The text is borrowed until the link is closed; any may be NULL. */
 typedef struct {
     ServerAddress address;
-    const char *ca;    /* a file of certificates to trust in place of the system's */
+    const char *ca;    /* a file of certificates to trust in place of the system's; implies TLS */
     const char *name;  /* NULL: a saved one, or else one that the server invents */
     const char *token; /* NULL: the saved one */
     const char *admin;

@@ -1,0 +1,263 @@
+#include "client/link/link.h"
+
+#include <stdlib.h>
+
+#include "common/base/rng.h"
+#include "common/base/text.h"
+#include "common/net/stream.h"
+#include "proto/writer.h"
+
+enum {
+    GREETING_MS = 10 * 1000, /* to connect, and again to be welcomed */
+    FIRST_RETRY_MS = 100,
+    LAST_RETRY_MS = 3000,
+    PARTING_MS = 1000,
+};
+
+typedef enum { WAITING, GREETING, UP, PINGED, ENDED } Phase;
+
+struct Link {
+    LinkConfig config;
+    LinkEvents events;
+    Net net;
+    TlsContext *tls;
+    Stream *stream;
+    Framer framer;
+    uv_timer_t timer; /* whatever the phase waits for */
+    Phase phase;
+    Identity identity;
+    bool was_up;
+    uint64_t down_since_ms, retry_ms;
+    Fault parting_words; /* the server's reason for closing this connection */
+    char server[ADDRESS_TEXT_SIZE];
+};
+
+static void on_timer(uv_timer_t *timer);
+
+static void enter(Link *link, Phase phase, uint64_t duration_ms) {
+    link->phase = phase;
+    uv_timer_start(&link->timer, on_timer, duration_ms, 0);
+}
+
+static void drop_stream(Link *link) {
+    if (link->stream) stream_abort(link->stream);
+    link->stream = NULL;
+}
+
+static void PRINTF_LIKE(2, 3) fail(Link *link, const char *format, ...) {
+    drop_stream(link);
+    link->phase = ENDED;
+    uv_timer_stop(&link->timer);
+    Buf detail = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buf_vprintf(&detail, format, arguments);
+    va_end(arguments);
+    link->events.on_status(link->events.owner, LINK_FAILED, detail.data);
+    buf_free(&detail);
+}
+
+static void lose(Link *link, const char *cause) {
+    if (!link->was_up) {
+        fail(link, "cannot connect to %s: %s", link->server, cause);
+        return;
+    }
+    bool fresh = link_is_up(link);
+    uint64_t now_ms = uv_now(link->net.loop);
+    if (fresh) {
+        link->down_since_ms = now_ms;
+        link->retry_ms = FIRST_RETRY_MS;
+    }
+    if (link->config.give_up_ms &&
+        now_ms - link->down_since_ms >= (uint64_t)link->config.give_up_ms) {
+        fail(link, "gave up reconnecting to %s: %s", link->server, cause);
+        return;
+    }
+    drop_stream(link);
+    /* Jitter keeps a class that lost its server together from coming back in step. */
+    enter(link, WAITING, link->retry_ms / 2 + rng_system_seed() % (link->retry_ms / 2));
+    link->retry_ms = link->retry_ms * 2 < LAST_RETRY_MS ? link->retry_ms * 2 : LAST_RETRY_MS;
+    if (!fresh) return;
+    Fault detail;
+    fault_format(&detail, "lost the connection to %s: %s", link->server, cause);
+    link->events.on_status(link->events.owner, LINK_DOWN, detail.text);
+}
+
+static void say_hello(Link *link) {
+    const LinkConfig *config = &link->config;
+    const char *name = !link->was_up && config->name ? config->name : link->identity.name;
+    const char *token = !link->was_up && config->token ? config->token : link->identity.token;
+    Buf hello = {0};
+    write_message(&hello, "hello");
+    write_int(&hello, "protocol", PROTOCOL_VERSION);
+    if (*name || config->name) write_text(&hello, "name", name);
+    if (*token) write_text(&hello, "token", token);
+    if (config->admin) write_text(&hello, "admin", config->admin);
+    write_message_end(&hello);
+    stream_write(link->stream, hello.data, hello.size);
+    buf_free(&hello);
+    enter(link, GREETING, config->quiet_ms * 2 < GREETING_MS ? config->quiet_ms * 2 : GREETING_MS);
+}
+
+static void take_refusal(Link *link, const PushError *error) {
+    bool taken = error->code == ERROR_NAME_TAKEN;
+    if (error->code == ERROR_SERVER_FULL || error->code == ERROR_HELLO_TIMEOUT) {
+        lose(link, error->message);
+    } else if (taken && !link->was_up && !link->config.name && *link->identity.name) {
+        /* Someone else has the saved guest's name now, and nobody asked for that one. */
+        identity_release(&link->identity);
+        link->identity.name[0] = link->identity.token[0] = '\0';
+        say_hello(link);
+    } else if (taken && link->identity.busy && !link->config.token) {
+        fail(link, "another client of yours is using the name %s: end it, or choose another name",
+             link->config.name);
+    } else {
+        fail(link, "%s", error->message);
+    }
+}
+
+static void take_welcome(Link *link, const PushWelcome *welcome) {
+    link->was_up = true;
+    enter(link, UP, link->config.quiet_ms);
+    Fault cause, warning = {""};
+    if (!identity_save(&link->identity, welcome->name, welcome->token, &cause))
+        fault_format(&warning, "the token was not saved, so a restart will not resume: %s",
+                     cause.text);
+    link->events.on_status(link->events.owner, LINK_UP, warning.text);
+}
+
+static void take_push(Link *link, const Push *push) {
+    if (link->phase == GREETING) {
+        if (push->type == PUSH_ERROR) take_refusal(link, &push->error);
+        if (push->type == PUSH_WELCOME) take_welcome(link, &push->welcome);
+    } else if (push->type == PUSH_ERROR && error_closes(push->error.code)) {
+        fault_format(&link->parting_words, "%s", push->error.message);
+        if (push->error.code == ERROR_REPLACED || push->error.code == ERROR_KICKED)
+            fail(link, "%s", push->error.message);
+    }
+    bool own_pong = push->type == PUSH_PONG && !push->id;
+    if (link_is_up(link) && !own_pong) link->events.on_push(link->events.owner, push);
+}
+
+static void take_line(Link *link, Span line) {
+    Push push;
+    Fault ignored;
+    if (push_decode(line, &push, &ignored)) {
+        take_push(link, &push);
+        push_free(&push);
+    } else if (link->phase == GREETING) {
+        bool web = line.size > 5 && !memcmp(line.data, "HTTP/", 5);
+        lose(link, web ? "a web server or proxy answered; ask the host for the game's own port"
+                       : "what answered is not a Tic-Tac-Two server");
+    }
+}
+
+static void on_opened(void *owner) { say_hello(owner); }
+
+static void on_received(void *owner, const char *bytes, size_t size) {
+    Link *link = owner;
+    if (link_is_up(link)) enter(link, UP, link->config.quiet_ms);
+    Span input = {bytes, size}, line;
+    for (FramerStatus status; link->stream && (status = framer_next(&link->framer, &input, &line));)
+        if (status == FRAMER_LINE)
+            take_line(link, line);
+        else
+            lose(link, "the server sent a line that is too long");
+}
+
+static void on_ended(void *owner) {
+    Link *link = owner;
+    lose(link, *link->parting_words.text ? link->parting_words.text : "the server closed it");
+}
+
+static void on_failed(void *owner, StreamFailure failure, const char *cause) {
+    Link *link = owner;
+    link->stream = NULL;
+    if (failure == STREAM_BROKEN && !link->was_up && strstr(cause, "refused"))
+        fail(link, "cannot connect to %s: %s. Is the server running there?", link->server, cause);
+    else
+        lose(link, cause);
+}
+
+static void connect_to_server(Link *link) {
+    static const StreamEvents events = {on_opened, on_received, on_ended, NULL, on_failed};
+    const LinkConfig *config = &link->config;
+    Fault fault;
+    if (config->address.tls && !link->tls &&
+        !(link->tls = tls_context_client(config->ca, &fault))) {
+        fail(link, "%s", fault.text);
+        return;
+    }
+    framer_free(&link->framer);
+    link->parting_words.text[0] = '\0';
+    link->phase = GREETING;
+    link->stream =
+        stream_connect(&link->net, &config->address.at, link->tls, GREETING_MS, &events, link);
+}
+
+static void on_closed(uv_handle_t *timer) {
+    Link *link = CONTAINER_OF(timer, Link, timer);
+    framer_free(&link->framer);
+    if (link->tls) tls_context_free(link->tls);
+    free(link);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    static const char ping[] = "{\"type\":\"ping\"}\n";
+    Link *link = CONTAINER_OF(timer, Link, timer);
+    switch (link->phase) {
+    case WAITING:
+        connect_to_server(link);
+        break;
+    case UP:
+        stream_write(link->stream, ping, sizeof ping - 1);
+        enter(link, PINGED, link->config.quiet_ms);
+        break;
+    case GREETING:
+    case PINGED:
+        lose(link, "the server does not answer");
+        break;
+    case ENDED: /* closed, but the Net must outlast its streams */
+        if (link->net.streams.count)
+            enter(link, ENDED, 2);
+        else
+            uv_close((uv_handle_t *)timer, on_closed);
+        break;
+    }
+}
+
+Link *link_open(uv_loop_t *loop, const LinkConfig *config, const LinkEvents *events) {
+    Link *link = mem_alloc(sizeof *link);
+    link->config = *config;
+    if (!config->quiet_ms) link->config.quiet_ms = LINK_QUIET_MS;
+    /* Whoever names a certificate expects it to be checked, and must not get a plain connection. */
+    if (config->ca) link->config.address.tls = true;
+    link->events = *events;
+    link->net.loop = loop;
+    link->net.queue_limit = LIMIT_OUTPUT_BYTES;
+    link->framer.limit = LIMIT_REPLY_BYTES;
+    server_address_format(&link->config.address, link->server);
+    identity_take(&link->identity, config->identity, &config->address, config->name);
+    uv_timer_init(loop, &link->timer);
+    enter(link, WAITING, 0);
+    return link;
+}
+
+bool link_send(Link *link, const Buf *lines) {
+    if (link_is_up(link) && lines->size) stream_write(link->stream, lines->data, lines->size);
+    return link_is_up(link);
+}
+
+bool link_is_up(const Link *link) { return link->phase == UP || link->phase == PINGED; }
+
+const char *link_name(const Link *link) { return link->identity.name; }
+
+void link_close(Link *link) {
+    if (link_is_up(link))
+        stream_close(link->stream, PARTING_MS);
+    else
+        drop_stream(link);
+    link->stream = NULL;
+    identity_release(&link->identity);
+    enter(link, ENDED, 0);
+}

@@ -1,0 +1,123 @@
+/* The runner of bots' commands, through its blocking form, with shell scripts as the bots. */
+#include <signal.h>
+
+#include "client/bot/program.h"
+#include "tests/support/test.h"
+
+enum { AMPLE_MS = 60 * 1000, SHORT_MS = 200 };
+
+static Answer ask(Program *program, int64_t match, int64_t limit_ms) {
+    signal(SIGPIPE, SIG_IGN);
+    Question question = {&game_tictactoe, .match = match, .ply = 1, .limit_ms = limit_ms};
+    Fault fault;
+    assert_true(game_read_start(question.game, ".../.X./... 2", &question.position, &fault));
+    return program_ask(program, &question);
+}
+
+static void expect_move(Answer answer, const char *expected) {
+    assert_string_equal(answer.diagnosis.text, "");
+    assert_int_equal(answer.kind, ANSWER_MOVE);
+    char text[MOVE_TEXT_SIZE];
+    game_tictactoe.write_move(answer.move, text);
+    assert_string_equal(text, expected);
+}
+
+static void expect_fault(Answer answer, AnswerKind kind, const char *words) {
+    assert_contains(answer.diagnosis.text, words);
+    assert_int_equal(answer.kind, kind);
+}
+
+static void expect_script_fault(const char *script, AnswerKind kind, const char *words) {
+    Program *program = program_open_shell(script);
+    expect_fault(ask(program, 1, AMPLE_MS), kind, words);
+    program_close(program);
+}
+
+/* The script first answers one turn soundly, so that its start is not on the short clock. */
+static void expect_slow_fault(const char *script, AnswerKind kind, const char *words) {
+    Buf whole = {0};
+    buf_printf(&whole, "read -r t; echo 1; %s", script);
+    Program *program = program_open_shell(whole.data);
+    expect_move(ask(program, 1, AMPLE_MS), "1");
+    expect_fault(ask(program, 1, SHORT_MS), kind, words);
+    program_close(program);
+    buf_free(&whole);
+}
+
+TEST(one_process_answers_every_turn) {
+    Program *program = program_open_shell("n=0; while read -r t; do echo $((n += 1)); done");
+    expect_move(ask(program, 1, AMPLE_MS), "1");
+    expect_move(ask(program, 1, AMPLE_MS), "2");
+    expect_move(ask(program, 2, AMPLE_MS), "3");
+    program_close(program);
+}
+
+TEST(the_made_up_turn_is_like_the_servers) {
+    Question question = {&game_tictactoe, .match = 3, .ply = 7};
+    Fault fault;
+    assert_true(game_read_start(question.game, "XOX/XOO/.X. 2", &question.position, &fault));
+    Buf line = {0};
+    question_write(&question, &line);
+    assert_string_equal(line.data, "{\"type\":\"turn\",\"room\":\"LOCAL\",\"match\":3,\"game\":"
+                                   "\"tictactoe\",\"ply\":7,\"seat\":2,\"position\":\"XOX/XOO/.X. "
+                                   "2\",\"clock_ms\":null,\"yours\":true,\"legal\":[\"1\",\"3\"]}\n");
+    buf_free(&line);
+}
+
+TEST(blank_lines_blanks_and_crlf_are_allowed) {
+    Program *program = program_open_shell("while read -r t; do printf '\\n 7 \\r\\n\\n'; done");
+    for (int turn = 0; turn < 3; turn++) expect_move(ask(program, 1, AMPLE_MS), "7");
+    program_close(program);
+}
+
+TEST(endings_are_told_apart) {
+    expect_script_fault("read -r t; exit 3", ANSWER_CRASHED, "crashed: it exited with status 3");
+    expect_script_fault("kill -s TERM $$", ANSWER_CRASHED, "signal 15");
+    expect_script_fault("true", ANSWER_CRASHED, "status 0 before it moved");
+    expect_script_fault("sleep 100 & exit 4", ANSWER_CRASHED, "status 4");
+    expect_script_fault("exec 2>&-; /no/such/bot", ANSWER_CANNOT_START, "status 127");
+    Program *program = program_open((char *[]){"/no/such/bot", NULL});
+    expect_fault(ask(program, 1, AMPLE_MS), ANSWER_CANNOT_START, "/no/such/bot: No such file");
+    program_close(program);
+}
+
+TEST(what_is_not_a_legal_move_is_quoted_safely) {
+    expect_script_fault("echo thinking; cat", ANSWER_NOT_A_MOVE, "\"thinking\", which is not");
+    expect_script_fault("printf '\\033[2J\\377\\n'; cat", ANSWER_NOT_A_MOVE, "\"?[2J?\"");
+    expect_script_fault("printf '1\\0002\\n'; cat", ANSWER_NOT_A_MOVE, "\"1?2\"");
+    expect_script_fault("cat /dev/zero", ANSWER_NOT_A_MOVE, "???...\"");
+    expect_script_fault("echo 5; cat", ANSWER_ILLEGAL, "illegal move 5 (occupied)");
+}
+
+TEST(silences_are_told_apart) {
+    expect_slow_fault("sleep 100", ANSWER_HUNG, "hangs: it gave no move within 0.2 s");
+    expect_slow_fault("yes ''", ANSWER_HUNG, "hangs");
+    expect_slow_fault("while read -r t; do :; done", ANSWER_HUNG, "read its turn but gave no move");
+    expect_slow_fault("while read -r t; do :; done; echo 1", ANSWER_UNFLUSHED, "does not flush");
+    expect_slow_fault("printf 1; sleep 100", ANSWER_UNFLUSHED, "no newline");
+    expect_slow_fault("read -r t; read -r t; echo 1; sleep 100", ANSWER_HUNG, "too slow");
+}
+
+TEST(a_fault_starts_the_command_again) {
+    Program *program = program_open_shell("read -r t; echo 1; read -r t; exit 1");
+    for (int match = 1; match <= 3; match++) {
+        expect_move(ask(program, match, AMPLE_MS), "1");
+        expect_fault(ask(program, match, AMPLE_MS), ANSWER_CRASHED, "status 1");
+    }
+    program_close(program);
+}
+
+TEST(an_end_between_games_costs_no_game) {
+    Program *program = program_open_shell("read -r t; printf 9");
+    for (int match = 1; match <= 5; match++) expect_move(ask(program, match, AMPLE_MS), "9");
+    program_close(program);
+}
+
+RUN_TESTS(cmocka_unit_test(one_process_answers_every_turn),
+          cmocka_unit_test(the_made_up_turn_is_like_the_servers),
+          cmocka_unit_test(blank_lines_blanks_and_crlf_are_allowed),
+          cmocka_unit_test(endings_are_told_apart),
+          cmocka_unit_test(what_is_not_a_legal_move_is_quoted_safely),
+          cmocka_unit_test(silences_are_told_apart),
+          cmocka_unit_test(a_fault_starts_the_command_again),
+          cmocka_unit_test(an_end_between_games_costs_no_game))
