@@ -1,6 +1,5 @@
 #include "client/bot/child.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -23,6 +22,7 @@ struct Child {
     void *owner;
     Buf printed;
     char line[CHILD_LINE_BYTES + 1];
+    bool write_failed;
     ChildEnd end;
 };
 
@@ -94,8 +94,8 @@ static int spawn(Child *child, uv_loop_t *loop, uv_process_t *process, char *con
         fcntl(ends[!theirs], F_SETFL, O_NONBLOCK);
     }
     if (!error) {
-        uv_process_options_t options = {on_exit, argv[0], (char **)argv,
-                                        .flags = UV_PROCESS_DETACHED, count, stdio};
+        uv_process_options_t options = {
+            on_exit, argv[0], (char **)argv, .flags = UV_PROCESS_DETACHED, count, stdio};
         error = uv_spawn(loop, process, &options);
         adopt(child, process);
         if (error) uv_close((uv_handle_t *)process, on_closed);
@@ -135,13 +135,12 @@ Child *child_start(uv_loop_t *loop, char *const *argv, Outlet *errors, void (*on
 }
 
 void child_write(Child *child, const Buf *line) {
-    /* A failure shows as the child's end or its silence. */
-    while (write(child->pipes[INPUT], line->data, line->size) < 0 && errno == EINTR) continue;
+    child->write_failed = write(child->pipes[INPUT], line->data, line->size) < 0;
 }
 
 bool child_has_unread_input(const Child *child) {
     int unread = 0;
-    return !ioctl(child->pipes[INPUT], FIONREAD, &unread) && unread > 0;
+    return child->write_failed || (!ioctl(child->pipes[INPUT], FIONREAD, &unread) && unread > 0);
 }
 
 void child_close_input(Child *child) { close_pipe(child, INPUT); }

@@ -18,13 +18,15 @@ static void flush(Outlet *outlet, int patience_ms) {
     while (sent < queue->size &&
            poll(&(struct pollfd){outlet->file, POLLOUT}, 1, patience_ms) == 1) {
         size_t left = queue->size - sent;
-        ssize_t written = write(outlet->file, queue->data + sent, left < PIPE_BUF ? left : PIPE_BUF);
+        ssize_t written =
+            write(outlet->file, queue->data + sent, left < PIPE_BUF ? left : PIPE_BUF);
         if (written < 0 && (errno == EINTR || errno == EAGAIN)) break;
         sent += written < 0 ? left : (size_t)written;
     }
     if (sent) buf_consume(queue, sent);
     if (outlet->dropped && queue->size < OUTLET_LIMIT_BYTES / 2) {
-        buf_printf(queue, "\ntictactwo: %zu bytes were left out here, as nothing was reading them\n",
+        buf_printf(queue,
+                   "\ntictactwo: %zu bytes were left out here, as nothing was reading them\n",
                    outlet->dropped);
         outlet->dropped = 0;
     }

@@ -44,10 +44,11 @@ Answer question_judge(const Question *question, const char *printed) {
         fault_format(&answer.diagnosis, "played the illegal move %s (%s). %s", buf_text(&shown),
                      refusal_code(refusal), refusal_message(question->game, refusal));
     else
-        fault_format(&answer.diagnosis,
-                     "printed \"%s%s\", which is not a move. Print only one of the turn's \"legal\" "
-                     "moves, and send debug text to standard error.",
-                     buf_text(&shown), more);
+        fault_format(
+            &answer.diagnosis,
+            "printed \"%s%s\", which is not a move. Print only one of the turn's \"legal\" "
+            "moves, and send debug text to standard error.",
+            buf_text(&shown), more);
     buf_free(&shown);
     return answer;
 }

@@ -42,8 +42,9 @@ static void diagnose_end(Runner *runner, ChildEnd end) {
     else if (end.status)
         DIAGNOSE(runner, ANSWER_CRASHED, "crashed: it exited with status %d.", end.status);
     else
-        DIAGNOSE(runner, ANSWER_CRASHED,
-                 "exited with status 0 before it moved. It must answer turns until its input ends.");
+        DIAGNOSE(
+            runner, ANSWER_CRASHED,
+            "exited with status 0 before it moved. It must answer turns until its input ends.");
 }
 
 static void diagnose_silence(Runner *runner) {

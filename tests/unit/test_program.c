@@ -58,9 +58,10 @@ TEST(the_made_up_turn_is_like_the_servers) {
     assert_true(game_read_start(question.game, "XOX/XOO/.X. 2", &question.position, &fault));
     Buf line = {0};
     question_write(&question, &line);
-    assert_string_equal(line.data, "{\"type\":\"turn\",\"room\":\"LOCAL\",\"match\":3,\"game\":"
-                                   "\"tictactoe\",\"ply\":7,\"seat\":2,\"position\":\"XOX/XOO/.X. "
-                                   "2\",\"clock_ms\":null,\"yours\":true,\"legal\":[\"1\",\"3\"]}\n");
+    assert_string_equal(line.data,
+                        "{\"type\":\"turn\",\"room\":\"LOCAL\",\"match\":3,\"game\":"
+                        "\"tictactoe\",\"ply\":7,\"seat\":2,\"position\":\"XOX/XOO/.X. "
+                        "2\",\"clock_ms\":null,\"yours\":true,\"legal\":[\"1\",\"3\"]}\n");
     buf_free(&line);
 }
 
