@@ -10,7 +10,7 @@ typedef struct Table Table;
 typedef struct {
     const char *folder; /* NULL: $XDG_CACHE_HOME/tictactwo */
     int threads;        /* 0: one for each core */
-    bool background;    /* build at the lowest priority, as a server does beside its games */
+    bool background;    /* build at a low priority, as a server does beside its games */
     bool rebuild;       /* build even if a sound table is there */
 
     /* Called on the caller's thread about ten times a second, and only while the table is being
@@ -36,6 +36,9 @@ const char *table_path(const Table *table);
 /* Something that its user should hear (it replaced a damaged file, it could not be saved), or
  * NULL. */
 const char *table_warning(const Table *table);
+
+/* The stored value of an unfinished position, as if no slide were barred. value.h has the rest. */
+int table_value(const Table *table, const Position *position);
 
 /* Accepts NULL. */
 void table_close(Table *table);

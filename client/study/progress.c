@@ -1,0 +1,44 @@
+#include "client/study/progress.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BAR = 30 };
+
+double progress_now_s(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void describe_wait(double seconds, char *text, size_t size) {
+    if (seconds < 120)
+        snprintf(text, size, ", %.0f s left", seconds + 0.5);
+    else if (seconds < 7200)
+        snprintf(text, size, ", %.0f min left", seconds / 60);
+    else
+        snprintf(text, size, ", %.0f h left", seconds / 3600);
+}
+
+void progress_show(Progress *progress, double done) {
+    const char *terminal = getenv("TERM");
+    double now = progress_now_s();
+    if (!isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb"))) return;
+    if (!progress->drawn) progress->started_s = now;
+    if (progress->drawn && now - progress->drawn_s < 0.05) return;
+    char bar[BAR + 1] = "", wait[32] = "";
+    for (int i = 0; i < BAR; i++) bar[i] = i < (int)(done * BAR) ? '#' : '-';
+    double spent = now - progress->started_s;
+    if (spent > 1 && done > 0) describe_wait(spent / done - spent, wait, sizeof wait);
+    fprintf(stderr, "\r%s [%s] %d%%%s\033[K", progress->label, bar, (int)(done * 100), wait);
+    progress->drawn = true;
+    progress->drawn_s = now;
+}
+
+void progress_end(Progress *progress) {
+    if (progress->drawn) fputs("\r\033[K", stderr);
+    progress->drawn = false;
+}

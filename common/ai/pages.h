@@ -1,0 +1,18 @@
+/* Large zeroed blocks straight from the system. Unlike mem_alloc's they may be refused, and they
+ * really go back when freed, so a server is as small after solving as before. */
+#pragma once
+
+#include <stddef.h>
+#include <sys/mman.h>
+
+/* NULL if memory is short. */
+static inline void *pages_new(size_t size) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) return NULL;
+    madvise(pages, size, MADV_HUGEPAGE);
+    return pages;
+}
+
+static inline void pages_free(void *pages, size_t size) {
+    if (pages) munmap(pages, size);
+}

@@ -1,0 +1,246 @@
+/* Round n finds the positions that are won or lost in n plies. Each one that is decided posts a
+ * note, and the next round takes back every move that leads to it: a move to a lost position wins,
+ * and a position whose moves all lead to won ones is lost. What is never decided is a draw.
+ *
+ * Taking a move back leaves the other side's pieces alone, so all that a note touches is in one row
+ * of the table. Notes are sorted by that row: it stays in cache, and threads need no locks.
+ *
+ * The barred slide is the one back to where the grid came from, so a note names the origins that it
+ * holds for. A position posts at most two: one for its best result, and one for the next best,
+ * which is what remains when the best move is the barred one. */
+#include "common/ai/solver.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "common/ai/bits.h"
+#include "common/ai/crew.h"
+#include "common/ai/mail.h"
+#include "common/ai/pages.h"
+#include "common/rules/lines.h"
+
+#define HOT static inline __attribute__((always_inline))
+
+/* What is known of a position so far. */
+typedef uint16_t State;
+enum {
+    OPEN_PIECE_MOVES = 31, /* how many placements and shifts are not known to lose; at most 24 */
+    WON_UNBARRED = 32,
+    WON_ALWAYS = 64, /* whichever slide is barred */
+    OPEN_SLIDES = 7, /* from this bit up: the places to which a slide is not known to lose */
+    FINISHED = OPEN_PIECE_MOVES | WON_UNBARRED | WON_ALWAYS, /* a count that never runs out */
+};
+
+/* A note's fields, by their lowest bit: the places that the grid may have come from (its own stands
+ * for a placement or shift), whether the mover wins, the grid, and the waiting side's set. */
+enum { NOTE_WON = 9, NOTE_GRID = 10, NOTE_SET = 14, ANYWHERE = 0777 };
+
+enum {
+    MAX_THREADS = 16,            /* each has its own queues, and memory is the limit by then */
+    NOTES_PER_PERCENT = 1400000, /* measured; only the progress bar depends on it */
+    SQUARES_LINE = 16,
+};
+
+typedef struct {
+    const Layout *layout;
+    const TableOptions *options;
+    int8_t *values;
+    State *states;
+    Mail *mails; /* by thread */
+    int threads, round;
+    atomic_int next_row, notes_read;
+    atomic_bool cancelled;
+    uint8_t squares[512]; /* how many, plus SQUARES_LINE if three are in a row */
+    uint16_t place_images[SYMMETRIES][512];
+} Solver;
+
+/* One thread's view of the row that it works on. The mover's cells are the row's free cells. */
+typedef struct {
+    const Solver *solver;
+    const Layout *layout;
+    LayoutRow row;
+    Mail *mail;
+    State *states;
+    int8_t *values;
+    int round;
+    uint32_t inside[LAYOUT_GRIDS];
+} Work;
+
+/* Posts to the row of the mover, who waited a ply before. A symmetric set maps to its row in
+ * several ways, and `distinct` leaves exactly one note for each entry there. */
+HOT void announce(const Work *work, uint32_t mover, int grid, unsigned origins, bool won) {
+    const Layout *layout = work->layout;
+    const LayoutSet *set = &layout->sets[layout_rank(layout, layout_spread(&work->row, mover))];
+    for (unsigned ways = set->to_row & work->row.distinct; ways; ways &= ways - 1) {
+        int symmetry = __builtin_ctz(ways);
+        mail_post(work->mail, set->row,
+                  work->solver->place_images[symmetry][origins] | won << NOTE_WON |
+                      layout->grid_images[symmetry][grid] << NOTE_GRID |
+                      work->row.images[symmetry] << NOTE_SET);
+    }
+}
+
+/* `slide` is the bit of the place that the move slides to, or 0 for a placement or shift. */
+HOT void move_wins(const Work *work, uint32_t mover, unsigned rank, int grid, unsigned slide) {
+    unsigned entry = rank * LAYOUT_GRIDS + grid;
+    State state = work->states[entry];
+    if (state & WON_ALWAYS) return;
+    if (state & WON_UNBARRED) {
+        work->states[entry] = state | WON_ALWAYS;
+        announce(work, mover, grid, ANYWHERE ^ 1u << grid, true);
+    } else {
+        work->states[entry] = state | WON_UNBARRED | (slide ? 0 : WON_ALWAYS);
+        work->values[entry] = (int8_t)work->round;
+        announce(work, mover, grid, ANYWHERE ^ slide, true);
+    }
+}
+
+HOT void move_loses(const Work *work, uint32_t mover, unsigned rank, int grid, unsigned slide) {
+    unsigned entry = rank * LAYOUT_GRIDS + grid;
+    unsigned before = work->states[entry];
+    unsigned state = slide ? before & ~(slide << OPEN_SLIDES) : before - 1;
+    work->states[entry] = (State)state;
+    unsigned open = state >> OPEN_SLIDES;
+    if ((state & OPEN_PIECE_MOVES) | (open & (open - 1)) | (state == before)) return;
+    if (!open) work->values[entry] = (int8_t)-work->round;
+    announce(work, mover, grid, open ? open : ANYWHERE ^ slide, false);
+}
+
+HOT void take_back(const Work *work, bool won, uint32_t mover, unsigned rank, int grid,
+                   unsigned slide) {
+    if (won)
+        move_loses(work, mover, rank, grid, slide);
+    else
+        move_wins(work, mover, rank, grid, slide);
+}
+
+HOT void read_note(const Work *work, uint32_t note, bool won) {
+    const Layout *layout = work->layout;
+    uint32_t mover = layout_squeeze(&work->row, layout->sets[note >> NOTE_SET].cells);
+    int grid = note >> NOTE_GRID & 15;
+    bool mobile = bits_several(mover) && bits_several(work->row.cells);
+    unsigned rank = layout_rank(layout, mover), here = 1u << grid;
+    for (unsigned from = mobile ? note & bits_neighbours(grid) : 0; from; from &= from - 1)
+        take_back(work, won, mover, rank, __builtin_ctz(from), here);
+    if (!(note & here)) return;
+    uint32_t empty = mobile ? work->inside[grid] & ~mover : 0;
+    for (uint32_t pieces = mover & work->inside[grid]; pieces; pieces &= pieces - 1) {
+        uint32_t others = mover ^ (pieces & -pieces);
+        take_back(work, won, others, layout_rank(layout, others), grid, 0);
+        for (uint32_t from = empty; from; from &= from - 1) {
+            uint32_t earlier = others | (from & -from);
+            take_back(work, won, earlier, layout_rank(layout, earlier), grid, 0);
+        }
+    }
+}
+
+static int read_sheet(const Work *work, const MailSheet *sheet) {
+    for (uint32_t i = 0; i < sheet->count; i++) {
+        if (sheet->notes[i] >> NOTE_WON & 1)
+            read_note(work, sheet->notes[i], true);
+        else
+            read_note(work, sheet->notes[i], false);
+    }
+    return (int)sheet->count;
+}
+
+static int read_row(const Work *work, int row) {
+    int notes = 0;
+    for (int thread = 0; thread < work->solver->threads; thread++)
+        for (MailSheet *sheet = work->solver->mails[thread].delivered[row]; sheet;
+             sheet = mail_recycle(work->mail, sheet))
+            notes += read_sheet(work, sheet);
+    return notes;
+}
+
+/* Round 0: counts every position's moves, and announces the finished ones. */
+static void start_row(const Work *work) {
+    const uint8_t *squares = work->solver->squares;
+    int theirs[LAYOUT_GRIDS];
+    for (int grid = 0; grid < LAYOUT_GRIDS; grid++)
+        theirs[grid] = squares[bits_squares(work->row.cells, bits_corner(grid))];
+    for (unsigned rank = 0; rank < work->row.sets; rank++) {
+        uint32_t mover = work->layout->sets[rank].cells, cells = layout_spread(&work->row, mover);
+        bool mobile = bits_several(mover) && bits_several(work->row.cells);
+        bool in_hand = __builtin_popcount(mover) < LAYOUT_PIECES;
+        State *states = &work->states[rank * LAYOUT_GRIDS];
+#pragma GCC unroll 9
+        for (int grid = 0; grid < LAYOUT_GRIDS; grid++) {
+            int mine = squares[bits_squares(cells, bits_corner(grid))];
+            int empty = 9 - mine - theirs[grid];
+            states[grid] = mobile ? (mine + in_hand) * empty | bits_neighbours(grid) << OPEN_SLIDES
+                                  : in_hand * (unsigned)empty;
+            if ((mine | theirs[grid]) < SQUARES_LINE) continue;
+            states[grid] = FINISHED;
+            announce(work, mover, grid, ANYWHERE, theirs[grid] < SQUARES_LINE);
+        }
+    }
+}
+
+static void work_on_rows(void *context, int thread) {
+    Solver *solver = context;
+    const Layout *layout = solver->layout;
+    for (int row; !solver->cancelled && (row = solver->next_row++) < layout->row_count;) {
+        Work work = {.solver = solver,
+                     .layout = layout,
+                     .row = layout->rows[row],
+                     .mail = &solver->mails[thread],
+                     .states = solver->states + layout->rows[row].start,
+                     .values = solver->values + layout->rows[row].start,
+                     .round = solver->round};
+        for (int grid = 0; grid < LAYOUT_GRIDS; grid++)
+            work.inside[grid] =
+                layout_squeeze(&work.row, bits_cells(0777, bits_corner(grid)) & ~work.row.cells);
+        if (solver->round)
+            solver->notes_read += read_row(&work, row);
+        else
+            start_row(&work);
+    }
+}
+
+static void report(void *context) {
+    Solver *solver = context;
+    const TableOptions *options = solver->options;
+    int percent = solver->notes_read / NOTES_PER_PERCENT;
+    if (options->progress && !solver->cancelled &&
+        !options->progress(options->context, percent < 99 ? percent : 99))
+        solver->cancelled = true;
+}
+
+/* Returns false if memory ran out. */
+static bool run_rounds(Solver *solver) {
+    Crew crew = {solver->threads, solver->options->background, work_on_rows, report, solver};
+    for (bool more = true; more && !solver->cancelled; solver->round++) {
+        CHECK(solver->round < INT8_MAX);
+        report(solver);
+        solver->next_row = 0;
+        crew_run(&crew);
+        more = false;
+        for (int thread = 0; thread < solver->threads; thread++) {
+            if (solver->mails[thread].failed) return false;
+            more |= mail_deliver(&solver->mails[thread]);
+        }
+    }
+    return true;
+}
+
+bool solver_run(const Layout *layout, int8_t *values, const TableOptions *options, Fault *fault) {
+    int threads = options->threads ? options->threads : crew_cores();
+    Solver solver = {.layout = layout,
+                     .options = options,
+                     .values = values,
+                     .threads = threads < MAX_THREADS ? threads : MAX_THREADS};
+    for (unsigned bits = 0; bits < 512; bits++) {
+        solver.squares[bits] = __builtin_popcount(bits) + (lines_complete(bits) ? SQUARES_LINE : 0);
+        for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++)
+            solver.place_images[symmetry][bits] = symmetry_apply(symmetry, 3, bits);
+    }
+    solver.states = pages_new(layout->entries * sizeof(State));
+    solver.mails = mem_alloc(solver.threads * sizeof(Mail));
+    bool fitted = solver.states && run_rounds(&solver);
+    for (int thread = 0; thread < solver.threads; thread++) mail_free(&solver.mails[thread]);
+    free(solver.mails);
+    pages_free(solver.states, layout->entries * sizeof(State));
+    if (!fitted) return FAIL(fault, SOLVER_NO_MEMORY);
+    return !solver.cancelled || FAIL(fault, "building the table was cancelled");
+}

@@ -1,0 +1,18 @@
+/* The eight ways to turn and mirror a square board. Symmetry 0 changes nothing. */
+#pragma once
+
+#include <stdint.h>
+
+enum { SYMMETRIES = 8 };
+
+/* Where `cells`, a bit for each in reading order, go on a board with `side` cells to an edge. */
+static inline uint32_t symmetry_apply(int symmetry, int side, uint32_t cells) {
+    uint32_t image = 0;
+    for (; cells; cells &= cells - 1) {
+        int row = __builtin_ctz(cells) / side, column = __builtin_ctz(cells) % side;
+        if (symmetry & 1) row = side - 1 - row;
+        if (symmetry & 2) column = side - 1 - column;
+        image |= 1u << (symmetry & 4 ? column * side + row : row * side + column);
+    }
+    return image;
+}

@@ -1,0 +1,238 @@
+/* The file is a Header and then a signed byte for each entry of the layout. */
+#include "common/ai/table.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/ai/pages.h"
+#include "common/ai/solver.h"
+#include "common/base/files.h"
+#include "common/base/rng.h"
+
+#define FILE_NAME "tictactwo.table"
+#define MAGIC "tictactwo table\n"
+
+/* Raise the version with any change to the rules, the layout or the checksum. */
+enum { VERSION = 1, BLOCK_BYTES = 1 << 17, LANES = 4, WAIT_US = 100000 };
+
+typedef struct {
+    char magic[16];
+    uint64_t version, checksum;
+} Header;
+
+struct Table {
+    Layout *layout;
+    char *bytes; /* the mapped file, or its image in memory */
+    size_t size;
+    Buf folder, path;
+    bool saved;
+    Fault warning;
+};
+
+/* Each step can be undone, so a change to any one word always shows. */
+static uint64_t checksum_block(uint64_t sum, const char *bytes, size_t size) {
+    uint64_t lanes[LANES] = {0}, word;
+    size_t at = 0;
+    while (size - at >= sizeof lanes)
+        for (int i = 0; i < LANES; i++, at += sizeof word) {
+            memcpy(&word, bytes + at, sizeof word);
+            word = (lanes[i] ^ word) * 0x9e3779b97f4a7c15;
+            lanes[i] = word << 29 | word >> 35;
+        }
+    for (int i = 0; i < LANES; i++) sum = rng_mix(sum + lanes[i]);
+    while (at < size) sum = rng_mix(sum + (uint8_t)bytes[at++]);
+    return sum;
+}
+
+static size_t block_size(const Table *table, size_t at) {
+    return table->size - at < BLOCK_BYTES ? table->size - at : BLOCK_BYTES;
+}
+
+/* Reads the file instead of its mapping, so that only the pages in use become resident. */
+static bool matches_checksum(const Table *table, int file, uint64_t expected) {
+    char *block = mem_alloc(BLOCK_BYTES);
+    uint64_t sum = 0;
+    size_t at = sizeof(Header);
+    for (size_t size; (size = block_size(table, at)); at += size) {
+        if (pread(file, block, size, (off_t)at) != (ssize_t)size) break;
+        sum = checksum_block(sum, block, size);
+    }
+    free(block);
+    return at == table->size && sum == expected;
+}
+
+/* What is wrong with the file, or NULL. */
+static const char *find_flaw(const Table *table, int file) {
+    Header header;
+    struct stat status;
+    if (pread(file, &header, sizeof header, 0) != sizeof header ||
+        memcmp(header.magic, MAGIC, sizeof header.magic) != 0)
+        return "damaged";
+    if (header.version != VERSION) return "of another version";
+    bool whole = !fstat(file, &status) && (size_t)status.st_size == table->size;
+    return whole && matches_checksum(table, file, header.checksum) ? NULL : "damaged";
+}
+
+static bool map_file(Table *table, Fault *fault) {
+    const char *path = buf_text(&table->path);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) return FAIL(fault, "cannot open %s: %s", path, strerror(errno));
+    const char *flaw = find_flaw(table, file);
+    char *bytes = flaw ? MAP_FAILED : mmap(NULL, table->size, PROT_READ, MAP_SHARED, file, 0);
+    if (flaw)
+        fault_format(fault, "%s is %s", path, flaw);
+    else if (bytes == MAP_FAILED)
+        fault_format(fault, "cannot map %s: %s", path, strerror(errno));
+    close(file);
+    if (bytes == MAP_FAILED) return false;
+    pages_free(table->bytes, table->size);
+    table->bytes = bytes;
+    table->saved = true;
+    return true;
+}
+
+static Table *table_new(void) {
+    Table *table = mem_alloc(sizeof *table);
+    table->layout = layout_new();
+    table->size = sizeof(Header) + table->layout->entries;
+    return table;
+}
+
+static bool locate(Table *table, const char *folder, Fault *fault) {
+    if (folder)
+        buf_add_text(&table->folder, folder);
+    else if (!files_user_folder(FOLDER_CACHE, &table->folder, fault))
+        return false;
+    buf_printf(&table->path, "%s/" FILE_NAME, buf_text(&table->folder));
+    return true;
+}
+
+Table *table_open(const char *folder, Fault *fault) {
+    Table *table = table_new();
+    if (locate(table, folder, fault) && map_file(table, fault)) return table;
+    table_close(table);
+    return NULL;
+}
+
+/* Whoever builds holds a lock on a file, and keeps the percentage in it for those who wait. */
+typedef struct {
+    const TableOptions *options;
+    int lock; /* -1 if the folder cannot be written */
+    uint8_t percent;
+} Build;
+
+static bool show_progress(Build *build, int percent) {
+    if (percent > build->percent && percent < 100) build->percent = (uint8_t)percent;
+    const TableOptions *options = build->options;
+    return !options->progress || options->progress(options->context, build->percent);
+}
+
+static bool share_progress(void *context, int percent) {
+    Build *build = context;
+    UNUSED ssize_t only_a_courtesy = pwrite(build->lock, &(uint8_t){percent}, 1, 0);
+    return show_progress(build, percent);
+}
+
+static int open_lock(const Table *table) {
+    Fault unused; /* saving will meet the same fault and report it */
+    if (!table->path.size || !files_make_folder(buf_text(&table->folder), &unused)) return -1;
+    Buf path = {0};
+    buf_printf(&path, "%s/table.lock", buf_text(&table->folder));
+    int lock = open(buf_text(&path), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    buf_free(&path);
+    return lock;
+}
+
+static bool wait_for_lock(Build *build, Fault *fault) {
+    while (flock(build->lock, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
+        uint8_t percent;
+        if (!show_progress(build, pread(build->lock, &percent, 1, 0) == 1 ? percent : 0))
+            return FAIL(fault, "waiting for the table was cancelled");
+        usleep(WAIT_US);
+    }
+    return true;
+}
+
+/* A process that was killed while saving left a large draft behind. */
+static void remove_drafts(const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder) return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (!strncmp(entry->d_name, FILE_NAME ".", strlen(FILE_NAME ".")) &&
+            strlen(entry->d_name) == strlen(FILE_NAME ".XXXXXX"))
+            unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
+}
+
+static bool save(Table *table, Fault *fault) {
+    Header header = {.version = VERSION};
+    memcpy(header.magic, MAGIC, sizeof header.magic);
+    for (size_t at = sizeof header, size; (size = block_size(table, at)); at += size)
+        header.checksum = checksum_block(header.checksum, table->bytes + at, size);
+    memcpy(table->bytes, &header, sizeof header);
+    remove_drafts(buf_text(&table->folder));
+    return files_make_folder(buf_text(&table->folder), fault) &&
+           files_replace(buf_text(&table->path), table->bytes, table->size, 0644, fault) &&
+           map_file(table, fault);
+}
+
+static bool solve(Table *table, Build *build, Fault *fault) {
+    TableOptions options = *build->options;
+    options.progress = share_progress;
+    options.context = build;
+    table->bytes = pages_new(table->size);
+    if (!table->bytes) return FAIL(fault, SOLVER_NO_MEMORY);
+    return solver_run(table->layout, (int8_t *)table->bytes + sizeof(Header), &options, fault);
+}
+
+/* With the lock held, if there is one. `problem` says why there is no path, if there is none. */
+static bool map_or_build(Table *table, Build *build, Fault *problem, Fault *fault) {
+    bool has_path = table->path.size;
+    if (has_path && !build->options->rebuild) {
+        if (map_file(table, problem)) return true;
+        if (!access(buf_text(&table->path), F_OK))
+            fault_format(&table->warning, "the table was built anew: %s", problem->text);
+    }
+    if (!solve(table, build, fault)) return false;
+    if (!has_path || !save(table, problem))
+        fault_format(&table->warning, "the table could not be saved for next time: %s",
+                     problem->text);
+    return true;
+}
+
+Table *table_obtain(const TableOptions *options, Fault *fault) {
+    Table *table = table_new();
+    Fault problem;
+    if (locate(table, options->folder, &problem) && !options->rebuild && map_file(table, &problem))
+        return table;
+    Build build = {options, open_lock(table)};
+    bool done = wait_for_lock(&build, fault) && map_or_build(table, &build, &problem, fault);
+    if (build.lock >= 0) close(build.lock);
+    if (done) return table;
+    table_close(table);
+    return NULL;
+}
+
+const char *table_path(const Table *table) { return table->saved ? buf_text(&table->path) : NULL; }
+
+const char *table_warning(const Table *table) {
+    return *table->warning.text ? table->warning.text : NULL;
+}
+
+int table_value(const Table *table, const Position *position) {
+    return (int8_t)table->bytes[sizeof(Header) + layout_entry(table->layout, position)];
+}
+
+void table_close(Table *table) {
+    if (!table) return;
+    pages_free(table->bytes, table->size);
+    buf_free(&table->folder);
+    buf_free(&table->path);
+    free(table->layout);
+    free(table);
+}

@@ -1,0 +1,15 @@
+#include "tests/support/solved.h"
+
+const Table *shared_table(void) {
+    static Table *table;
+    Fault fault;
+    if (!table && !(table = table_obtain(&(TableOptions){0}, &fault))) fail_msg("%s", fault.text);
+    return table;
+}
+
+Position position_from(const Game *game, const char *text) {
+    Position position;
+    Fault fault;
+    if (!game_read_start(game, text, &position, &fault)) fail_msg("%s: %s", text, fault.text);
+    return position;
+}
