@@ -8,11 +8,6 @@
 #include "common/base/buf.h"
 
 typedef struct {
-    const char *data;
-    size_t size;
-} Span;
-
-typedef struct {
     size_t limit; /* bytes in a line, without its end; the only field to set */
     Buf partial;
     bool handed_out;

@@ -13,6 +13,12 @@ typedef struct {
     size_t size, capacity;
 } Buf;
 
+/* Borrowed bytes, with no promise of a NUL. */
+typedef struct {
+    const char *data;
+    size_t size;
+} Span;
+
 void buf_grow(Buf *buf, size_t extra);
 void buf_free(Buf *buf);
 

@@ -4,6 +4,12 @@
 
 const Game *const game_list[GAME_COUNT] = {&game_tictactwo, &game_tictactoe};
 
+int game_index(const Game *game) {
+    int index = 0;
+    while (index < GAME_COUNT - 1 && game_list[index] != game) index++;
+    return index;
+}
+
 const Game *game_find(const char *name) {
     for (int i = 0; i < GAME_COUNT; i++)
         if (text_same(name, game_list[i]->name) || text_same(name, game_list[i]->title))

@@ -87,6 +87,9 @@ extern const Game game_tictactwo, game_tictactoe;
 /* Every game, the default first. */
 extern const Game *const game_list[GAME_COUNT];
 
+/* A game's place in game_list. */
+int game_index(const Game *game);
+
 /* By name or title, in any letter case; NULL if there is none. */
 const Game *game_find(const char *name);
 

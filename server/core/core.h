@@ -49,6 +49,9 @@ Session *core_connect(Core *core, void *owner, const char *address);
 void core_receive(Core *core, Session *session, const char *line, size_t size);
 /* Sends an error that the transport found, such as line_too_long. */
 void core_refuse(Core *core, Session *session, ErrorCode error, const char *message);
+/* Call this before core_disconnect when a connection broke (a reset, a time-out, the output cap)
+ * and did not just end: results that it may have missed are then sent again on resuming. */
+void core_link_failed(Core *core, Session *session);
 /* Frees the session, with any output not yet taken. Call it once for every core_connect. */
 void core_disconnect(Core *core, Session *session);
 

@@ -1,0 +1,72 @@
+#include "server/core/commands.h"
+
+#include "common/base/text.h"
+
+static void handle_ping(Session *session, Request *request UNUSED) {
+    session_reply(session, "pong");
+    session_reply_end(session);
+}
+
+typedef enum { ANYONE, PLAYERS, ADMINS } Audience;
+
+typedef struct {
+    const char *type;
+    Audience audience;
+    Handler *handle;
+} Command;
+
+/* The most frequent comes first. */
+static const Command commands[] = {
+    {"move", PLAYERS, handle_move},         {"hello", ANYONE, handle_hello},
+    {"ping", ANYONE, handle_ping},          {"create", PLAYERS, handle_create},
+    {"join", PLAYERS, handle_join},         {"seek", PLAYERS, handle_seek},
+    {"watch", PLAYERS, handle_watch},       {"resign", PLAYERS, handle_resign},
+    {"draw", PLAYERS, handle_draw},         {"rematch", PLAYERS, handle_rematch},
+    {"leave", PLAYERS, handle_leave},       {"state", PLAYERS, handle_state},
+    {"details", PLAYERS, handle_details},   {"list", PLAYERS, handle_list},
+    {"chat", PLAYERS, handle_chat},         {"hint", PLAYERS, handle_hint},
+    {"register", PLAYERS, handle_register}, {"record", PLAYERS, handle_record},
+    {"review", PLAYERS, handle_review},     {"history", PLAYERS, handle_history},
+};
+
+static void refuse_type(Request *request) {
+    Buf types = {0};
+    for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
+        if (command->audience != ADMINS)
+            buf_printf(&types, "%s%s", types.size ? ", " : "", command->type);
+    request_refuse(request, ERROR_UNKNOWN_TYPE, "There is no request \"%.40s\". The types are %s.",
+                   request->type, buf_text(&types));
+    buf_free(&types);
+}
+
+static void dispatch(Session *session, Request *request) {
+    const Command *command = commands, *end = commands + COUNT_OF(commands);
+    while (command < end && !text_same(command->type, request->type)) command++;
+    if (command == end)
+        refuse_type(request);
+    else if (command->audience != ANYONE && !session->player)
+        request_refuse(
+            request, ERROR_HELLO_FIRST,
+            "Send {\"type\":\"hello\",\"name\":\"ann\"} first, with a name of your own.");
+    else if (command->audience == ADMINS && !session->is_admin)
+        request_refuse(request, ERROR_NOT_ADMIN,
+                       "This needs the admin token, in the field \"admin\" of hello.");
+    else
+        command->handle(session, request);
+}
+
+void core_receive(Core *core, Session *session, const char *line, size_t size) {
+    CHECK(core_session_ready(session));
+    if (session->player) session->player->endings_seen = core->endings;
+    Request request;
+    if (request_parse(&request, line, size, &session->reply_id)) dispatch(session, &request);
+    request_free(&request);
+    if (!request.error) {
+        session->errors_in_a_row = 0;
+        return;
+    }
+    session_fail(session, request.error, request.fault.text);
+    if (++session->errors_in_a_row >= LIMIT_ERRORS_IN_A_ROW)
+        session_fail(session, ERROR_TOO_MANY_ERRORS,
+                     "Too many errors in a row. Put right what they describe, and connect again.");
+}

@@ -1,0 +1,77 @@
+#include "server/core/lookup.h"
+
+enum { MINUTE_MS = 60 * 1000 };
+
+static Room *usual_room(const Session *session, Request *request) {
+    const Player *player = session->player;
+    if (player->playing.count == 1) return CONTAINER_OF(player->playing.first, Seat, link)->room;
+    if (player->playing.count)
+        request_refuse(request, ERROR_BAD_REQUEST,
+                       "You have %zu unfinished games: add \"room\" to say which.",
+                       player->playing.count);
+    else if (player->finished.count)
+        return CONTAINER_OF(player->finished.last, Seat, link)->room;
+    else if (session->watches.count)
+        return CONTAINER_OF(session->watches.last, Watch, session_link)->room;
+    request_refuse(request, ERROR_NOT_SEATED,
+                   "You are in no room. Send create, join or seek first.");
+    return NULL;
+}
+
+/* Past the limit on guesses, a private room and a missing one get the same answer. Public rooms and
+ * one's own stay open, so one guesser cannot lock out a class behind the same address. */
+static Room *coded_room(Session *session, Request *request, const char *code) {
+    Core *core = session->core;
+    Room *room = map_get(&core->rooms_by_code, code);
+    if (room && (!room->game.terms.is_private || room_seat_of(room, session->player) ||
+                 room_watch_of(room, session)))
+        return room;
+    Allowance *own = &session->code_guesses, *shared = &session->group->code_guesses;
+    if (!allowance_left(core, own, LIMIT_CODE_GUESSES, MINUTE_MS) ||
+        !allowance_left(core, shared, LIMIT_ADDRESS_CODE_GUESSES, MINUTE_MS)) {
+        request_refuse(request, ERROR_TOO_MANY_GUESSES,
+                       "Too many room codes that do not exist. Wait a minute.");
+        return NULL;
+    }
+    if (room) return room;
+    own->used++;
+    shared->used++;
+    session->missed_code = map_hash(core->seeks.seed, code);
+    request_refuse(request, ERROR_NO_SUCH_ROOM,
+                   "There is no room %.40s. Check the code, or create it.", code);
+    return NULL;
+}
+
+void lookup_forgive(Session *session, const char *code) {
+    if (session->missed_code != map_hash(session->core->seeks.seed, code)) return;
+    session->missed_code = 0;
+    session->code_guesses.used--;
+    session->group->code_guesses.used--;
+}
+
+Room *lookup_room(Session *session, Request *request) {
+    const char *code = request_text(request, "room");
+    if (request->error) return NULL;
+    return code ? coded_room(session, request, code) : usual_room(session, request);
+}
+
+Seat *lookup_seat(Session *session, Request *request) {
+    Room *room = lookup_room(session, request);
+    Seat *seat = room ? room_seat_of(room, session->player) : NULL;
+    if (room && !seat)
+        request_refuse(request, ERROR_NOT_SEATED,
+                       "You have no seat in room %s: only its players can do that.",
+                       room->game.code);
+    return seat;
+}
+
+void lookup_check_capacity(const Core *core, const Player *player, Request *request) {
+    if (player->playing.count >= LIMIT_PLAYER_ROOMS)
+        request_refuse(request, ERROR_LIMIT_REACHED,
+                       "%s is at the limit of %d unfinished rooms. Finish or leave one first.",
+                       player->name, LIMIT_PLAYER_ROOMS);
+    if (core->unfinished.count >= LIMIT_ROOMS)
+        request_refuse(request, ERROR_LIMIT_REACHED,
+                       "The server is at its limit of %d unfinished rooms. Try later.",
+                       LIMIT_ROOMS);
+}

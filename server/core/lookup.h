@@ -1,0 +1,17 @@
+/* Finds what a request's `room` field means. Each refuses the request when it gives NULL, and gives
+ * NULL for a request that is already refused. */
+#pragma once
+
+#include "server/core/room.h"
+
+/* The room with the code. With no code: the player's one unfinished room, or else the room last
+ * watched or finished. */
+Room *lookup_room(Session *session, Request *request);
+/* The player's own seat there. */
+Seat *lookup_seat(Session *session, Request *request);
+
+/* Creating a room that was just looked for in vain shows that the look was no guess. */
+void lookup_forgive(Session *session, const char *code);
+
+/* Refuses the request unless the player may enter one more unfinished room. */
+void lookup_check_capacity(const Core *core, const Player *player, Request *request);

@@ -1,0 +1,97 @@
+/* The database's layout. PRAGMA user_version counts the migrations that it has had. A released
+ * migration never changes: add another, and a fixture written by the version before it. */
+#include <inttypes.h>
+
+#include "server/store/tables.h"
+
+enum {
+    APPLICATION_ID = 0x54545432, /* "TTT2" */
+    /* Above this size only the live tables are checked, so that start-up does not grow with the
+     * archive. */
+    FULL_CHECK_BYTES = 16 << 20,
+};
+
+static const char *const migrations[] = {
+    "CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
+
+    "CREATE TABLE accounts ("
+    " name TEXT PRIMARY KEY COLLATE NOCASE, id INTEGER NOT NULL, token_hash BLOB NOT NULL,"
+    " registered INTEGER NOT NULL, member INTEGER NOT NULL, played INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE INDEX registered_accounts ON accounts (member) WHERE registered;"
+
+    /* `reason` is NULL until the game ends, `start` is NULL for the empty board, and `steps` is
+     * laid out in server/core/record.c. */
+    "CREATE TABLE games ("
+    " match INTEGER PRIMARY KEY, code TEXT NOT NULL, game TEXT NOT NULL, start TEXT,"
+    " move_limit INTEGER NOT NULL, initial_ms INTEGER NOT NULL, increment_ms INTEGER NOT NULL,"
+    " private INTEGER NOT NULL, tournament INTEGER NOT NULL, refusal_limit INTEGER NOT NULL,"
+    " id1 INTEGER NOT NULL, name1 TEXT, id2 INTEGER NOT NULL, name2 TEXT, steps BLOB NOT NULL,"
+    " winner INTEGER NOT NULL, reason TEXT, started_at INTEGER NOT NULL, ended_at INTEGER NOT "
+    "NULL);"
+
+    "CREATE TABLE rooms ("
+    " match INTEGER PRIMARY KEY, wins1 INTEGER NOT NULL, wins2 INTEGER NOT NULL,"
+    " draws INTEGER NOT NULL, computer_seat INTEGER NOT NULL, level TEXT,"
+    " offer1 INTEGER NOT NULL, offer2 INTEGER NOT NULL,"
+    " seated1 INTEGER NOT NULL, seated2 INTEGER NOT NULL);"
+
+    "CREATE TABLE journal (id INTEGER PRIMARY KEY, epoch INTEGER NOT NULL, entries BLOB NOT NULL);"
+
+    /* `owner` is the account that alone may see the game, or 0 for a public one. */
+    "CREATE TABLE history ("
+    " name TEXT COLLATE NOCASE, game TEXT, owner INTEGER, match INTEGER,"
+    " PRIMARY KEY (name, game, owner, match)) WITHOUT ROWID;"
+    "CREATE TABLE totals ("
+    " name TEXT COLLATE NOCASE, game TEXT, owner INTEGER, wins INTEGER NOT NULL,"
+    " losses INTEGER NOT NULL, draws INTEGER NOT NULL, PRIMARY KEY (name, game, owner)) WITHOUT "
+    "ROWID;"
+
+    "CREATE TABLE missed ("
+    " account INTEGER, match INTEGER, ended_at INTEGER NOT NULL,"
+    " PRIMARY KEY (account, match)) WITHOUT ROWID;"
+    "CREATE INDEX missed_by_age ON missed (ended_at);",
+};
+
+static void check_pages(Store *store, const char *pragma) {
+    SQL_EACH(row, store, pragma) {
+        if (strcmp(sql_text(row, 0), "ok") != 0)
+            sql_damaged(store, "it fails SQLite's integrity check");
+    }
+}
+
+static void check(Store *store) {
+    if (SQL_NUMBER(store, "PRAGMA page_count") * SQL_NUMBER(store, "PRAGMA page_size") <=
+        FULL_CHECK_BYTES) {
+        check_pages(store, "PRAGMA quick_check");
+        return;
+    }
+    check_pages(store, "PRAGMA quick_check(rooms)");
+    check_pages(store, "PRAGMA quick_check(journal)");
+}
+
+void schema_prepare(Store *store) {
+    int64_t version = SQL_NUMBER(store, "PRAGMA user_version");
+    int64_t latest = COUNT_OF(migrations);
+    bool empty = !version && !SQL_NUMBER(store, "SELECT count(*) FROM sqlite_master");
+    if (!empty && (version < 1 || SQL_NUMBER(store, "PRAGMA application_id") != APPLICATION_ID))
+        sql_damaged(store, "it is not a Tic-Tac-Two database");
+    if (version > latest && !store->failed) {
+        store->failed = true;
+        fault_format(&store->fault,
+                     "the database %s is from a newer version (format %" PRId64
+                     "; this server reads up to %" PRId64 "): upgrade the server",
+                     store->path, version, latest);
+    }
+    check(store);
+    sql_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                      "PRAGMA journal_size_limit = 16777216");
+    if (version == latest || store->failed) return;
+
+    Buf script = {0};
+    buf_add_text(&script, "BEGIN IMMEDIATE;");
+    for (; version < latest; version++) buf_add_text(&script, migrations[version]);
+    buf_printf(&script, "PRAGMA application_id = %d; PRAGMA user_version = %" PRId64 "; COMMIT",
+               APPLICATION_ID, latest);
+    sql_script(store, script.data);
+    buf_free(&script);
+}
