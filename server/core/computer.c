@@ -1,6 +1,7 @@
 #include "server/core/computer.h"
 
 #include "common/ai/value.h"
+#include "proto/names.h"
 #include "proto/writer.h"
 #include "server/core/commands.h"
 #include "server/core/describe.h"

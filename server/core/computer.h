@@ -4,8 +4,6 @@
 
 #include "server/core/room.h"
 
-#define COMPUTER_NAME_PREFIX "computer ("
-
 void computer_sit(Room *room, int seat, Level level);
 /* Asks for the table if the room's computer needs it. For any room. */
 void computer_prepare(Core *core, Room *room);

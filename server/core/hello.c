@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "proto/names.h"
 #include "proto/writer.h"
 #include "server/core/announce.h"
 #include "server/core/commands.h"
@@ -74,7 +75,7 @@ static void welcome(Session *session, const char *token) {
 /* Checks all that does not depend on who has the name. */
 static void check_hello(Session *session, Request *request, const char *name, const char *admin) {
     int64_t protocol = request_int(request, "protocol", INT64_MIN, INT64_MAX, PROTOCOL_VERSION);
-    const char *name_fault = name ? player_name_fault(name) : NULL;
+    const char *name_fault = name ? names_player_fault(name) : NULL;
     if (session->player)
         request_refuse(request, ERROR_BAD_REQUEST,
                        "This connection has already said hello. Open another for a second player.");

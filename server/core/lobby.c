@@ -1,5 +1,6 @@
 /* Entering, leaving and looking at rooms. */
 #include "common/base/text.h"
+#include "proto/names.h"
 #include "proto/writer.h"
 #include "server/core/announce.h"
 #include "server/core/commands.h"
@@ -34,12 +35,8 @@ static Terms read_terms(Request *request) {
 
 static const char *read_new_code(Request *request) {
     const char *code = request_text(request, "room");
-    size_t length =
-        code ? strspn(code, "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz") : 0;
-    if (code && (!length || code[length] || length > LIMIT_CODE_CHARACTERS))
-        request_refuse(request, ERROR_BAD_REQUEST,
-                       "A room's code is 1 to %d letters, digits and hyphens.",
-                       LIMIT_CODE_CHARACTERS);
+    const char *fault = code ? names_room_fault(code) : NULL;
+    if (fault) request_refuse(request, ERROR_BAD_REQUEST, "%s", fault);
     return code;
 }
 

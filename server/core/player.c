@@ -3,22 +3,9 @@
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
 #include <stdlib.h>
-#include <strings.h>
 
-#include "common/base/text.h"
 #include "server/core/announce.h"
 #include "server/core/computer.h"
-
-const char *player_name_fault(const char *name) {
-    long length = text_printable_length(name);
-    if (length < 0) return "A name cannot hold control characters.";
-    if (length < 1 || length > LIMIT_NAME_CHARACTERS) return "A name has 1 to 32 characters.";
-    if (name[0] == ' ' || name[strlen(name) - 1] == ' ')
-        return "A name cannot start or end with a blank.";
-    if (!strncasecmp(name, COMPUTER_NAME_PREFIX, strlen(COMPUTER_NAME_PREFIX)))
-        return "That name is kept for the computer. Choose another.";
-    return NULL;
-}
 
 Player *player_find(const Core *core, const char *name) {
     return map_get(&core->players_by_name, name);

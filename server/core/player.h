@@ -18,9 +18,6 @@ struct Player {
     char name[];
 };
 
-/* Why a name cannot be used, or NULL if it can. */
-const char *player_name_fault(const char *name);
-
 /* The player in memory with this name, or NULL. */
 Player *player_find(const Core *core, const char *name);
 /* Finds the player, or brings in its stored account as away; NULL if there is none. */
