@@ -1,0 +1,119 @@
+/* tictactwo-server: puts the store and the server together, and says how to join. */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "common/base/files.h"
+#include "common/base/rng.h"
+#include "common/base/text.h"
+#include "server/net/invite.h"
+#include "server/net/server.h"
+#include "server/options.h"
+#include "server/store/store.h"
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+enum { SHORTEST_ADMIN_TOKEN = 16, LONGEST_ADMIN_TOKEN = 256 };
+
+static bool create_admin_token(const char *path, Fault *fault) {
+    uint64_t secret[2];
+    char line[40];
+    rng_system_bytes(secret, sizeof secret);
+    int size = snprintf(line, sizeof line, "%016" PRIx64 "%016" PRIx64 "\n", secret[0], secret[1]);
+    return files_replace(path, line, (size_t)size, 0600, fault);
+}
+
+/* Returns the token, which is inside `text`, or NULL. */
+static const char *obtain_admin_token(const char *folder, Buf *text, Fault *fault) {
+    Buf path = {0};
+    buf_printf(&path, "%s/admin-token", folder);
+    bool missing = access(path.data, F_OK) && errno == ENOENT;
+    const char *token = NULL;
+    if ((!missing || create_admin_token(path.data, fault)) &&
+        files_read(path.data, LONGEST_ADMIN_TOKEN, text, fault)) {
+        token = text->data ? text_trim(text->data) : "";
+        if (text_printable_length(token) < SHORTEST_ADMIN_TOKEN) {
+            fault_format(fault,
+                         "%s must be one line of %d characters or more: delete it to get "
+                         "a new token",
+                         path.data, SHORTEST_ADMIN_TOKEN);
+            token = NULL;
+        }
+    }
+    buf_free(&path);
+    return token;
+}
+
+static void announce(const ServerConfig *config, const Address *bound) {
+    Buf address = {0}, server = {0}, link = {0};
+    address_write(&address, bound);
+    printf("listening on %s\n", address.data);
+    fflush(stdout);
+    invite_server(&server, config, bound);
+    bool reachable = invite_link(&link, config, bound, NULL, config->require_tls);
+    const char *quote = strchr(server.data, '[') ? "'" : ""; /* from the shell's patterns */
+    fprintf(stderr, "%s:  tictactwo play %s%s%s\nOr in a browser:  %s\n",
+            reachable ? "A friend on the network joins with" : "On this machine only, join with",
+            quote, server.data, quote, link.data);
+    buf_free(&address);
+    buf_free(&server);
+    buf_free(&link);
+}
+
+static bool serve(const ServerConfig *config, Fault *fault) {
+    Buf token_text = {0};
+    Server *server = server_open(config, fault);
+    Store *store = server ? store_open(config->data, fault) : NULL;
+    const char *token = store ? obtain_admin_token(config->data, &token_text, fault) : NULL;
+    bool done = token && server_restore(server, store_storage(store), token, fault);
+    if (done) {
+        announce(config, server_address(server));
+        done = server_run(server, fault);
+    }
+    server_close(server);
+    if (store) store_close(store);
+    buf_free(&token_text);
+    return done;
+}
+
+static int report(const Fault *fault, int status) {
+    Buf line = {0};
+    text_add_printable(&line, fault->text);
+    fprintf(stderr, "tictactwo-server: %s\n%s", buf_text(&line),
+            status == EXIT_USAGE ? "Try 'tictactwo-server --help'.\n" : "");
+    buf_free(&line);
+    return status;
+}
+
+/* Were one of them closed, a socket or a file would take its number and be sent the log. */
+static void fill_standard_descriptors(void) {
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
+        if (fcntl(number, F_GETFD) < 0) CHECK(open("/dev/null", O_RDWR) == number);
+}
+
+int main(int argc, char **argv) {
+    fill_standard_descriptors();
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails, and is reported */
+    ServerConfig config;
+    Fault fault;
+    switch (options_read(argc, argv, &config, &fault)) {
+    case OPTIONS_WRONG:
+        return report(&fault, EXIT_USAGE);
+    case OPTIONS_HELP:
+        options_print_help();
+        return EXIT_DONE;
+    case OPTIONS_VERSION:
+        puts("tictactwo-server " TICTACTWO_VERSION);
+        return EXIT_DONE;
+    case OPTIONS_RUN:
+        break;
+    }
+    Buf folder = {0};
+    if (!config.data && files_user_folder(FOLDER_STATE, &folder, &fault)) config.data = folder.data;
+    bool done = config.data && serve(&config, &fault);
+    buf_free(&folder);
+    return done ? EXIT_DONE : report(&fault, EXIT_FAILED);
+}

@@ -1,0 +1,18 @@
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/server/store/CMakeLists.txt)
+  return()
+endif()
+pkg_check_modules(qrencode REQUIRED IMPORTED_TARGET libqrencode)
+find_library(WSLAY_LIBRARY wslay REQUIRED)
+folder_library(server_core common_ai common_net proto PkgConfig::qrencode ${WSLAY_LIBRARY})
+
+set(web ${PROJECT_SOURCE_DIR}/client/web)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS ${web}/*.html ${web}/*.css ${web}/*.js ${web}/*.svg
+     ${web}/*.png ${web}/*.webmanifest)
+add_custom_command(
+  OUTPUT assets.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${web} "-DFILES=${files}" -DOUTPUT=assets.c
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS ${files} embed.cmake
+  COMMENT "Embedding the web client"
+  VERBATIM)
+target_sources(server_net PRIVATE assets.c)

@@ -1,0 +1,18 @@
+/* How the host wants the server run. It borrows its strings; those not given are NULL. */
+#pragma once
+
+#include "common/base/log.h"
+#include "common/net/address.h"
+
+typedef struct {
+    Address listen; /* an empty host is every address, IPv4 and IPv6 */
+    const char *data;
+    int64_t grace_ms;
+    bool members_only;
+    int64_t max_connections;
+    const char *tls_cert, *tls_key;
+    bool require_tls;
+    const char *public_url;
+    const char *trusted_proxies, *allowed_origins; /* with commas between */
+    LogLevel log_level;
+} ServerConfig;

@@ -1,0 +1,165 @@
+#include "server/net/site.h"
+
+#include "common/base/text.h"
+#include "server/net/assets.h"
+#include "server/net/invite.h"
+#include "server/net/websocket.h"
+
+static void say(Buf *out, const HttpRequest *request, int status, const char *headers,
+                const char *text) {
+    http_write(out, request, &(HttpResponse){status, headers, NULL, {text, strlen(text)}});
+}
+
+static void send_and_free(Buf *out, const HttpRequest *request, const char *type, Buf *body) {
+    http_write(out, request, &(HttpResponse){200, NULL, type, {body->data, body->size}});
+    buf_free(body);
+}
+
+static const char *media_type(const char *path) {
+    static const char *const types[][2] = {
+        {".html", "text/html; charset=utf-8"},
+        {".css", "text/css; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".svg", "image/svg+xml"},
+        {".png", "image/png"},
+        {".webmanifest", "application/manifest+json"},
+    };
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (!strcmp(strrchr(path, '.'), types[i][0])) return types[i][1];
+    return "application/octet-stream";
+}
+
+static void answer_file(const HttpRequest *request, Buf *out) {
+    const char *path = strcmp(request->path, "/") ? request->path : "/index.html";
+    const Asset *asset = assets;
+    while (asset->path && strcmp(asset->path, path) != 0) asset++;
+    if (!asset->path) {
+        say(out, request, 404, NULL, "There is no such page. The game is at /.\n");
+        return;
+    }
+    /* A proxy that compresses puts W/ in front of the tag. */
+    bool known = request->if_none_match && strstr(request->if_none_match, asset->etag);
+    Buf headers = {0};
+    buf_printf(&headers, "ETag: %s\r\n", asset->etag);
+    Span body = {(const char *)asset->bytes, asset->size};
+    http_write(out, request,
+               &(HttpResponse){known ? 304 : 200, headers.data, media_type(path), body});
+    buf_free(&headers);
+}
+
+static bool is_room_code(const char *text) {
+    static const char allowed[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-";
+    for (const char *at = text; *at; at++)
+        if (!strchr(allowed, text_upper(*at))) return false;
+    return *text;
+}
+
+/* Whether the room exists is not looked up: that would be a way round the limit on guesses. */
+static void answer_invite(const Site *site, const HttpRequest *request, Buf *out) {
+    char room[CODE_SIZE];
+    if (!http_query_value(request->query, "room", room, sizeof room) || !is_room_code(room)) {
+        say(out, request, 400, NULL, "Ask for /invite?room=CODE: 1-32 letters, digits and '-'.\n");
+        return;
+    }
+    Buf url = {0}, body = {0};
+    bool reachable = invite_link(&url, site->config, site->bound, request->host, site->secure);
+    buf_printf(&url, "?room=%s", room);
+    invite_write_json(&body, url.data, reachable);
+    send_and_free(out, request, "application/json", &body);
+    buf_free(&url);
+}
+
+static void answer_metrics(const Site *site, const HttpRequest *request, Buf *out) {
+    Buf body = {0};
+    metrics_write(&body, site->metrics, site->stats);
+    send_and_free(out, request, "text/plain; version=0.0.4; charset=utf-8", &body);
+}
+
+static void redirect_to_tls(const HttpRequest *request, Buf *out) {
+    static const char advice[] = "This server requires TLS: use https:// or wss://.\n";
+    if (!request->host || request->upgrade) {
+        say(out, request, 403, NULL, advice);
+        return;
+    }
+    Buf headers = {0};
+    buf_printf(&headers, "Location: https://%s%s%s%s\r\n", request->host, request->path,
+               request->query ? "?" : "", request->query ? request->query : "");
+    say(out, request, 307, headers.data, advice);
+    buf_free(&headers);
+}
+
+static bool same_address(const Address *a, const Address *b) {
+    return a->port == b->port && text_same(a->host, b->host);
+}
+
+/* Keeps other sites' pages from using a visitor's browser to reach a server on a private network.
+ * Programs send no Origin, and could send any. */
+static bool origin_allowed(const ServerConfig *config, const HttpRequest *request) {
+    if (!request->origin || http_list_holds(config->allowed_origins, request->origin)) return true;
+    HttpUrl origin, public;
+    if (!http_parse_url(request->origin, &origin) || *origin.path) return false;
+    Address host;
+    Fault fault;
+    if (request->host && address_parse(request->host, origin.secure ? 443 : 80, &host, &fault) &&
+        same_address(&host, &origin.address))
+        return true;
+    return config->public_url && http_parse_url(config->public_url, &public) &&
+           public.secure == origin.secure && same_address(&public.address, &origin.address);
+}
+
+static bool upgrade(const Site *site, const HttpRequest *request, Buf *out) {
+    if (request->head_only || !request->wants_upgrade ||
+        !http_list_holds(request->upgrade, "websocket") ||
+        !http_list_holds(request->websocket_version, "13")) {
+        say(out, request, 426, "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
+            "/ws is for WebSocket version 13. A proxy must pass on Upgrade and Connection.\n");
+    } else if (!origin_allowed(site->config, request)) {
+        log_event(site->log, LOG_WARN,
+                  "refused a WebSocket from a page of %.200s: see --public-url and --allow-origin",
+                  request->origin);
+        say(out, request, 403, NULL, "Pages of that origin may not connect to this server.\n");
+    } else if (request->websocket_key && websocket_accept(request->websocket_key, out)) {
+        return true;
+    } else {
+        say(out, request, 400, NULL, "Sec-WebSocket-Key is missing or malformed.\n");
+    }
+    return false;
+}
+
+bool site_answer(const Site *site, const HttpRequest *request, Buf *out) {
+    const char *path = request->path;
+    /* A full server is alive, and that is when its figures are wanted most. */
+    if (!strcmp(path, "/healthz"))
+        say(out, request, 200, NULL, "ok\n");
+    else if (site->config->require_tls && !site->secure)
+        redirect_to_tls(request, out);
+    else if (!strcmp(path, "/metrics"))
+        answer_metrics(site, request, out);
+    else if (site->full)
+        say(out, request, 503, "Retry-After: 10\r\n", "The server is full. Try again later.\n");
+    else if (!strcmp(path, "/ws"))
+        return upgrade(site, request, out);
+    else if (!strcmp(path, "/invite"))
+        answer_invite(site, request, out);
+    else
+        answer_file(request, out);
+    return false;
+}
+
+void site_refuse(int status, Buf *out) {
+    Buf text = {0};
+    buf_printf(&text,
+               "%s. This server takes HTTP/1.1 GET and HEAD, with up to %d bytes of head "
+               "and no body.\n",
+               http_reason(status), LIMIT_HTTP_HEAD_BYTES);
+    say(out, NULL, status, NULL, text.data);
+    buf_free(&text);
+}
+
+void site_find_client(const ServerConfig *config, const HttpRequest *request, Address *peer) {
+    if (!request->forwarded_for || !http_list_holds(config->trusted_proxies, peer->host)) return;
+    /* The proxy wrote the last entry; the client may have made up any before it. */
+    const char *comma = strrchr(request->forwarded_for, ',');
+    const char *last = comma ? comma + 1 + strspn(comma + 1, " \t") : request->forwarded_for;
+    if (address_is_number(last)) text_copy(peer->host, sizeof peer->host, last);
+}
