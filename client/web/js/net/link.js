@@ -1,0 +1,135 @@
+// One WebSocket to the server that mends itself, and pairs each request with its reply.
+
+/** @import {Message, Replies} from "./protocol.js" */
+
+const PING_EVERY_MS = 10000;
+const SILENCE_MS = 8000;
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 4000;
+
+/** A request that the server refused, or that could not reach it (the code `offline`). */
+export class Refusal extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @param {unknown} error @param {...string} codes */
+export function refusedWith(error, ...codes) {
+  return error instanceof Refusal && codes.includes(error.code);
+}
+
+const offline = () => new Refusal("offline", "There is no connection to the server just now.");
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} opened
+ * @property {() => void} dropped
+ * @property {(message: Message) => void} received every message that is not an error
+ * @property {(refusal: Refusal) => void} failed an error that answers no request
+ */
+
+export class Link {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Refusal) => void}>} */
+  #pending = new Map();
+  #listener;
+  #lastId = 0;
+  #retryMs = FIRST_RETRY_MS;
+  #retryTimer = 0;
+  #silenceTimer = 0;
+  #wanted = false;
+
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+    setInterval(() => this.#probe(), PING_EVERY_MS);
+    // A phone that wakes up holds a socket that looks open and is dead.
+    addEventListener("online", () => this.#probe());
+    document.addEventListener("visibilitychange", () => document.hidden || this.#probe());
+  }
+
+  /** Connects afresh, and keeps connecting until `close`. */
+  open() {
+    this.close();
+    this.#wanted = true;
+    const url = new URL("ws", location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    const socket = (this.#socket = new WebSocket(url));
+    socket.onopen = () => this.#listener.opened();
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = () => this.#drop();
+    this.#expectAnswer();
+  }
+
+  close() {
+    this.#wanted = false;
+    clearTimeout(this.#retryTimer);
+    this.#heard();
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+      this.#socket = null;
+    }
+    for (const { reject } of this.#pending.values()) reject(offline());
+    this.#pending.clear();
+  }
+
+  /**
+   * Fails with a Refusal, for a refused move too.
+   * @template {keyof Replies} T
+   * @param {T} type
+   * @param {object} [fields]
+   * @returns {Promise<Replies[T]>}
+   */
+  request(type, fields) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
+    const id = ++this.#lastId;
+    this.#socket.send(JSON.stringify({ ...fields, type, id }));
+    return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    this.#heard();
+    if (message.type === "welcome") this.#retryMs = FIRST_RETRY_MS;
+    const asker = this.#pending.get(message.id);
+    this.#pending.delete(message.id);
+    if (message.type === "error" || (asker && message.type === "rejected")) {
+      const refusal = new Refusal(message.code, message.message);
+      if (asker) asker.reject(refusal);
+      else this.#listener.failed(refusal);
+      return;
+    }
+    this.#listener.received(message);
+    asker?.resolve(message);
+  }
+
+  #probe() {
+    if (!this.#wanted) return;
+    if (!this.#socket) return this.open();
+    this.#expectAnswer();
+    this.request("ping").catch(() => {}); // #drop reports a dead link
+  }
+
+  #expectAnswer() {
+    this.#silenceTimer ||= setTimeout(() => this.#drop(), SILENCE_MS);
+  }
+
+  #heard() {
+    clearTimeout(this.#silenceTimer);
+    this.#silenceTimer = 0;
+  }
+
+  #drop() {
+    this.close();
+    this.#wanted = true;
+    // The jitter spreads out a whole class that lost the same server.
+    this.#retryTimer = setTimeout(() => this.open(), this.#retryMs * (0.5 + Math.random() / 2));
+    this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
+    this.#listener.dropped();
+  }
+}

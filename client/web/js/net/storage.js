@@ -1,0 +1,45 @@
+// JSON values in the browser's storage. Where that is blocked or full, the page works on without.
+
+/** Two servers behind one proxy share an origin, and must not share their players. */
+export const SCOPE = `tictactwo:${new URL(".", location.href).pathname}:`;
+
+class Shelf {
+  #storage;
+
+  /** @param {() => Storage} storage reaching it can throw */
+  constructor(storage) {
+    this.#storage = storage;
+  }
+
+  /** @param {string} key @returns {any} null if there is none */
+  get(key) {
+    try {
+      return JSON.parse(this.#storage().getItem(SCOPE + key) ?? "null");
+    } catch {
+      return null;
+    }
+  }
+
+  /** @param {string} key @param {unknown} value null removes it */
+  set(key, value) {
+    try {
+      if (value === null) this.#storage().removeItem(SCOPE + key);
+      else this.#storage().setItem(SCOPE + key, JSON.stringify(value));
+    } catch {
+      // Only resuming after a reload is lost.
+    }
+  }
+
+  /** @param {string} prefix @returns {any[]} the values whose keys start with it */
+  all(prefix) {
+    try {
+      const keys = Object.keys(this.#storage()).filter((key) => key.startsWith(SCOPE + prefix));
+      return keys.map((key) => this.get(key.slice(SCOPE.length))).filter(Boolean);
+    } catch {
+      return [];
+    }
+  }
+}
+
+export const browserShelf = new Shelf(() => localStorage);
+export const tabShelf = new Shelf(() => sessionStorage);

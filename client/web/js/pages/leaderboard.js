@@ -1,0 +1,45 @@
+// ?leaderboard and ?leaderboard=GAME: the registered players by rating.
+
+import { choice, complain } from "../ui/controls.js";
+import { fill, h, nameTag, redraw } from "../ui/dom.js";
+import { setTitle } from "../ui/navigation.js";
+import { dataTable } from "../ui/table.js";
+import { GAME_TITLES } from "../ui/words.js";
+import { poll } from "./page.js";
+
+/** @import {GameName} from "../net/protocol.js" */
+/** @import {Page} from "./page.js" */
+
+const REFRESH_MS = 5000;
+const PLAYERS_SHOWN = 100;
+
+/** @param {Page} page @param {string | null} asked */
+export function showLeaderboard(page, asked) {
+  const { session, root } = page;
+  /** @type {GameName} */
+  let game = asked === "tictactoe" ? asked : "tictactwo";
+  const list = h("div");
+  const games = choice("Game", GAME_TITLES, game, (other) => {
+    game = other;
+    history.replaceState(null, "", `?leaderboard=${game}`);
+    refresh().catch(complain);
+  });
+  const about = h("p", {}, "Elo ratings, from games between registered players.");
+  fill(root, h("section", "leaderboard", h("h1", {}, "Leaderboard"), about, games, list));
+  setTitle("Leaderboard");
+
+  const refresh = async () => {
+    const { players } = await session.request("leaderboard", { game, limit: PLAYERS_SHOWN });
+    const rows = players.map(({ name, rating, games: played }, index) => ({
+      cells: [index + 1, nameTag(name), h("b", {}, Math.round(rating)), played],
+      own: name === session.player.name,
+      leader: index === 0,
+    }));
+    redraw(list, [players, session.player.name], () => [
+      rows.length
+        ? dataTable("Ratings", ["#", "Name", "Rating", "Games"], rows)
+        : h("p", "empty", "No rated games yet. Choose your name above to register it."),
+    ]);
+  };
+  poll(page, REFRESH_MS, refresh);
+}

@@ -1,0 +1,122 @@
+// The front page: ways to start a game, games to watch, and one's own recent games.
+
+import { Position } from "../board/notation.js";
+import { Picture, tray } from "../board/picture.js";
+import { refusedWith } from "../net/link.js";
+import { button } from "../ui/controls.js";
+import { every, fill, h, nameTag, redraw, wantsStillness } from "../ui/dom.js";
+import { Gallery } from "../ui/gallery.js";
+import { icon } from "../ui/icons.js";
+import { showRules } from "../ui/rules.js";
+import { GAME_TITLES, counted, percent } from "../ui/words.js";
+import { poll } from "./page.js";
+import { startPanel } from "./start.js";
+
+/** @import {Played, Replies} from "../net/protocol.js" */
+/** @import {Page} from "./page.js" */
+
+const REFRESH_MS = 2500;
+const GAMES_LISTED = 12;
+const GAMES_RECALLED = 6;
+const DEMO_STEP_MS = 1500;
+
+/** A short game that a slide wins. */
+const DEMO = [
+  { text: "...../.A.../..b../.a.B./..... 5 1 -" },
+  { text: "...../.AC../..b../.a.B./..... 5 2 -", last: "C2" },
+  { text: "...../.AC../..b../.a.B./..... 1 1 9" },
+  { text: "...../DAC../..b../.a.B./..... 1 2 -", last: "D4", line: [5, 6, 7] },
+];
+
+/** @param {AbortSignal} signal */
+function demo(signal) {
+  const picture = new Picture(DEMO.at(-1)?.text, DEMO.at(-1));
+  let step = 0;
+  // It plays a few times and rests, so as not to pull at the eye for ever.
+  const advance = () => {
+    if (step >= 3 * DEMO.length || wantsStillness()) return;
+    const frame = DEMO[step++ % DEMO.length];
+    picture.show(new Position(frame.text), frame);
+  };
+  every(DEMO_STEP_MS, advance, signal);
+  return tray(picture);
+}
+
+/** @param {AbortSignal} signal */
+function hero(signal) {
+  return h(
+    "section",
+    "hero",
+    h("h1", {}, "Three in a row, on a grid that ", h("em", {}, "moves.")),
+    demo(signal),
+    button("How to play", showRules, { icon: "help", kind: "quiet" }),
+  );
+}
+
+/** @param {Played} game */
+function playedRow({ match, game, players, seat, plies, result }) {
+  const outcome = result.winner ? (result.winner === seat ? "Won" : "Lost") : "Drew";
+  const about = h("small", {}, `${GAME_TITLES[game]} · ${counted(plies, "move")}`);
+  const link = h(
+    "a",
+    { href: `?review=${match}` },
+    h("b", `tag ${outcome.toLowerCase()}`, outcome),
+    h("div", {}, nameTag(players[2 - seat]), about),
+    icon("next"),
+  );
+  return h("li", {}, link);
+}
+
+/** @param {Replies["history"]} history */
+function recentGames({ games, totals: { wins, draws, losses } }) {
+  const all = wins + draws + losses;
+  const totals = Object.entries({ won: wins, drawn: draws, lost: losses })
+    .map(([word, count]) => `${count} ${word} (${percent(count, all)})`)
+    .join(" · ");
+  return [
+    h("header", {}, h("h2", {}, "Your recent games"), h("p", {}, totals)),
+    h("ul", "played", ...games.map(playedRow)),
+  ];
+}
+
+/** @param {Page} page */
+export function showLobby(page) {
+  const { session, root, signal } = page;
+  const start = startPanel(session);
+  const gallery = new Gallery("Nobody is playing just now. Games in play appear here, to watch.");
+  const count = h("p");
+  const recent = h("section", { class: "shelf", hidden: true });
+  const links = h(
+    "nav",
+    { class: "buttons", "aria-label": "More" },
+    h("a", { class: "button", href: "?leaderboard" }, icon("trophy"), "Leaderboard"),
+    h("a", { class: "button", href: "?standings" }, icon("screen"), "Tournament"),
+  );
+  const live = h("section", "shelf", h("header", {}, h("h2", {}, "Live games"), count));
+  live.append(gallery.element);
+  fill(root, h("div", "lobby", hero(signal), start.element, live, recent, links));
+
+  const enable = () => (start.ways.disabled = !session.player.online);
+  for (const news of /** @type {const} */ (["welcome", "dropped"]))
+    session.on(news, enable, signal);
+  enable();
+
+  poll(page, REFRESH_MS, async () => {
+    const { rooms, total } = await session.request("list", {
+      status: "playing",
+      limit: GAMES_LISTED,
+    });
+    gallery.show(rooms);
+    count.textContent = total > rooms.length ? `${rooms.length} of ${total}` : "";
+  });
+  session.whenOnline(async () => {
+    recent.hidden = true;
+    try {
+      const history = await session.request("history", { limit: GAMES_RECALLED });
+      recent.hidden = !history.games.length;
+      redraw(recent, history, () => recentGames(history));
+    } catch (error) {
+      if (!refusedWith(error, "offline", "no_such_player")) throw error;
+    }
+  }, signal);
+}

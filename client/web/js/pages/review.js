@@ -1,0 +1,199 @@
+// ?review=MATCH: steps through a finished game, with the solver's verdict on each move.
+
+import { Position, moveText } from "../board/notation.js";
+import { Picture, markIcon, tray } from "../board/picture.js";
+import { refusedWith } from "../net/link.js";
+import { moveLabel, moverOf } from "../room/panels.js";
+import { button, iconButton, lobbyLink, notice, reasonOf } from "../ui/controls.js";
+import { fill, h, nameTag, redraw, set } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { roomAddress, setTitle } from "../ui/navigation.js";
+import { counted, isolated, resultText, valueText } from "../ui/words.js";
+
+/** @import {GameRecord, Judged} from "../net/protocol.js" */
+/** @import {Page} from "./page.js" */
+
+/** @type {Record<string, {sign: string, title: string}>} */
+const VERDICTS = {
+  best: { sign: "", title: "Best move" },
+  good: { sign: "", title: "Good move" },
+  threw_win: { sign: "??", title: "Threw away a win" },
+  threw_draw: { sign: "?", title: "Threw away the draw" },
+};
+
+class Review {
+  /** @type {Judged[] | null} */
+  #plies = null;
+  #pending = "Working out the verdicts…";
+  #ply = 0;
+  #showingBetter = false;
+  #picture = new Picture();
+  #words = h("div", { role: "status" });
+  #extra = h("div", "buttons");
+  #tally = h("div", "tally");
+  #moves = h("ol", "moves");
+  #record;
+
+  /** @param {GameRecord} record @param {HTMLElement} way back */
+  constructor(record, way) {
+    this.#record = record;
+    const steps = h(
+      "div",
+      "steps",
+      iconButton("first", "Start", () => this.goTo(0)),
+      iconButton("previous", "Previous move", () => this.step(-1)),
+      iconButton("next", "Next move", () => this.step(1)),
+      iconButton("last", "End", () => this.goTo(Infinity)),
+    );
+    this.element = h(
+      "div",
+      "game review",
+      h("div", "table", tray(this.#picture), steps),
+      h(
+        "div",
+        "side",
+        h("section", "status", h("div", "words", this.#words), this.#extra),
+        h("section", "panel", h("h2", {}, "Moves"), this.#moves),
+        h("section", "panel", this.#tally),
+        way,
+      ),
+    );
+    this.#drawLists();
+    this.goTo(0);
+  }
+
+  /** @param {Judged[] | string} verdicts or why there are none yet */
+  judge(verdicts) {
+    if (typeof verdicts === "string") this.#pending = verdicts;
+    else this.#plies = verdicts;
+    this.#drawLists();
+    this.#draw();
+  }
+
+  /** @param {number} plies */
+  step(plies) {
+    this.goTo(this.#ply + plies);
+  }
+
+  /** @param {number} ply */
+  goTo(ply) {
+    this.#ply = Math.max(0, Math.min(ply, this.#record.moves.length));
+    this.#showingBetter = false;
+    this.#draw();
+  }
+
+  /** @param {number} index */
+  #moverOf(index) {
+    return moverOf(new Position(this.#record.start).seat, index);
+  }
+
+  #drawLists() {
+    const { moves, players } = this.#record;
+    const items = moves.map((move, index) => {
+      const verdict = this.#plies?.[index].verdict ?? "";
+      const { sign, title } = VERDICTS[verdict] ?? {};
+      const attributes = { type: "button", class: verdict, onclick: () => this.goTo(index + 1) };
+      const mark = sign && h("b", { role: "img", "aria-label": title }, sign);
+      return h("li", {}, h("button", attributes, ...moveLabel(move, this.#moverOf(index)), mark));
+    });
+    redraw(this.#moves, Boolean(this.#plies), () => items);
+    const lines = players.map((name, index) => {
+      const own = this.#plies?.filter(({ seat }) => seat === index + 1);
+      const slips = own?.filter(({ verdict }) => VERDICTS[verdict]?.sign).length;
+      const tally = slips === undefined ? "" : counted(slips, "mistake");
+      return h("p", {}, markIcon(index + 1), nameTag(name), h("small", {}, tally));
+    });
+    fill(this.#tally, ...lines, !this.#plies && h("p", "pending", this.#pending));
+  }
+
+  #draw() {
+    const { start, positions, moves, line } = this.#record;
+    const ply = this.#ply;
+    const better = this.#plies?.[ply - 1]?.better;
+    const before = this.#showingBetter ? ply - 1 : ply;
+    const marks = this.#showingBetter
+      ? { advice: better }
+      : { last: moves[ply - 1], line: ply === moves.length ? line : [] };
+    this.#picture.show(new Position(positions[before - 1] ?? start), marks);
+
+    const { title, detail } = this.#commentary();
+    redraw(this.#words, [title, detail], () => [h("h1", {}, title), h("p", "detail", detail)]);
+    const flip = () => {
+      this.#showingBetter = !this.#showingBetter;
+      this.#draw();
+    };
+    const label = this.#showingBetter ? "Show the move played" : "Show the better move";
+    redraw(this.#extra, [better, label], () => [better && button(label, flip, { icon: "hint" })]);
+    for (const [index, item] of this.#moves.querySelectorAll("button").entries()) {
+      set(item, { "aria-current": index === ply - 1 ? "step" : null });
+    }
+  }
+
+  #commentary() {
+    const { moves, players, result } = this.#record;
+    const ply = this.#ply;
+    const ending = resultText(result, players, 0);
+    if (!ply) {
+      const invitation = moves.length ? "Step through the moves to see how it went." : "";
+      return { title: ending.title, detail: `${ending.detail} ${invitation}` };
+    }
+    const mover = isolated(players[this.#moverOf(ply - 1) - 1]);
+    const played = `${mover}: ${moveText(moves[ply - 1])}.`;
+    const judged = this.#plies?.[ply - 1];
+    if (!judged) return { title: `Move ${ply}`, detail: played };
+    const { verdict, value, best, better } = judged;
+    const outcome = value === 1 ? "It wins the game." : `It leads to ${valueText(value)}.`;
+    const advice = better ? ` Better: ${moveText(better)}, for ${valueText(best)}.` : "";
+    const title = `${ply}. ${VERDICTS[verdict]?.title ?? verdict}`;
+    return { title, detail: `${played} ${outcome}${advice}` };
+  }
+}
+
+/** @param {KeyboardEvent} event @param {Review} review */
+function pressKey(event, review) {
+  /** @type {Record<string, number>} */
+  const steps = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+  if (!(event.key in steps) || event.altKey || document.querySelector("dialog")) return;
+  event.preventDefault();
+  review.step(steps[event.key]);
+}
+
+/** @param {Page} page @param {number} match */
+export function showReview({ session, root, signal }, match) {
+  /** @type {Review | null} */
+  let review = null;
+  setTitle("Review");
+
+  /** @param {GameRecord} record */
+  const open = (record) => {
+    const href = roomAddress(record.room);
+    const room = session.rooms.get(record.room);
+    const seated = room && !room.closed && room.seatOf(session.player.name);
+    const back = h("a", { class: "button", href }, icon("back"), "Back to the room");
+    const opened = new Review(record, seated ? back : lobbyLink());
+    addEventListener("keydown", (event) => pressKey(event, opened), { signal });
+    fill(root, opened.element);
+    return opened;
+  };
+  const load = async () => {
+    try {
+      review ??= open(await session.request("record", { match }));
+      review.judge((await session.request("review", { match })).plies);
+    } catch (error) {
+      if (review) review.judge(reasonOf(error));
+      else if (!refusedWith(error, "offline")) {
+        fill(root, notice("No such game", reasonOf(error), lobbyLink()));
+      }
+    }
+  };
+  session.whenOnline(load, signal);
+  session.on(
+    "message",
+    (message) => {
+      if (message.type !== "table") return;
+      if (message.ready) load();
+      else review?.judge(`The verdicts follow once the game is solved: ${message.percent}% done.`);
+    },
+    signal,
+  );
+}

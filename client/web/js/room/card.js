@@ -1,0 +1,74 @@
+// One player's strip beside the board: mark, name, presence, hand and clock.
+
+import { MARK_NAMES, Position } from "../board/notation.js";
+import { markIcon } from "../board/picture.js";
+import { h, nameTag, redraw, set, setText } from "../ui/dom.js";
+import { clockText, counted } from "../ui/words.js";
+
+/** @import {Room} from "../net/room.js" */
+/** @import {State} from "../net/protocol.js" */
+
+const LOW_TIME_MS = 10000;
+
+export class Card {
+  seat = 1;
+  hand = h("button", { type: "button", class: "hand" });
+  #who = h("div", "who");
+  #note = h("small");
+  #clock = h("span", { class: "clock", role: "timer" });
+  #role = "";
+  #room;
+
+  /** @param {Room} room @param {string} place its class */
+  constructor(room, place) {
+    this.#room = room;
+    this.element = h("section", `card ${place}`, this.#who, this.hand, this.#clock);
+  }
+
+  /** @param {State} state @param {number} seat @param {string} name @param {boolean} mine */
+  show(state, seat, name, mine) {
+    this.seat = seat;
+    const moving = state.turn === seat;
+    this.#role = [mine && "You", moving && (mine ? "your move" : "To move")]
+      .filter(Boolean)
+      .join(" · ");
+    this.element.classList.toggle("moving", moving);
+    set(this.element, { "aria-label": `${name}, playing the ${MARK_NAMES[seat - 1]}` });
+    redraw(this.#who, [seat, name], () => [
+      markIcon(seat),
+      h("div", {}, nameTag(name), this.#note),
+    ]);
+
+    const position = new Position(state.position);
+    const { length } = position.hand(seat);
+    const label = `${counted(length, "piece")} in hand`;
+    set(this.hand, {
+      hidden: !position.sliding,
+      disabled: !moving || !length,
+      "aria-label": label,
+    });
+    redraw(this.hand, [seat, length], () =>
+      [0, 1, 2, 3].map((slot) => h("span", {}, slot < length && markIcon(seat))),
+    );
+    this.tick();
+  }
+
+  /** Shows what changes with time alone. */
+  tick() {
+    const left = this.#room.timeLeft(this.seat);
+    this.#clock.hidden = left === null;
+    this.#clock.classList.toggle("low", left !== null && left < LOW_TIME_MS);
+    setText(this.#clock, clockText(left ?? 0));
+
+    const away = this.#room.away[this.seat - 1];
+    this.#note.classList.toggle("away", Boolean(away));
+    setText(this.#note, away ? this.#awayText(away) : this.#role);
+  }
+
+  /** @param {{left: boolean, until: number | null}} away */
+  #awayText({ left, until }) {
+    if (left) return "Left the room";
+    if (!until || this.#room.state.status !== "playing") return "Away";
+    return `Away · ${Math.max(0, Math.ceil((until - performance.now()) / 1000))} s left`;
+  }
+}

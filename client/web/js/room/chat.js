@@ -1,0 +1,88 @@
+// The players' chat. Muting hides the other player's lines here, and is remembered.
+
+import { browserShelf } from "../net/storage.js";
+import { guarded, iconButton, toast } from "../ui/controls.js";
+import { h, nameTag, set } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+
+/** @import {Chat} from "../net/protocol.js" */
+/** @import {Room} from "../net/room.js" */
+/** @import {Session} from "../net/session.js" */
+
+const CHAT_CHARACTERS = 200;
+
+export class ChatPanel {
+  #log = h("div", { class: "log", role: "log", "aria-label": "Chat messages", tabindex: 0 });
+  #input = h("input", {
+    "aria-label": "Message",
+    placeholder: "Say something",
+    maxlength: CHAT_CHARACTERS,
+    autocomplete: "off",
+    enterkeyhint: "send",
+  });
+  #mute = iconButton("mute", "Mute", () => this.#setMuted(!this.#muted));
+  #muted = false;
+  #session;
+  #room;
+
+  /** @param {Session} session @param {Room} room */
+  constructor(session, room) {
+    this.#session = session;
+    this.#room = room;
+    const send = guarded(() => this.#send());
+    /** @param {Event} event */
+    const onsubmit = (event) => {
+      event.preventDefault();
+      send();
+    };
+    const submit = h("button", { class: "button", "aria-label": "Send" }, icon("send"));
+    this.element = h(
+      "section",
+      "panel chat",
+      h("header", {}, h("h2", {}, "Chat"), this.#mute),
+      this.#log,
+      h("form", { class: "joined", onsubmit }, this.#input, submit),
+    );
+    this.#setMuted(Boolean(browserShelf.get("muted")));
+  }
+
+  /** @param {Chat} line */
+  receive(line) {
+    if (!this.#add(line) || this.#isOwn(line)) return;
+    const onScreen = this.#log.getBoundingClientRect().bottom <= innerHeight;
+    if (!onScreen) toast(nameTag(line.name), ": ", h("bdi", {}, line.text));
+  }
+
+  /** @param {Chat} line @returns {boolean} whether it is shown */
+  #add(line) {
+    const own = this.#isOwn(line);
+    if (this.#muted && !own) return false;
+    const author = h("span", "unseen", `${line.name}: `);
+    this.#log.append(h("p", own ? "own" : "", author, h("bdi", {}, line.text)));
+    if (this.#log.children.length > this.#room.chat.length) this.#log.firstChild?.remove();
+    this.#log.scrollTop = this.#log.scrollHeight;
+    return true;
+  }
+
+  /** @param {Chat} line */
+  #isOwn(line) {
+    return line.name === this.#session.player.name;
+  }
+
+  /** @param {boolean} muted */
+  #setMuted(muted) {
+    this.#muted = muted;
+    browserShelf.set("muted", muted);
+    set(this.#mute, { "aria-pressed": muted });
+    set(this.#log, { "data-empty": muted ? "Your opponent is muted." : "No messages yet." });
+    this.#log.replaceChildren();
+    for (const line of this.#room.chat) this.#add(line);
+  }
+
+  async #send() {
+    const text = this.#input.value.trim();
+    if (!text) return;
+    await this.#session.request("chat", { room: this.#room.code, text });
+    if (this.#input.value.trim() === text) this.#input.value = ""; // a refused line stays
+  }
+}

@@ -1,0 +1,220 @@
+// The screen of a game in play or just over, for its players and its spectators.
+
+import { Board } from "../board/board.js";
+import { Position, isSlide, moveText } from "../board/notation.js";
+import { reasonOf } from "../ui/controls.js";
+import { every, h, redraw, setText, wantsStillness } from "../ui/dom.js";
+import { setTitle } from "../ui/navigation.js";
+import { isolated, valueText } from "../ui/words.js";
+import { Actions } from "./actions.js";
+import { Card } from "./card.js";
+import { ChatPanel } from "./chat.js";
+import { moveLabel, moverOf, scoreTable } from "./panels.js";
+import { lastMoveText, statusText } from "./status.js";
+
+/** @import {Message} from "../net/protocol.js" */
+/** @import {Room} from "../net/room.js" */
+/** @import {Session} from "../net/session.js" */
+/** @import {Outlook} from "./status.js" */
+
+/** How long a move stays alone on the board, so that an instant reply does not hide it. */
+const BEAT_MS = 500;
+const TICK_MS = 100;
+const REMARK_MS = 6000;
+
+export class GameView {
+  #title = h("h1");
+  #detail = h("p", "detail");
+  #spoken = h("span", "unseen");
+  #remark = h("p", { class: "remark", role: "alert" });
+  #buttons = h("div", "buttons");
+  #score = h("section", "panel score");
+  #moves = h("ol", "moves");
+  #session;
+  #room;
+  #signal;
+  #board;
+  #cards;
+  #chat;
+  #actions;
+  /** The state on the screen, which may be a beat behind the room's. */
+  #shown;
+  #heldUntil = 0;
+  #heldTimer = 0;
+  #remarkTimer = 0;
+  #moveUnderWay = false;
+  /** @type {string | null} */
+  #advice = null;
+
+  /** @param {Session} session @param {Room} room @param {AbortSignal} signal */
+  constructor(session, room, signal) {
+    this.#session = session;
+    this.#room = room;
+    this.#signal = signal;
+    this.#shown = room.state;
+    this.#board = new Board(room.state.position, {
+      attempt: (move) => this.#attempt(move),
+      explain: (text) => this.#say(text),
+      idle: () => this.#say(this.#idleText()),
+    });
+    this.#cards = [new Card(room, "far"), new Card(room, "near")];
+    for (const card of this.#cards) this.#board.attachHand(card.hand, () => card.seat);
+    this.#chat = new ChatPanel(session, room);
+    this.#actions = new Actions(session, room, () => this.#hint());
+
+    const status = h("div", { role: "status" }, this.#spoken, this.#title, this.#detail);
+    const moves = h("section", "panel", h("h2", {}, "Moves"), this.#moves);
+    this.element = h(
+      "div",
+      "game",
+      h("div", "table", this.#cards[0].element, this.#board.element, this.#cards[1].element),
+      h(
+        "div",
+        "side",
+        h("section", "status", h("div", "words", status, this.#remark), this.#buttons),
+        this.#score,
+        this.#chat.element,
+        moves,
+      ),
+    );
+    session.on("message", (message) => this.#receive(message), signal);
+    every(TICK_MS, () => this.#cards.forEach((card) => card.tick()), signal);
+    this.draw();
+  }
+
+  focus() {
+    this.#board.focus();
+  }
+
+  draw() {
+    if (this.#signal.aborted) return;
+    this.#catchUp();
+    const outlook = this.#outlook();
+    const { state, details, names, seat, legal } = outlook;
+    this.#board.show(state.position, legal, { ...state, advice: this.#advice });
+    const near = seat || 1;
+    this.#cards[0].show(state, 3 - near, names[2 - near], false);
+    this.#cards[1].show(state, near, names[near - 1], near === seat);
+
+    const { title, detail } = statusText(outlook);
+    setText(this.#spoken, lastMoveText(outlook));
+    setText(this.#title, title);
+    setText(this.#detail, detail);
+    setTitle(title);
+    this.element.classList.toggle("over", state.status === "over");
+
+    const { away, closed } = this.#room;
+    const offers = details && [details.draw, details.rematch];
+    const choices = [state.match, state.status, offers, away.map((gone) => gone?.left), closed];
+    redraw(this.#buttons, choices, () => this.#actions.buttons(outlook));
+    this.#score.hidden = state.score.every((count) => count === 0);
+    redraw(this.#score, [state.score, names], () => [scoreTable(state.score, names)]);
+    if (details) this.#chat.element.hidden = !seat || Boolean(details.opponent);
+    if (details) this.#drawMoves(details.start, details.moves.slice(0, state.ply));
+  }
+
+  /** @returns {Outlook} */
+  #outlook() {
+    const state = this.#shown;
+    const { player, partner } = this.#session;
+    const shared = Boolean(partner.name) && state.players.includes(partner.name ?? "");
+    const seat = shared ? 0 : state.players.indexOf(player.name ?? "") + 1;
+    const names = state.players.map((name) => {
+      if (shared) return name === player.name ? "Player 1" : "Player 2";
+      return name ?? "";
+    });
+    const { details } = this.#room;
+    return { state, details, names, seat, shared, legal: this.#session.legalIn(state) };
+  }
+
+  #catchUp() {
+    const { state, details } = this.#room;
+    if (state === this.#shown) return;
+    const wait = this.#heldUntil - performance.now();
+    clearTimeout(this.#heldTimer);
+    if (wait > 0) {
+      this.#heldTimer = setTimeout(() => this.draw(), wait);
+      return;
+    }
+    const moved = state.ply !== this.#shown.ply || state.match !== this.#shown.match;
+    if (moved || state.result) {
+      this.#advice = null;
+      this.#say("");
+    }
+    // Against a running clock, only a slide is worth the wait.
+    const worthSeeing =
+      state.last && (isSlide(state.last) || (details?.opponent && !details.clock));
+    if (moved && worthSeeing && !wantsStillness()) this.#heldUntil = performance.now() + BEAT_MS;
+    this.#shown = state;
+  }
+
+  /** @param {string} start @param {string[]} moves */
+  #drawMoves(start, moves) {
+    const { seat } = new Position(start);
+    if (this.#moves.children.length === moves.length) return;
+    const items = moves.map((move, index) => h("li", {}, ...moveLabel(move, moverOf(seat, index))));
+    this.#moves.replaceChildren(...items);
+    this.#moves.scrollTop = this.#moves.scrollHeight;
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    if (!("room" in message) || message.room !== this.#room.code) return;
+    const { names, shared } = this.#outlook();
+    if (message.type === "chat") this.#chat.receive(message);
+    if (message.type === "rejected" && !message.yours && !shared) {
+      this.#say(`${isolated(names[message.seat - 1])} was refused a move. ${message.message}`);
+    }
+    this.draw();
+  }
+
+  /** @param {string} move */
+  async #attempt(move) {
+    const { room, match, ply, turn } = this.#shown;
+    if (this.#moveUnderWay) return;
+    if (this.#room.details?.tournament && !this.#outlook().legal.includes(move)) {
+      // Refused moves can forfeit a tournament game, and a slip of the finger should not.
+      this.#say("That move is not allowed now. Dots and lit arrows show the ones that are.", true);
+      return;
+    }
+    this.#moveUnderWay = true;
+    try {
+      const player = this.#session.playerIn(this.#room, turn);
+      await player?.link.request("move", { room, match, ply, move });
+    } catch (error) {
+      this.#say(reasonOf(error), true);
+    } finally {
+      this.#moveUnderWay = false;
+    }
+  }
+
+  async #hint() {
+    if (!this.#outlook().legal.length) return this.#say(this.#idleText());
+    const { match, ply, move, value } = await this.#session.request("hint", {
+      room: this.#room.code,
+    });
+    if (match !== this.#shown.match || ply !== this.#shown.ply) return undefined;
+    this.#advice = move;
+    const outlook = value === null ? "" : ` With best play it is ${valueText(value)}.`;
+    this.#say(`Hint: ${moveText(move)}.${outlook}`);
+    return this.draw();
+  }
+
+  #idleText() {
+    const { state, names, seat, shared } = this.#outlook();
+    if (state.result) return "This game is over.";
+    if (!seat && !shared) return "You are watching this game.";
+    if (shared || state.turn === seat) return "Waiting for the server.";
+    return `Wait for ${isolated(names[state.turn - 1])} to move.`;
+  }
+
+  /** Covers the guidance for a while. @param {string} text @param {boolean} [refusal] */
+  #say(text, refusal = false) {
+    clearTimeout(this.#remarkTimer);
+    this.#remark.textContent = text;
+    this.#remark.classList.toggle("refusal", refusal);
+    if (text) this.#remarkTimer = setTimeout(() => this.#say(""), REMARK_MS);
+    if (!refusal || wantsStillness()) return;
+    this.#remark.animate({ translate: ["0", "-5px", "5px", "-3px", "0"] }, 250);
+  }
+}

@@ -1,0 +1,72 @@
+// The screens of a room that has one player so far: the invitation, and the search for anyone.
+
+import { markIcon } from "../board/picture.js";
+import { button, copyField, notice } from "../ui/controls.js";
+import { fill, h, svg } from "../ui/dom.js";
+import { roomAddress } from "../ui/navigation.js";
+import { GAME_TITLES } from "../ui/words.js";
+
+/** @import {State} from "../net/protocol.js" */
+
+const QUIET_ZONE = 4;
+
+const cancelLink = () => h("a", { class: "button", href: "./" }, "Cancel");
+
+export const waitingMarks = () => h("div", "waiting-marks", markIcon(1), markIcon(2), markIcon(1));
+
+/** @param {string[]} rows of "0" and "1" */
+function qrCode(rows) {
+  const runs = rows.flatMap((row, y) =>
+    [...row.matchAll(/1+/g)].map(({ 0: run, index }) => {
+      return `M${index + QUIET_ZONE} ${y + QUIET_ZONE}h${run.length}v1h-${run.length}z`;
+    }),
+  );
+  const size = rows.length + 2 * QUIET_ZONE;
+  const attributes = { class: "qr", viewBox: `0 0 ${size} ${size}`, role: "img" };
+  const label = { "aria-label": "QR code of the link" };
+  return svg("svg", { ...attributes, ...label }, svg("path", { d: runs.join("") }));
+}
+
+/** The server knows an address that others can reach; this page's own may be localhost.
+ * @param {string} code @returns {Promise<{url: string, qr?: string[]}>} */
+async function fetchInvitation(code) {
+  try {
+    const response = await fetch(`invite${roomAddress(code)}`);
+    if (response.ok) return await response.json();
+  } catch {
+    // The page's own address is the next best.
+  }
+  return { url: location.href };
+}
+
+/** @param {State} state */
+export function invitation({ room, game }) {
+  const picture = h("div", "qr-frame");
+  const link = h("div", "link");
+  const buttons = h("div", "buttons", cancelLink());
+  fetchInvitation(room).then(({ url, qr }) => {
+    fill(picture, qr?.length ? qrCode(qr) : waitingMarks());
+    fill(link, copyField("Link", url));
+    if (!navigator.share) return;
+    const share = () => navigator.share({ title: "Play with me", url }).catch(() => {}); // dismissed
+    buttons.prepend(button("Share", share, { icon: "share" }));
+  });
+  return h(
+    "section",
+    "invitation",
+    h(
+      "header",
+      {},
+      h("h1", {}, "Invite a friend"),
+      h("p", {}, `Send the link, or let them scan it. ${GAME_TITLES[game]} starts as they arrive.`),
+    ),
+    picture,
+    h("div", "ways", link, h("p", {}, "Room code ", h("b", "code", room)), buttons),
+  );
+}
+
+/** @param {State} state */
+export function search({ game }) {
+  const text = `${GAME_TITLES[game]} starts when someone else asks for it, with the same clock.`;
+  return notice("Looking for an opponent", text, waitingMarks(), cancelLink());
+}

@@ -1,0 +1,58 @@
+// How the page puts the protocol's codes and numbers into words.
+
+/** @import {Result} from "../net/protocol.js" */
+
+export const GAME_TITLES = { tictactwo: "Tic-Tac-Two", tictactoe: "Tic-tac-toe" };
+
+/** Sets a name apart in a sentence, as <bdi> does, whatever its script. @param {string} name */
+export const isolated = (name) => `\u2068${name}\u2069`;
+
+/** @param {number} count @param {string} one @param {string} [many] */
+export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+
+/** @param {number} part @param {number} whole */
+export const percent = (part, whole) => `${whole ? Math.round((100 * part) / whole) : 0}%`;
+
+/** @param {number} ms */
+export function clockText(ms) {
+  if (ms < 10000) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
+  const seconds = Math.floor(ms / 1000);
+  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
+  return parts
+    .slice(parts[0] ? 0 : 1)
+    .map((part, index) => String(part).padStart(index ? 2 : 1, "0"))
+    .join(":");
+}
+
+/**
+ * @param {Result} result
+ * @param {string[]} names by seat
+ * @param {number} seat the reader's, or 0
+ * @returns {{title: string, detail: string}}
+ */
+export function resultText({ winner, reason }, names, seat) {
+  const loser = seat && seat !== winner ? "You" : isolated(names[2 - winner]);
+  /** @type {Record<string, string>} */
+  const details = {
+    line: "Three in a row.",
+    board_full: "The board is full: a cat’s game.",
+    move_limit: "The move limit was reached.",
+    agreed: "Both players agreed.",
+    resigned: `${loser} resigned.`,
+    timeout: `${loser} ran out of time.`,
+    abandoned: winner ? `${loser} stayed away too long.` : "Both players stayed away.",
+    absent: winner ? `${loser} did not turn up.` : "Neither player turned up.",
+    illegal: `${loser} made too many refused moves.`,
+    aborted: "The host stopped it, and it counts for nobody.",
+  };
+  const detail = details[reason] ?? reason;
+  if (!winner) return { title: reason === "aborted" ? "Game stopped" : "A draw", detail };
+  return { title: winner === seat ? "You win!" : `${isolated(names[winner - 1])} wins`, detail };
+}
+
+/** @param {number} value a solver's, for the side that moves */
+export function valueText(value) {
+  if (value === 0) return "a draw";
+  const moves = counted(Math.ceil(Math.abs(value) / 2), "move");
+  return `a ${value > 0 ? "win" : "loss"} in ${moves}`;
+}
