@@ -17,7 +17,8 @@ enum {
     LIMIT_CONNECTIONS = 50000, /* or what the descriptor limit allows */
     LIMIT_HELLO_MS = 60 * 1000,
     LIMIT_HTTP_HEAD_BYTES = 8 * 1024,
-    LIMIT_OUTPUT_BYTES = 4 * 1024 * 1024, /* queued for a slow reader */
+    LIMIT_OUTPUT_BYTES = 4 * 1024 * 1024,       /* queued for a slow reader */
+    LIMIT_ALL_OUTPUT_BYTES = 256 * 1024 * 1024, /* for all slow readers together */
     LIMIT_ERRORS_IN_A_ROW = 100,
     LIMIT_TOKEN_GUESSES = 10,          /* a connection */
     LIMIT_CODE_GUESSES = 100,          /* a connection, a minute */
