@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "client/cli/command.h"
+#include "client/term/app.h"
 #include "commands.h"
 
 #define DECLARE(name) extern const Command command_##name;
@@ -34,6 +35,8 @@ static const Command *find_command(const char *name) {
 }
 
 static int run(int argc, char **argv) {
+    if (argc < 2 && app_has_terminal())
+        return app_run(&(AppOptions){.start = START_MENU, .link.identity = IDENTITY_PERSON});
     bool help = argc > 1 && !strcmp(argv[1], "help");
     if (argc < 2 || is_help(argv[1]) || (help && argc == 2)) {
         print_overview();

@@ -1,0 +1,28 @@
+/* tictactwo watch: follow a room's games. */
+#include "client/cli/command.h"
+#include "client/term/arguments.h"
+
+static int run(int argc, char **argv) {
+    Arguments arguments;
+    if (!arguments_read(argc, argv, " room name token ca timeout plain ascii ", &arguments) ||
+        !arguments_read_server(argv[0], &arguments))
+        return EXIT_USAGE;
+    AppOptions *app = &arguments.app;
+    if (!*app->setup.room && (app->plain || !app_has_terminal()))
+        return command_misused(argv[0], "give --room CODE; 'tictactwo rooms' lists the codes");
+    app->start = START_REMOTE;
+    app->setup.entry = *app->setup.room ? ENTRY_WATCH : ENTRY_LOBBY;
+    /* From the lobby one may sit down and play. A mere spectator takes nobody's saved name. */
+    app->link.identity = *app->setup.room && !app->link.name ? IDENTITY_NONE : IDENTITY_PERSON;
+    return app_run(app);
+}
+
+const Command command_watch = {
+    "watch", GROUP_PLAY, "watch a game on a server",
+    "Usage: tictactwo watch [SERVER] --room CODE [OPTION]...\n"
+    "Watch the games in a room. On a terminal, leave out --room to choose from the\n"
+    "lobby.\n\n"
+    "  --name NAME        with --token: for a server that admits only its members\n" HELP_DISPLAY
+        HELP_CA
+    "  --timeout SECONDS  reconnect once the server has been silent this long (10)\n\n" HELP_SERVER,
+    run};

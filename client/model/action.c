@@ -1,0 +1,91 @@
+#include "client/model/action.h"
+
+#include <strings.h>
+
+#include "common/base/text.h"
+
+static const struct {
+    const char *word;
+    ActionKind kind;
+    bool takes_text, is_answer;
+} commands[] = {
+    {"x", ACTION_EXIT},
+    {"exit", ACTION_EXIT},
+    {"quit", ACTION_EXIT},
+    {"help", ACTION_HELP},
+    {"?", ACTION_HELP},
+    {"hint", ACTION_HINT},
+    {"draw", ACTION_DRAW},
+    {"resign", ACTION_RESIGN},
+    {"mute", ACTION_MUTE},
+    {"unmute", ACTION_MUTE},
+    {"say", ACTION_SAY, .takes_text = true},
+    {"chat", ACTION_SAY, .takes_text = true},
+    {"save", ACTION_SAVE, .takes_text = true},
+    {"y", ACTION_AGAIN, .is_answer = true},
+    {"yes", ACTION_AGAIN, .is_answer = true},
+    {"n", ACTION_BACK, .is_answer = true},
+    {"no", ACTION_BACK, .is_answer = true},
+};
+
+Action action_read(const View *view, char *line) {
+    line = text_trim(line);
+    size_t size = strcspn(line, " \t");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strlen(commands[i].word) != size || strncasecmp(line, commands[i].word, size) != 0)
+            continue;
+        if (line[size] && !commands[i].takes_text) break;
+        if (commands[i].is_answer && view->stage != STAGE_OVER) break;
+        return (Action){commands[i].kind, text_trim(line + size)};
+    }
+    return (Action){*line ? ACTION_MOVE : ACTION_NONE, line};
+}
+
+bool action_waits_for_turn(const Action *action) {
+    return action->kind == ACTION_MOVE || action->kind == ACTION_HINT ||
+           action->kind == ACTION_SAVE;
+}
+
+static const char *objection_to_play(const View *view, bool needs_turn) {
+    if (!view_is_seated(view)) return "You are not playing: type x to leave.";
+    if (view_question(view) == QUESTION_AGAIN)
+        return "The game is over: answer y to play again, or n.";
+    if (view->stage == STAGE_OVER) return "The game is over.";
+    if (view->stage != STAGE_PLAYING) return "The game has not started yet.";
+    if (needs_turn && view_question(view) != QUESTION_MOVE)
+        return refusal_message(view->record.game, REFUSAL_NOT_YOUR_TURN);
+    return NULL;
+}
+
+static const char *objection_to_chat(const View *view, const char *text) {
+    if (!view_can_chat(view)) return "Chat is between the two people who play in a room.";
+    if (!*text) return "Type your message after 'say'.";
+    return view->offline ? "Not sent: the connection is down." : NULL;
+}
+
+const char *action_objection(const View *view, const Action *action) {
+    if (view->busy && action->kind >= ACTION_MOVE && action->kind <= ACTION_HINT)
+        return "One moment: the last request has not been answered yet.";
+    switch (action->kind) {
+    case ACTION_MOVE:
+        return objection_to_play(view, true);
+    case ACTION_HINT:
+        if (!view_has_computer(view)) return "Hints are for games against the computer.";
+        return objection_to_play(view, true);
+    case ACTION_DRAW:
+        if (view_has_computer(view)) return "The computer takes no draws.";
+        return objection_to_play(view, false);
+    case ACTION_RESIGN:
+        return objection_to_play(view, false);
+    case ACTION_AGAIN:
+        return view_question(view) == QUESTION_AGAIN ? NULL : "No rematch can be offered now.";
+    case ACTION_SAY:
+        return objection_to_chat(view, action->text);
+    case ACTION_SAVE:
+        if (!view_has_board(view) || view->record.plies < view->ply)
+            return "There is no whole game to save yet.";
+        return *action->text ? NULL : "Type a file's name after 'save'.";
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,38 @@
+/* What a person can do, and how it is typed. Both displays share this. */
+#pragma once
+
+#include "client/model/view.h"
+
+enum { ACTION_LINE_LIMIT = 1024 }; /* bytes in a typed line */
+
+typedef enum {
+    ACTION_NONE, /* a blank line */
+    ACTION_MOVE,
+    ACTION_AGAIN,
+    ACTION_RESIGN,
+    ACTION_DRAW,
+    ACTION_HINT,
+    ACTION_SAY,
+    ACTION_MUTE,
+    ACTION_SAVE,
+    ACTION_HELP,
+    ACTION_GO_TO, /* a replay's `ply` */
+    ACTION_BACK,  /* to the lobby or the menu; out of the program if there is neither */
+    ACTION_EXIT,
+} ActionKind;
+
+typedef struct {
+    ActionKind kind;
+    const char *text; /* the move, what is said or the file's name; borrowed */
+    int ply;
+} Action;
+
+/* Whatever is not a command is a move. The line is trimmed in place, and the action points into
+ * it. */
+Action action_read(const View *view, char *line);
+
+/* Whether a line typed ahead has to be held until a question is asked. */
+bool action_waits_for_turn(const Action *action);
+
+/* Why the action cannot be taken now, or NULL. The rules of the game are left to the source. */
+const char *action_objection(const View *view, const Action *action);

@@ -1,0 +1,6 @@
+/* Steps through a recorded game. */
+#pragma once
+
+#include "client/model/source.h"
+
+Source *replay_open(View *view, const Transcript *record);

@@ -1,0 +1,164 @@
+#include "client/term/arguments.h"
+
+#include <stdlib.h>
+
+#include "client/cli/command.h"
+#include "client/model/words.h"
+#include "common/base/text.h"
+#include "proto/names.h"
+
+static const struct option all_options[] = {
+    {"game", required_argument, NULL, 'g'},
+    {"room", required_argument, NULL, 'r'},
+    {"name", required_argument, NULL, 'n'},
+    {"token", required_argument, NULL, 't'},
+    {"vs", required_argument, NULL, 'v'},
+    {"seat", required_argument, NULL, 's'},
+    {"clock", required_argument, NULL, 'c'},
+    {"position", required_argument, NULL, 'o'},
+    {"move-limit", required_argument, NULL, 'm'},
+    {"private", no_argument, NULL, 'P'},
+    {"lobby", no_argument, NULL, 'L'},
+    {"ca", required_argument, NULL, 'C'},
+    {"timeout", required_argument, NULL, 'T'},
+    {"plain", no_argument, NULL, 'p'},
+    {"ascii", no_argument, NULL, 'a'},
+    {"load", required_argument, NULL, 'l'},
+    {"match", required_argument, NULL, 'M'},
+    {"export", no_argument, NULL, 'e'},
+    {"limit", required_argument, NULL, 'N'},
+    {"before", required_argument, NULL, 'b'},
+};
+
+/* Reads a plain decimal number of units, and steps past it. */
+static bool read_duration(const char **text, int64_t unit_ms, int64_t *ms) {
+    char *end;
+    size_t size = strspn(*text, "0123456789.");
+    double value = strtod(*text, &end) * (double)unit_ms + 0.5;
+    if (!size || end != *text + size || value >= LIMIT_CLOCK_MS + 1) return false;
+    *text = end;
+    *ms = (int64_t)value;
+    return true;
+}
+
+static bool read_clock(const char *text, PushClock *clock) {
+    *clock = (PushClock){0};
+    if (!read_duration(&text, 60000, &clock->initial_ms) || !clock->initial_ms) return false;
+    if (*text != '+') return !*text;
+    text++;
+    return read_duration(&text, 1000, &clock->increment_ms) && !*text;
+}
+
+/* The link waits twice: before its ping, and for the answer. */
+static bool read_timeout(const char *text, LinkConfig *link) {
+    return read_duration(&text, 500, &link->quiet_ms) && !*text && link->quiet_ms;
+}
+
+static bool demand(bool holds, const char *command, const char *complaint) {
+    if (!holds) command_misused(command, "'%s': %s", optarg, complaint);
+    return holds;
+}
+
+static bool read_name(const char *command, AppOptions *app) {
+    app->link.name = optarg;
+    app->names[app->names[0] != NULL] = optarg;
+    return demand(!names_player_fault(optarg), command, names_player_fault(optarg));
+}
+
+static bool read_small(const char *command, const char *option, int max, int *value) {
+    int64_t number = 0;
+    bool good = command_read_int(command, option, optarg, 1, max, &number);
+    *value = (int)number;
+    return good;
+}
+
+static bool read_value(const char *command, int option, Arguments *arguments) {
+    Setup *setup = &arguments->app.setup;
+    switch (option) {
+    case 'g':
+        return command_read_game(command, optarg, &setup->game);
+    case 'r':
+        text_copy(setup->room, sizeof setup->room, optarg);
+        return demand(!names_room_fault(optarg), command, names_room_fault(optarg));
+    case 'n':
+        return read_name(command, &arguments->app);
+    case 'v':
+        setup->vs_computer = true;
+        return demand(level_find(optarg, &setup->level), command, "--vs takes " LEVEL_NAMES);
+    case 's':
+        return read_small(command, "--seat", 2, &setup->seat);
+    case 'm':
+        return read_small(command, "--move-limit", GAME_MAX_PLIES, &setup->move_limit);
+    case 'c':
+        return demand(
+            read_clock(optarg, &setup->clock), command,
+            "--clock takes minutes (up to a day), then + and seconds a move, such as 5+3");
+    case 'T':
+        return demand(read_timeout(optarg, &arguments->app.link), command,
+                      "--timeout takes seconds");
+    case 'M':
+        return command_read_int(command, "--match", optarg, 1, INT64_MAX, &arguments->match);
+    case 'N':
+        return command_read_int(command, "--limit", optarg, 1, LIMIT_PAGE, &arguments->limit);
+    case 'b':
+        return command_read_int(command, "--before", optarg, 1, INT64_MAX, &arguments->before);
+    default:
+        return option != '?';
+    }
+}
+
+static void take_unchecked(int option, Arguments *arguments) {
+    if (option == 't') arguments->app.link.token = optarg;
+    if (option == 'C') arguments->app.link.ca = optarg;
+    if (option == 'l') arguments->load = optarg;
+    arguments->app.setup.is_private |= option == 'P';
+    arguments->app.plain |= option == 'p';
+    arguments->app.ascii |= option == 'a';
+    arguments->lobby |= option == 'L';
+    arguments->exports |= option == 'e';
+}
+
+/* After the other options, since it depends on the game. */
+static bool read_position(const char *command, const char *text, Setup *setup) {
+    Position start;
+    Fault fault;
+    if (!game_read_start(setup_game(setup), text, &start, &fault)) {
+        command_misused(command, "--position: %s", fault.text);
+        return false;
+    }
+    setup_game(setup)->write_position(&start, setup->position);
+    return true;
+}
+
+bool arguments_read(int argc, char **argv, const char *allowed, Arguments *arguments) {
+    struct option options[COUNT_OF(all_options) + 1] = {0};
+    for (size_t i = 0, count = 0; i < COUNT_OF(all_options); i++)
+        if (strstr(allowed, words_format(" %s ", all_options[i].name).text))
+            options[count++] = all_options[i];
+    *arguments = (Arguments){0};
+    const char *position = NULL;
+    for (int option; (option = command_option(argc, argv, options)) != -1;) {
+        if (!read_value(argv[0], option, arguments)) return false;
+        take_unchecked(option, arguments);
+        if (option == 'o') position = optarg;
+    }
+    arguments->operand = argv[optind];
+    if (argc > optind + 1)
+        command_misused(argv[0], "unexpected argument '%s'", argv[optind + 1]);
+    else if (arguments->app.link.token && !arguments->app.link.name)
+        command_misused(argv[0], "--token needs the --name that it belongs to");
+    else
+        return !position || read_position(argv[0], position, &arguments->app.setup);
+    return false;
+}
+
+bool arguments_read_server(const char *command, Arguments *arguments) {
+    AppOptions *app = &arguments->app;
+    Fault fault;
+    if (!server_address_parse(arguments->operand, &app->link.address, &fault)) {
+        command_misused(command, "%s", fault.text);
+        return false;
+    }
+    if (!*app->setup.room) memcpy(app->setup.room, app->link.address.room, CODE_SIZE);
+    return true;
+}

@@ -1,0 +1,70 @@
+#include "client/term/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+bool input_watch_init(uv_loop_t *loop, uv_poll_t *watch) {
+    int flags = fcntl(STDIN_FILENO, F_GETFL);
+    if (uv_poll_init(loop, watch, STDIN_FILENO)) return false;
+    fcntl(STDIN_FILENO, F_SETFL, flags);
+    return true;
+}
+
+static void read_more(Input *input) {
+    if (input->size == sizeof input->bytes) {
+        input->too_long = true;
+        input->size = 0;
+    }
+    ssize_t size =
+        read(STDIN_FILENO, input->bytes + input->size, sizeof input->bytes - input->size);
+    if (size > 0)
+        input->size += (size_t)size;
+    else if (size == 0 || (errno != EINTR && errno != EAGAIN))
+        input->ended = true;
+    input->on_more(input->owner);
+}
+
+static void on_readable(uv_poll_t *watch, int status UNUSED, int events UNUSED) {
+    uv_poll_stop(watch);
+    read_more(CONTAINER_OF(watch, Input, watch));
+}
+
+void input_open(Input *input, uv_loop_t *loop, void (*on_more)(void *owner), void *owner) {
+    *input = (Input){.on_more = on_more, .owner = owner};
+    input->watchable = input_watch_init(loop, &input->watch);
+}
+
+static size_t line_size(const Input *input) {
+    const char *end = memchr(input->bytes, '\n', input->size);
+    return end ? (size_t)(end - input->bytes) : input->size;
+}
+
+InputStatus input_peek(Input *input, char line[ACTION_LINE_LIMIT + 1]) {
+    size_t size = line_size(input);
+    if (size == input->size && !input->ended) {
+        if (input->watchable)
+            uv_poll_start(&input->watch, UV_READABLE, on_readable);
+        else
+            read_more(input);
+        return INPUT_WAIT;
+    }
+    if (input->too_long) return INPUT_TOO_LONG;
+    if (!input->size) return INPUT_END;
+    size_t mark = size >= 3 && !memcmp(input->bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
+    for (size_t i = mark; i < size; i++) line[i - mark] = input->bytes[i] ? input->bytes[i] : '?';
+    line[size - mark] = '\0';
+    return INPUT_LINE;
+}
+
+void input_drop(Input *input) {
+    size_t size = line_size(input);
+    size += size < input->size;
+    input->size -= size;
+    memmove(input->bytes, input->bytes + size, input->size);
+    input->too_long = false;
+}
+
+void input_close(Input *input) {
+    if (input->watchable) uv_close((uv_handle_t *)&input->watch, NULL);
+}

@@ -1,0 +1,46 @@
+#include "client/term/records.h"
+
+#include "client/model/room.h"
+#include "common/base/files.h"
+#include "proto/writer.h"
+
+bool records_load(const char *path, Transcript *record, Fault *fault) {
+    Buf text = {0};
+    Fault cause;
+    bool loaded = files_read(path, TRANSCRIPT_TEXT_LIMIT, &text, fault) &&
+                  (transcript_read(text.data, text.size, record, &cause) ||
+                   FAIL(fault, "%s: %s", path, cause.text));
+    buf_free(&text);
+    return loaded;
+}
+
+Ask *records_connect(const LinkConfig *config, bool *own, Fault *fault) {
+    LinkConfig as = *config;
+    Identity saved;
+    identity_take(&saved, IDENTITY_PERSON, &config->address, config->name);
+    identity_release(&saved);
+    *own = config->token || *saved.token;
+    as.identity = config->token || !*own ? IDENTITY_NONE : IDENTITY_PERSON;
+    Ask *ask = *own ? ask_open(&as, fault) : NULL;
+    if (ask || config->token) return ask;
+    *own = false; /* the saved name may since have gone to someone else */
+    return ask_open(&(LinkConfig){config->address, config->ca}, fault);
+}
+
+bool records_fetch(const LinkConfig *config, int64_t match, Transcript *record, Fault *fault) {
+    bool own;
+    Ask *ask = records_connect(config, &own, fault);
+    if (!ask) return false;
+    Buf request = {0};
+    write_message(&request, "record");
+    write_int(&request, "match", match);
+    write_message_end(&request);
+    Push reply;
+    bool found = ask_request(ask, &request, &reply, fault) &&
+                 (reply.type == PUSH_RECORD || FAIL(fault, "the server sent no record"));
+    if (found) room_copy_record(record, &reply.record);
+    push_free(&reply);
+    buf_free(&request);
+    ask_close(ask);
+    return found;
+}

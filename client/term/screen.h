@@ -1,0 +1,7 @@
+/* The full-screen display, played by typing, by arrow keys or by mouse. */
+#pragma once
+
+#include "client/term/app.h"
+
+bool screen_is_possible(void);
+Display *screen_open(App *app);
