@@ -1,0 +1,39 @@
+foreach(program tictactwo tictactwo-server)
+  if(NOT TARGET ${program})
+    continue()
+  endif()
+  add_custom_command(
+    OUTPUT ${program}.1.gz
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make-man $<TARGET_FILE:${program}> > ${program}.1
+    COMMAND gzip -9nf ${program}.1
+    DEPENDS ${program} make-man
+    VERBATIM)
+  list(APPEND pages ${CMAKE_CURRENT_BINARY_DIR}/${program}.1.gz)
+endforeach()
+add_custom_target(man ALL DEPENDS ${pages})
+
+install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES tictactwo.service DESTINATION lib/systemd/system)
+install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+# These keep their places, so that the manual's links work where it is installed.
+install(FILES nginx.conf DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
+install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY ../client/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/client OPTIONAL
+        USE_SOURCE_PERMISSIONS PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ../proto DESTINATION ${CMAKE_INSTALL_DOCDIR}
+        FILES_MATCHING PATTERN *.md PATTERN *.json)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Tic-Tac-Two project")
+set(CPACK_PACKAGE_DESCRIPTION "A server for terminals, browsers and bots that loses nothing in a crash,
+and a client that plays, watches, analyses and runs tournaments.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA deb/*)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/check-tools.cmake)
+include(CPack)
