@@ -1,7 +1,4 @@
 foreach(program tictactwo tictactwo-server)
-  if(NOT TARGET ${program})
-    continue()
-  endif()
   add_custom_command(
     OUTPUT ${program}.1.gz
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make-man $<TARGET_FILE:${program}> > ${program}.1

@@ -1,6 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/server/store/CMakeLists.txt)
-  return()
-endif()
 add_executable(tictactwo-server main.c options.c)
 target_link_libraries(tictactwo-server PRIVATE server_net server_store)
 install(TARGETS tictactwo-server)

@@ -12,6 +12,7 @@ enum {
     KEEP_ALIVE_INTERVAL_S = 10,
     DEAD_PEER_MS = 60 * 1000,
     KERNEL_UNSENT_BYTES = 256 * 1024, /* or it would hold megabytes more for a stalled reader */
+    FAR_BEHIND_BYTES = 64 * 1024,
     MOST_DISCARDED_BYTES = 32 * 1024 * 1024,
 };
 
@@ -68,6 +69,7 @@ static void set_deadline(Stream *stream, uv_timer_cb on_time, int period_ms) {
 
 static void drop_queue(Stream *stream) {
     if (!stream->queue) return;
+    stream->net->total_queued -= stream->queue->sending.size + stream->queue->waiting.size;
     buf_free(&stream->queue->sending);
     buf_free(&stream->queue->waiting);
     free(stream->queue);
@@ -136,12 +138,20 @@ static void on_written(uv_write_t *request, int status) {
 
 static void send_waiting(Stream *stream) {
     Queue *queue = stream->queue;
+    stream->net->total_queued -= queue->sending.size;
     buf_free(&queue->sending);
     queue->sending = queue->waiting;
     queue->waiting = (Buf){0};
     uv_buf_t bytes = {.base = queue->sending.data, .len = queue->sending.size};
     int error = uv_write(&queue->request, &stream->io, &bytes, 1, on_written);
     if (error) fail_with(stream, error);
+}
+
+static bool would_overflow(const Stream *stream, size_t size) {
+    const Net *net = stream->net;
+    size_t queued = stream_queued(stream) + size;
+    if (net->queue_limit && queued > net->queue_limit) return true;
+    return net->total_limit && net->total_queued > net->total_limit && queued > FAR_BEHIND_BYTES;
 }
 
 static void send_raw(Stream *stream, const char *bytes, size_t size) {
@@ -154,12 +164,12 @@ static void send_raw(Stream *stream, const char *bytes, size_t size) {
         if (sent > 0) bytes += sent, size -= (size_t)sent;
         stream->queue = mem_alloc(sizeof *stream->queue);
     }
-    size_t limit = stream->net->queue_limit;
-    if (limit && stream_queued(stream) + size > limit) {
+    if (would_overflow(stream, size)) {
         fail(stream, STREAM_OVERFLOWED, "the peer does not read what it is sent");
         return;
     }
     buf_add(&stream->queue->waiting, bytes, size);
+    stream->net->total_queued += size;
     if (idle) send_waiting(stream);
 }
 
@@ -363,7 +373,7 @@ void stream_close(Stream *stream, int patience_ms) {
 }
 
 void stream_abort_closing(Net *net) {
-    LIST_EACH (stream, &net->streams, Stream, link)
+    LIST_EACH(stream, &net->streams, Stream, link)
         if (!stream->events) destroy(stream);
 }
 

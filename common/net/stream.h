@@ -20,7 +20,9 @@ typedef struct Stream Stream;
 typedef struct {
     uv_loop_t *loop;
     size_t queue_limit; /* a stream with more bytes unsent fails; 0 for no limit */
-    List streams;       /* those that hold a descriptor or are about to, closing ones included */
+    size_t total_limit; /* past it in all queues together, streams that are far behind fail */
+    size_t total_queued;
+    List streams; /* those that hold a descriptor or are about to, closing ones included */
     char input[64 * 1024];
 } Net;
 
@@ -28,7 +30,7 @@ typedef enum {
     STREAM_BROKEN,     /* could not connect, or was reset */
     STREAM_TIMED_OUT,  /* the peer went silent */
     STREAM_TLS_FAILED, /* trying again will not help */
-    STREAM_OVERFLOWED, /* past queue_limit */
+    STREAM_OVERFLOWED, /* past queue_limit or total_limit */
 } StreamFailure;
 
 typedef struct {

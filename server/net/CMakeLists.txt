@@ -1,6 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/server/store/CMakeLists.txt)
-  return()
-endif()
 pkg_check_modules(qrencode REQUIRED IMPORTED_TARGET libqrencode)
 find_library(WSLAY_LIBRARY wslay REQUIRED)
 folder_library(server_core common_ai common_net proto PkgConfig::qrencode ${WSLAY_LIBRARY})

@@ -179,6 +179,8 @@ static bool step_http(Connection *connection, Span *input) {
     Buf response = {0};
     if (status == HTTP_OK) {
         request.keep_alive &= !connection->extra;
+        hub->metrics.queued_bytes = hub->net.total_queued;
+        hub->metrics.stalled_ns = hub->clock.stalled_ns;
         Site site = {hub->config,           hub->bound, &hub->metrics,
                      core_stats(hub->core), &hub->log,  stream_is_tls(connection->stream),
                      connection->extra};
@@ -311,6 +313,7 @@ static void on_failed(void *owner, StreamFailure failure, const char *cause) {
     hub->metrics.drops[drops[failure]]++;
     log_event(&hub->log, failure == STREAM_BROKEN ? LOG_DEBUG : LOG_INFO,
               "dropped a connection (%s): %s", drop_code(drops[failure]), cause);
+    if (connection->session) core_link_failed(hub->core, connection->session);
     free_connection(connection);
 }
 
@@ -382,12 +385,12 @@ bool connections_flush(Hub *hub) {
             settle(connection);
     }
     bool closed_any = hub->leaving.count;
-    LIST_EACH (connection, &hub->leaving, Connection, leaving_link) close_now(connection);
+    LIST_EACH(connection, &hub->leaving, Connection, leaving_link) close_now(connection);
     return closed_any;
 }
 
 void connections_abandon(Hub *hub) {
-    LIST_EACH (connection, &hub->connections, Connection, link) {
+    LIST_EACH(connection, &hub->connections, Connection, link) {
         connection->session = NULL;
         close_now(connection);
     }

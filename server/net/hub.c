@@ -13,7 +13,6 @@ int64_t hub_read_time(Hub *hub) {
     clock_gettime(CLOCK_REALTIME, &wall);
     hub->now.ms = clock_read(&hub->clock, real_ns);
     hub->now.wall_ms = (int64_t)wall.tv_sec * 1000 + wall.tv_nsec / NS_PER_MS;
-    hub->metrics.stalled_ns = hub->clock.stalled_ns;
     if (hub->core) core_set_time(hub->core, hub->now);
     return real_ns;
 }

@@ -67,6 +67,8 @@ static void write_connections(Buf *out, const Metrics *metrics) {
            "Connections accepted.");
     single(out, "tictactwo_http_requests_total", "counter", metrics->http_requests,
            "HTTP requests answered.");
+    single(out, "tictactwo_output_queued_bytes", "gauge", metrics->queued_bytes,
+           "Output that waits for slow readers.");
     family = begin(out, "tictactwo_drops_total", "counter", "cause",
                    "Connections that the server ended or lost.");
     for (Drop i = 0; i < DROP_COUNT; i++) add(family, drop_code(i), metrics->drops[i]);

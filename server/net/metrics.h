@@ -37,6 +37,7 @@ typedef struct {
     size_t connections[TRANSPORT_COUNT], connection_limit;
     uint64_t accepted, http_requests;
     uint64_t drops[DROP_COUNT], closes[ERROR_COUNT];
+    size_t queued_bytes;
     int64_t stalled_ns;
     Histogram commit_latency, move_latency;
 } Metrics;
