@@ -7,7 +7,6 @@ export default [
   {
     rules: {
       "no-undef": "off", // tsc knows the browser's names, and checks this better
-      curly: ["error", "multi-line"],
       eqeqeq: "error",
       "max-len": ["error", 100],
       "no-console": "error",

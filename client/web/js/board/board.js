@@ -11,10 +11,12 @@ import { Picture, arrowIcon, markIcon } from "./picture.js";
 /** @type {Record<string, number[]>} */
 const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+const PICKED_UP = "Choose a square for this piece, or tap it again to put it back.";
+
 /**
  * @typedef {object} Listener
  * @property {(move: string) => void} attempt
- * @property {(text: string) => void} explain a gesture that is no move at all
+ * @property {(text: string) => void} explain a gesture that is no move, or none yet
  * @property {() => void} idle a gesture while this device is not to move
  */
 
@@ -190,6 +192,7 @@ export class Board {
   #select(letter) {
     // A piece that has no legal move is tried anyway, to hear the reason from the server.
     if (letter && !this.#canMove(letter)) return this.#listener.attempt(`${letter}5`);
+    if (letter !== this.#selected) this.#listener.explain(letter ? PICKED_UP : "");
     this.#selected = letter;
     return this.#draw();
   }
@@ -200,7 +203,8 @@ export class Board {
     const legal = this.#legal;
     followDrag(press, {
       lift: () => {
-        if (this.#canMove(letter)) this.#select(letter);
+        if (this.#canMove(letter)) this.#selected = letter;
+        this.#draw();
         const carried = h("div", "carried", markIcon(seat));
         carried.style.fontSize = `${this.#cells[0].offsetWidth}px`;
         return carried;

@@ -32,10 +32,13 @@ export const squareOfMove = (move) => Number(move.at(-1));
 /** Where a digit lies on a phone's keypad, each of x and y from 0 to 2. @param {number} digit */
 export const keypad = (digit) => ({ x: (digit - 1) % 3, y: Math.floor((digit - 1) / 3) });
 
-/** @param {string} move */
-export function moveText(move) {
+/** @param {string} move @param {Position} [before] tells a placement from a shift */
+export function moveText(move, before) {
   if (isSlide(move)) return `slide the grid ${DIRECTIONS[move[1]]}`;
-  return move.length > 1 ? `${move[0]} to square ${move[1]}` : `square ${move}`;
+  if (move.length === 1) return `square ${move}`;
+  if (!before) return `${move[0]} to square ${move[1]}`;
+  const placed = before.hand(before.seat).includes(move[0]);
+  return placed ? `place on square ${move[1]}` : `move ${move[0]} to square ${move[1]}`;
 }
 
 export class Position {

@@ -93,7 +93,7 @@ export class Picture {
     fill(this.#trail, slid && moveTo(box("trail", 3, 0), shifted(position, last, -1)));
     fill(
       this.#under,
-      last && !slid && moveTo(box("last", 1, 8), placeOf(squareOfMove(last))),
+      last && !slid && moveTo(box("last", 1, 6), placeOf(squareOfMove(last))),
       ...targets.map((square) => moveTo(svg("circle", { class: "target", r: 7 }), placeOf(square))),
       ...this.#digits(position),
     );
@@ -122,7 +122,7 @@ export class Picture {
   }
 
   /** @param {Position} position @param {Marks} marks */
-  #showPieces(position, { selected }) {
+  #showPieces(position, { selected, line }) {
     for (const [id, element] of this.#drawn) {
       if (position.pieces.some((piece) => piece.id === id)) continue;
       element.remove();
@@ -132,15 +132,16 @@ export class Picture {
       const element = this.#drawn.get(piece.id) ?? this.#addPiece(piece);
       moveTo(element, position.place(piece.cell));
       element.classList.toggle("outside", !position.squareAt(piece.cell));
+      element.classList.toggle("winning", Boolean(line?.includes(piece.cell)));
       element.classList.toggle("selected", piece.letter === selected);
     }
   }
 
   /** @param {Piece} piece */
   #addPiece({ id, seat, letter }) {
-    const label = letter && svg("text", { class: "letter", x: 35, y: 42 }, letter);
+    const label = letter && svg("text", { class: "letter", x: 35, y: 37 }, letter);
     const body = svg("g", { class: "body" }, markShape(seat));
-    const element = svg("g", { class: `piece seat-${seat}` }, box("halo", 1, 8), body, label);
+    const element = svg("g", { class: `piece seat-${seat}` }, box("halo", 1, 4), body, label);
     this.#drawn.set(id, element);
     this.#pieces.append(element);
     return element;

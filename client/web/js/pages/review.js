@@ -13,12 +13,12 @@ import { counted, isolated, resultText, valueText } from "../ui/words.js";
 /** @import {GameRecord, Judged} from "../net/protocol.js" */
 /** @import {Page} from "./page.js" */
 
-/** @type {Record<string, {sign: string, title: string}>} */
+/** @type {Record<string, {short: string, title: string, mistake?: boolean}>} */
 const VERDICTS = {
-  best: { sign: "", title: "Best move" },
-  good: { sign: "", title: "Good move" },
-  threw_win: { sign: "??", title: "Threw away a win" },
-  threw_draw: { sign: "?", title: "Threw away the draw" },
+  best: { short: "Best", title: "Best move" },
+  good: { short: "Good", title: "Good move" },
+  threw_win: { short: "Missed win", title: "Threw away a win", mistake: true },
+  threw_draw: { short: "Blunder", title: "Threw away the draw", mistake: true },
 };
 
 class Review {
@@ -90,16 +90,16 @@ class Review {
   #drawLists() {
     const { moves, players } = this.#record;
     const items = moves.map((move, index) => {
-      const verdict = this.#plies?.[index].verdict ?? "";
-      const { sign, title } = VERDICTS[verdict] ?? {};
-      const attributes = { type: "button", class: verdict, onclick: () => this.goTo(index + 1) };
-      const mark = sign && h("b", { role: "img", "aria-label": title }, sign);
+      const { short, mistake } = VERDICTS[this.#plies?.[index].verdict ?? ""] ?? {};
+      const onclick = () => this.goTo(index + 1);
+      const attributes = { type: "button", class: mistake && "mistake", onclick };
+      const mark = short && h("small", {}, short);
       return h("li", {}, h("button", attributes, ...moveLabel(move, this.#moverOf(index)), mark));
     });
     redraw(this.#moves, Boolean(this.#plies), () => items);
     const lines = players.map((name, index) => {
       const own = this.#plies?.filter(({ seat }) => seat === index + 1);
-      const slips = own?.filter(({ verdict }) => VERDICTS[verdict]?.sign).length;
+      const slips = own?.filter(({ verdict }) => VERDICTS[verdict]?.mistake).length;
       const tally = slips === undefined ? "" : counted(slips, "mistake");
       return h("p", {}, markIcon(index + 1), nameTag(name), h("small", {}, tally));
     });
@@ -126,11 +126,12 @@ class Review {
     redraw(this.#extra, [better, label], () => [better && button(label, flip, { icon: "hint" })]);
     for (const [index, item] of this.#moves.querySelectorAll("button").entries()) {
       set(item, { "aria-current": index === ply - 1 ? "step" : null });
+      if (index === ply - 1) this.#moves.scrollTop = item.offsetTop - 2 * item.offsetHeight;
     }
   }
 
   #commentary() {
-    const { moves, players, result } = this.#record;
+    const { start, positions, moves, players, result } = this.#record;
     const ply = this.#ply;
     const ending = resultText(result, players, 0);
     if (!ply) {
@@ -138,12 +139,13 @@ class Review {
       return { title: ending.title, detail: `${ending.detail} ${invitation}` };
     }
     const mover = isolated(players[this.#moverOf(ply - 1) - 1]);
-    const played = `${mover}: ${moveText(moves[ply - 1])}.`;
+    const before = new Position(positions[ply - 2] ?? start);
+    const played = `${mover}: ${moveText(moves[ply - 1], before)}.`;
     const judged = this.#plies?.[ply - 1];
     if (!judged) return { title: `Move ${ply}`, detail: played };
     const { verdict, value, best, better } = judged;
     const outcome = value === 1 ? "It wins the game." : `It leads to ${valueText(value)}.`;
-    const advice = better ? ` Better: ${moveText(better)}, for ${valueText(best)}.` : "";
+    const advice = better ? ` Better: ${moveText(better, before)}, for ${valueText(best)}.` : "";
     const title = `${ply}. ${VERDICTS[verdict]?.title ?? verdict}`;
     return { title, detail: `${played} ${outcome}${advice}` };
   }

@@ -4,7 +4,7 @@ import { button, confirmed } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { go, roomAddress } from "../ui/navigation.js";
-import { isolated } from "../ui/words.js";
+import { computerLevel, isolated } from "../ui/words.js";
 
 /** @import {Room} from "../net/room.js" */
 /** @import {Session} from "../net/session.js" */
@@ -44,7 +44,7 @@ export class Actions {
   /** @param {Outlook} outlook */
   #again(outlook) {
     const { state, details, seat, shared } = outlook;
-    const alone = shared || state.players.some((name) => name?.startsWith("computer ("));
+    const alone = shared || state.players.some(computerLevel);
     if (alone && state.result?.reason === "abandoned") {
       return button("Carry on", () => this.#carryOn(outlook), { kind: "primary" });
     }
@@ -100,7 +100,7 @@ export class Actions {
   async #carryOn({ state, seat, shared }) {
     const { game, position, players } = state;
     const wish = { game, position, seat: this.#room.seatOf(this.#session.player.name) };
-    const opponent = players[2 - seat]?.match(/\((.*)\)/)?.[1];
+    const opponent = computerLevel(players[2 - seat]);
     const code = shared
       ? await this.#session.openSharedRoom(wish)
       : await this.#session.openRoom("create", { ...wish, opponent });

@@ -3,7 +3,7 @@
 import { MARK_NAMES, Position } from "../board/notation.js";
 import { markIcon } from "../board/picture.js";
 import { h, nameTag, redraw, set, setText } from "../ui/dom.js";
-import { clockText, counted } from "../ui/words.js";
+import { clockText, computerLevel, counted } from "../ui/words.js";
 
 /** @import {Room} from "../net/room.js" */
 /** @import {State} from "../net/protocol.js" */
@@ -29,14 +29,13 @@ export class Card {
   show(state, seat, name, mine) {
     this.seat = seat;
     const moving = state.turn === seat;
-    this.#role = [mine && "You", moving && (mine ? "your move" : "To move")]
-      .filter(Boolean)
-      .join(" · ");
+    const level = computerLevel(name);
+    this.#role = level ? `Level: ${level}` : mine ? "You" : moving ? "To move" : "";
     this.element.classList.toggle("moving", moving);
     set(this.element, { "aria-label": `${name}, playing the ${MARK_NAMES[seat - 1]}` });
     redraw(this.#who, [seat, name], () => [
       markIcon(seat),
-      h("div", {}, nameTag(name), this.#note),
+      h("div", {}, nameTag(level ? "Computer" : name), this.#note),
     ]);
 
     const position = new Position(state.position);

@@ -1,7 +1,7 @@
 // The players' chat. Muting hides the other player's lines here, and is remembered.
 
 import { browserShelf } from "../net/storage.js";
-import { guarded, iconButton, toast } from "../ui/controls.js";
+import { button, guarded, toast } from "../ui/controls.js";
 import { h, nameTag, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
@@ -20,7 +20,7 @@ export class ChatPanel {
     autocomplete: "off",
     enterkeyhint: "send",
   });
-  #mute = iconButton("mute", "Mute", () => this.#setMuted(!this.#muted));
+  #mute = button("Mute", () => this.#setMuted(!this.#muted), { icon: "mute", kind: "quiet" });
   #muted = false;
   #session;
   #room;

@@ -60,6 +60,7 @@ export class GameView {
     this.#cards = [new Card(room, "far"), new Card(room, "near")];
     for (const card of this.#cards) this.#board.attachHand(card.hand, () => card.seat);
     this.#chat = new ChatPanel(session, room);
+    this.#chat.element.hidden = true; // until the details say that there is someone to talk to
     this.#actions = new Actions(session, room, () => this.#hint());
 
     const status = h("div", { role: "status" }, this.#spoken, this.#title, this.#detail);
@@ -196,7 +197,7 @@ export class GameView {
     if (match !== this.#shown.match || ply !== this.#shown.ply) return undefined;
     this.#advice = move;
     const outlook = value === null ? "" : ` With best play it is ${valueText(value)}.`;
-    this.#say(`Hint: ${moveText(move)}.${outlook}`);
+    this.#say(`Hint: ${moveText(move, new Position(this.#shown.position))}.${outlook}`);
     return this.draw();
   }
 

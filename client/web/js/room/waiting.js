@@ -9,6 +9,7 @@ import { GAME_TITLES } from "../ui/words.js";
 /** @import {State} from "../net/protocol.js" */
 
 const QUIET_ZONE = 4;
+const ONLY_HERE = "The server is not on a network, so this link works only on its own machine.";
 
 const cancelLink = () => h("a", { class: "button", href: "./" }, "Cancel");
 
@@ -28,7 +29,7 @@ function qrCode(rows) {
 }
 
 /** The server knows an address that others can reach; this page's own may be localhost.
- * @param {string} code @returns {Promise<{url: string, qr?: string[]}>} */
+ * @param {string} code @returns {Promise<{url: string, qr?: string[], reachable?: boolean}>} */
 async function fetchInvitation(code) {
   try {
     const response = await fetch(`invite${roomAddress(code)}`);
@@ -44,11 +45,12 @@ export function invitation({ room, game }) {
   const picture = h("div", "qr-frame");
   const link = h("div", "link");
   const buttons = h("div", "buttons", cancelLink());
-  fetchInvitation(room).then(({ url, qr }) => {
+  fetchInvitation(room).then(({ url, qr, reachable }) => {
     fill(picture, qr?.length ? qrCode(qr) : waitingMarks());
-    fill(link, copyField("Link", url));
+    fill(link, copyField("Link", url), reachable === false && h("p", "problem", ONLY_HERE));
     if (!navigator.share) return;
-    const share = () => navigator.share({ title: "Play with me", url }).catch(() => {}); // dismissed
+    // It fails when the user thinks better of it.
+    const share = () => navigator.share({ title: "Play with me", url }).catch(() => {});
     buttons.prepend(button("Share", share, { icon: "share" }));
   });
   return h(

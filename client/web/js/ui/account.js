@@ -76,16 +76,14 @@ export function showAccount(session) {
   const other = session.games.length
     ? h("p", {}, "Finish your game first: it belongs to this name.")
     : credentialsForm(
-        [nameField(), secretField("Token (only for a registered name)", "token", false)],
-        "Use this name",
+        [nameField(), secretField("Token, if the name is registered", "token", false)],
+        "Change name or sign in",
         (credentials) => session.signIn(credentials),
       );
-  const box = dialog("Your name", [
-    h("p", "you", nameTag(name)),
-    ...own,
-    h("h3", {}, "Change name or sign in"),
-    other,
-  ]);
+  const sections = registered
+    ? [...own, h("h3", {}, "Play under another name"), other]
+    : [other, h("h3", {}, "Keep this name"), ...own];
+  const box = dialog("Your name", [h("p", "you", nameTag(name)), ...sections]);
 }
 
 /** Resolves when the dialog closes, with or without a second player. @param {Session} session */

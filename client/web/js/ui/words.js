@@ -7,6 +7,10 @@ export const GAME_TITLES = { tictactwo: "Tic-Tac-Two", tictactoe: "Tic-tac-toe" 
 /** Sets a name apart in a sentence, as <bdi> does, whatever its script. @param {string} name */
 export const isolated = (name) => `\u2068${name}\u2069`;
 
+/** @param {string | null | undefined} name @returns {string | undefined} none for a person */
+export const computerLevel = (name) =>
+  name?.match(/^computer \((random|easy|medium|hard|perfect)\)$/)?.[1];
+
 /** @param {number} count @param {string} one @param {string} [many] */
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 

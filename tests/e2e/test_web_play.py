@@ -1,0 +1,278 @@
+"""Games in a real browser: by mouse, finger and keyboard, against each kind of opponent."""
+import base64
+import subprocess
+
+from browser import HOST, PHONE, piece, square
+from harness import play
+from selenium.webdriver.common.keys import Keys
+
+pytest_plugins = ["browser"]
+
+# Placements, a slide, a reply to it, and a shift that wins for seat 1.
+OPENING = "A2 c6 B5 b8"
+FIRST, SECOND = ["A2", "B5", "m1", "C7", "A8"], ["c6", "b8", "a3", "d1"]
+
+SMALL_TARGETS = """
+return [...document.querySelectorAll("a, button, input, summary")].filter((element) => {
+  const { offsetWidth: width, offsetHeight: height } = element;
+  return element.checkVisibility() && Math.min(width, height) < 44;
+}).map((element) => element.outerHTML)"""
+
+
+def assert_fits_a_phone(tab):
+    assert tab.run("return document.documentElement.scrollWidth") == PHONE[0]
+    assert tab.run(SMALL_TARGETS) == []
+
+
+def reply(client, move):
+    client.wait_for("turn", yours=True)
+    client.call("move", move=move)
+
+
+def seated(server, new_tab, name="bob", position=None, clock=None, **options):
+    """A tab in seat 1 and a TCP client in seat 2."""
+    client = server.hello(name)
+    room = client.call("create", seat=2, position=position, clock=clock)["room"]
+    tab = new_tab(server, f"?room={room}", **options)
+    tab.see("Your move", "h1")
+    return tab, client
+
+
+def test_a_whole_game_by_clicks_then_a_review_and_a_rematch(table, server, new_tab):
+    tab = new_tab(server)
+    tab.press("Play a friend")
+    bob = server.hello("bob")
+    bob.call("join", room=tab.room)
+    for mine, theirs in zip(FIRST, SECOND):
+        tab.move(mine)
+        reply(bob, theirs)
+        tab.see(theirs, ".moves")
+    tab.move(FIRST[-1])
+    end = bob.wait_for("state", status="over")
+    assert end["result"] == {"winner": 1, "reason": "line"}
+    assert bob.call("record", match=end["match"])["moves"][::2] == FIRST
+    tab.see("You win!", "h1")
+    assert len(tab.texts(".winning")) == 3
+    assert tab.texts(".score td") == ["1 100%", "0 0%", "0 0%", "0 0%", "0 0%", "1 100%"]
+
+    tab.press("Review")
+    tab.see("mistake", ".tally")
+    tab.press("Next move")
+    tab.see("1. Threw away a win", "h1")
+    tab.see("Better: place on square 5, for a win in 5 moves.")
+    tab.press("Show the better move")
+    tab.see("", ".advice")
+    tab.press("End")
+    tab.see("9. Best move", "h1")
+
+    tab.press("Back to the room")
+    bob.call("rematch")
+    tab.press("Accept rematch")
+    assert bob.wait_for("state", status="playing")["players"] == ["bob", tab.name]
+    tab.see("bob to move", "h1")
+    assert tab.texts(".piece, .moves li") == []
+
+
+def test_a_whole_game_by_touch_on_a_phone_with_a_reload(server, new_tab):
+    bob = server.hello("bob")
+    bob.call("seek", clock={"initial_ms": 600_000, "increment_ms": 5000})
+    tab = new_tab(server, size=PHONE)
+    assert not tab.run("return isSecureContext")
+    tab.press("Options")
+    tab.press("10 + 5")
+    assert_fits_a_phone(tab)
+    tab.press("Play anyone")
+    for theirs, mine in zip("A1 B9 C3 m2".split(), "a5 b4 c2 d2".split()):
+        reply(bob, theirs)
+        tab.see(theirs if theirs[0] != "m" else "slide", ".moves")
+        if mine == "c2":
+            tab.reload()
+            tab.see("B9", ".moves")
+            assert_fits_a_phone(tab)
+        tab.move(mine)
+    assert bob.wait_for("state", status="over")["result"] == {"winner": 2, "reason": "line"}
+    tab.see("You win!", "h1")
+    assert_fits_a_phone(tab)
+    tab.press("Review")
+    tab.press("End")
+    tab.see("", ".strike")
+    assert_fits_a_phone(tab)
+
+
+def test_dragging_by_mouse_and_by_finger(server, new_tab):
+    tab, bob = seated(server, new_tab, position="...../.A.../..Bc./..b../..... 5 1 -")
+    tab.drag(piece("A"), ".masthead")
+    tab.drag(piece("A"), piece("c"))
+    tab.see("That square is occupied", ".refusal")
+    tab.drag(piece("A"), square(3))
+    assert bob.wait_for("state", ply=1)["last"] == "A3"
+    bob.call("move", move="a7")
+    tab.emulate(PHONE)
+    tab.see("a7", ".moves")
+    tab.see("", ".cell.open")
+    tab.drag(".near .hand", square(1))
+    assert bob.wait_for("state", ply=3)["last"] == "C1"
+    bob.call("move", move="d4")
+    tab.see("d4", ".moves")
+    tab.see("", ".cell.open")
+    tab.drag(piece("B"), square(2))
+    assert bob.wait_for("state", ply=5)["last"] == "B2"
+
+
+def test_playing_by_keyboard(server, new_tab):
+    tab, bob = seated(server, new_tab, position="...../.A.../..Bc./..b../..... 5 1 -")
+    focus = "return document.activeElement.ariaLabel"
+    tab.see("", ".cell.open")
+    assert tab.run(focus) == "Square 5: cross B"
+    tab.keys(Keys.ENTER, Keys.LEFT, Keys.SPACE)
+    assert bob.wait_for("state", ply=1)["last"] == "B4"
+    bob.call("move", move="a7")
+    tab.see("bob played: a to square 7.", "[role=status]")
+    tab.see("", ".cell.open")
+    tab.keys("9")
+    assert bob.wait_for("state", ply=3)["last"] == "C9"
+    bob.call("move", move="d2")
+    tab.see("d2", ".moves")
+    tab.see("", ".cell.open")
+    tab.keys(Keys.RIGHT, Keys.RIGHT)
+    assert tab.run(focus) == "Slide the grid right"
+    tab.keys(Keys.ENTER)
+    assert bob.wait_for("state", ply=5)["last"] == "m6"
+
+
+def test_a_slide_is_animated_and_refusals_say_why(server, new_tab):
+    tab, bob = seated(server, new_tab, position="...../..A../..Dc./..b../..... 5 1 -", motion=True)
+    tab.run("window.moved = []; addEventListener('transitionrun', (event) => "
+            "event.propertyName === 'transform' && moved.push(event.target.classList[0]))")
+    tab.move("m9")
+    tab.see("", ".outside")
+    bob.wait_for("turn", yours=True)
+    assert bob.refused("move", move="m1") == "slide_back"
+    tab.see("bob was refused a move. The grid cannot slide straight back", ".remark")
+    bob.call("move", move="a9")
+    tab.see("a9", ".moves")
+    tab.see("", ".cell.open")
+    assert tab.run("return moved") == ["grid"]
+    for target, reason in [(piece("A"), "outside the grid, so it cannot move"),
+                           ("[data-move=m9]", "cannot slide off the board"),
+                           (piece("a"), "occupied"), (".cell", "That square is outside the grid")]:
+        tab.tap(target)
+        tab.see(reason, ".remark")
+
+
+def test_the_computer_gives_hints_and_takes_a_resignation(server, new_tab):
+    tab = new_tab(server)
+    tab.press("Tic-tac-toe")
+    tab.press("Play the computer")
+    tab.move("7")
+    tab.see("", ".moves li:nth-child(2)")
+    assert tab.run("return document.querySelector('.cell').ariaLabel") == "Square 7: cross"
+    tab.see("", ".cell.open")
+    tab.press("Hint")
+    tab.see("Hint: square", ".remark")
+    tab.see("", ".advice")
+    tab.press("Resign")
+    tab.tap(".danger")
+    tab.see("computer (easy) wins", "h1")
+    tab.press("Lobby")
+    tab.see("1 lost (100%)")
+
+
+def test_two_people_at_one_device(server, new_tab):
+    tab = new_tab(server)
+    tab.press("Tic-tac-toe")
+    tab.press("Two on this device")
+    for ply, move in enumerate("51397", 1):
+        tab.move(move)
+        tab.see("", f".moves li:nth-child({ply})")
+        if ply == 3:
+            tab.reload()
+            assert server.hello().call("list")["total"] == 0
+    tab.see("Player 1 wins", "h1")
+    tab.press("Rematch")
+    tab.see("Player 2 to move", "h1")
+    tab.press("Draw")
+    tab.tap(".danger")
+    tab.see("A draw", "h1")
+
+
+def test_draw_offers_and_the_clock(server, new_tab):
+    tab, bob = seated(server, new_tab, clock={"initial_ms": 3_600_000, "increment_ms": 0})
+    tab.see("59:", ".near .clock")
+    assert tab.texts(".far .clock") == ["1:00:00"]
+    tab.press("Offer draw")
+    bob.wait_for("offer", offer="draw")
+    tab.move("A5")
+    tab.see("A5", ".moves")
+    tab.see("You offered a draw.")
+    reply(bob, "a1")
+    tab.see("Offer draw", "button:enabled")
+    bob.call("draw")
+    tab.see("bob offers a draw.")
+    tab.press("Accept draw")
+    assert bob.wait_for("state", status="over")["result"] == {"winner": 0, "reason": "agreed"}
+    bob.call("leave")
+    tab.see("Left the room")
+    assert tab.texts("button", "Rematch") == []
+
+
+def test_names_and_chat_stay_text_and_can_be_muted(server, new_tab):
+    name, line = "<img src=x onerror=alert(1)>", "<script>alert(1)</script><b>" + "W" * 150
+    tab, other = seated(server, new_tab, name, size=PHONE)
+    other.call("chat", text=line)
+    tab.see(line, ".log")
+    tab.see(name, ".who")
+    assert tab.run("return document.querySelectorAll('img, body script, .log b').length") == 0
+    assert_fits_a_phone(tab)
+
+    tab.press("Mute")
+    other.call("chat", text="unwanted")
+    tab.enter(".chat input", "héllo <i>")
+    tab.press("Send")
+    assert other.wait_for("chat", seat=1)["text"] == "héllo <i>"
+    tab.see("héllo <i>", ".log")
+    assert len(tab.texts(".log p")) == 1
+    tab.press("Mute")
+    tab.see("unwanted", ".log")
+
+
+def test_watching_from_the_lobby(server, new_tab):
+    ann, bob, room = server.pair()
+    play(ann, bob, OPENING)
+    tab = new_tab(server)
+    tab.tap(".gallery a", "ann")
+    tab.see("ann to move", "h1")
+    tab.tap(square(1))
+    tab.see("You are watching", ".remark")
+    ann.call("resign")
+    tab.see("bob wins", "h1")
+    assert tab.texts(".chat") == []
+
+    *_, room = server.pair(("cy", "di"))
+    tab.visit(f"http://{HOST}:{server.port}/?room={room.lower()}")
+    tab.see("cy to move", "h1")
+
+
+def test_the_qr_code_holds_the_link(server, new_tab, tmp_path):
+    tab = new_tab(server, size=PHONE, dark=True)
+    tab.press("Play a friend")
+    tab.see("", ".qr")
+    assert_fits_a_phone(tab)
+    picture = tmp_path / "invitation.png"
+    picture.write_bytes(base64.b64decode(tab.cdp("Page.captureScreenshot")["data"]))
+    scanned = subprocess.run(["zbarimg", "--quiet", "--raw", "--nodbus", picture], check=True,
+                             capture_output=True, text=True).stdout.strip()
+    assert scanned == f"http://{HOST}:{server.port}/?room={tab.room}"
+    assert tab.run("return document.querySelector('.link input').value") == scanned
+    tab.press("Copy")
+    tab.see("Link copied.", ".toast")
+
+
+def test_the_page_can_be_installed_and_explains_the_rules(server, new_tab):
+    tab = new_tab(server, size=PHONE)
+    tab.visit(f"http://{server.address}/")  # loopback counts as secure
+    assert tab.cdp("Page.getInstallabilityErrors")["installabilityErrors"] == []
+    tab.press("How to play")
+    tab.see("Slide the grid", "h3")
+    assert len(tab.texts(".lessons .picture")) == 5
+    assert_fits_a_phone(tab)
