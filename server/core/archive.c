@@ -20,15 +20,15 @@ bool archive_load(Session *session, Request *request, GameRecord *game, Replay *
     request_need(request, "match");
     int64_t match = request_int(request, "match", 0, INT64_MAX, 0);
     bool found = !request->error && storage->find_game(storage, match, game);
-    if (!found || !may_see(session, game))
-        request_refuse(request, ERROR_NO_SUCH_MATCH,
-                       "There is no finished public game with the match number %" PRId64 ".",
-                       match);
-    else if (!record_replay(game, replay))
+    bool visible = found && may_see(session, game);
+    if (visible && record_replay(game, replay)) return true;
+    if (found) record_free(game);
+    if (visible)
         request_refuse(request, ERROR_FAILED,
                        "The record of match %" PRId64 " is damaged. Tell the host.", match);
-    if (found && request->error) record_free(game);
-    return !request->error;
+    request_refuse(request, ERROR_NO_SUCH_MATCH,
+                   "There is no finished public game with the match number %" PRId64 ".", match);
+    return false;
 }
 
 static void describe_game(Buf *out, const GameRecord *game) {
