@@ -1,18 +1,24 @@
+# Man pages are made while installing, so that building the two programs is all that it needs.
 foreach(program tictactwo tictactwo-server)
-  add_custom_command(
-    OUTPUT ${program}.1.gz
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make-man $<TARGET_FILE:${program}> > ${program}.1
-    COMMAND gzip -9nf ${program}.1
-    DEPENDS ${program} make-man
-    VERBATIM)
-  list(APPEND pages ${CMAKE_CURRENT_BINARY_DIR}/${program}.1.gz)
+  string(CONFIGURE [[
+    get_filename_component(folder "@CMAKE_INSTALL_MANDIR@/man1" ABSOLUTE
+                           BASE_DIR "${CMAKE_INSTALL_PREFIX}/")
+    set(page "$ENV{DESTDIR}${folder}/@program@.1.gz")
+    message(STATUS "Installing: ${page}")
+    file(INSTALL DESTINATION "${folder}" TYPE DIRECTORY FILES "")
+    execute_process(COMMAND "@CMAKE_CURRENT_SOURCE_DIR@/make-man" "$<TARGET_FILE:@program@>"
+                    COMMAND gzip -9n OUTPUT_FILE "${page}" RESULTS_VARIABLE results)
+    if(NOT results STREQUAL "0;0")
+      message(FATAL_ERROR "Cannot make ${page}")
+    endif()
+    list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${folder}/@program@.1.gz")
+  ]] code @ONLY)
+  install(CODE "${code}")
 endforeach()
-add_custom_target(man ALL DEPENDS ${pages})
 
-install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES tictactwo.service DESTINATION lib/systemd/system)
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 # These keep their places, so that the manual's links work where it is installed.
 install(FILES nginx.conf DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
 install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
