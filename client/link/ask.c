@@ -106,7 +106,7 @@ void ask_close(Ask *ask) {
     uv_close((uv_handle_t *)&ask->timer, NULL);
     while (uv_run(&ask->loop, UV_RUN_DEFAULT)) continue;
     CHECK(!uv_loop_close(&ask->loop));
-    LIST_EACH (queued, &ask->queue, Queued, link) {
+    LIST_EACH(queued, &ask->queue, Queued, link) {
         push_free(&queued->push);
         free(queued);
     }

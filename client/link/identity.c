@@ -4,25 +4,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "client/link/saved.h"
 #include "common/base/files.h"
 #include "common/base/map.h"
 #include "common/base/text.h"
-
-/* A file has four lines: the name, the token, "person" or "bot", and "open" or "closed". It is
- * rewritten in place, by one small write, because a replacement would not carry the lock. */
-enum { FILE_LIMIT = 512 };
-
-typedef struct {
-    char name[NAME_SIZE], token[TOKEN_SIZE];
-    bool person, left_open;
-    int64_t used_ns;
-} Saved;
 
 static bool find_folder(const ServerAddress *server, Buf *folder, Fault *fault) {
     if (!files_user_folder(FOLDER_STATE, folder, fault)) return false;
@@ -43,29 +32,24 @@ static int open_named(const char *folder, const char *name, int flags) {
 static bool lock(int file) { return !flock(file, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK; }
 
 static bool read_saved(int file, Saved *saved) {
-    char text[FILE_LIMIT + 1] = "", *rest = text, *lines[4];
-    struct stat status;
-    if (pread(file, text, FILE_LIMIT, 0) <= 0 || fstat(file, &status)) return false;
-    for (size_t i = 0; i < COUNT_OF(lines); i++)
-        if (!(lines[i] = strsep(&rest, "\n"))) return false;
-    saved->person = !strcmp(lines[2], "person");
-    saved->left_open = !strcmp(lines[3], "open");
-    saved->used_ns = status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec;
-    return text_printable_length(lines[0]) > 0 && text_copy(saved->name, NAME_SIZE, lines[0]) &&
-           text_copy(saved->token, TOKEN_SIZE, lines[1]);
+    char text[SAVED_TEXT_SIZE] = "";
+    return pread(file, text, sizeof text - 1, 0) > 0 && saved_read(text, saved);
 }
 
-static bool write_saved(const Identity *identity, const char *status) {
-    char text[FILE_LIMIT];
-    int size = snprintf(text, sizeof text, "%s\n%s\n%s\n%s\n", identity->name, identity->token,
-                        identity->use == IDENTITY_BOT ? "bot" : "person", status);
+/* In place, by one small write, because a replacement would not carry the lock. */
+static bool write_saved(const Identity *identity, bool open) {
+    Saved saved = {.person = identity->use == IDENTITY_PERSON, .open = open};
+    memcpy(saved.name, identity->name, NAME_SIZE);
+    memcpy(saved.token, identity->token, TOKEN_SIZE);
+    char text[SAVED_TEXT_SIZE];
+    int size = saved_write(&saved, text);
     return pwrite(identity->file, text, (size_t)size, 0) == size &&
            !ftruncate(identity->file, size);
 }
 
 void identity_release(Identity *identity) {
     if (identity->file < 0) return;
-    if (*identity->token) write_saved(identity, "closed");
+    if (*identity->token) write_saved(identity, false);
     close(identity->file);
     identity->file = -1;
 }
@@ -73,6 +57,7 @@ void identity_release(Identity *identity) {
 static void hold(Identity *identity, int file, const Saved *saved) {
     if (identity->file >= 0) close(identity->file);
     identity->file = file;
+    if (!saved->person) identity->use = IDENTITY_BOT; /* even if a person looks in under it */
     memcpy(identity->name, saved->name, NAME_SIZE);
     memcpy(identity->token, saved->token, TOKEN_SIZE);
 }
@@ -88,17 +73,23 @@ static void take_named(Identity *identity, const char *folder, const char *name)
         close(file);
 }
 
-static bool is_better(const Saved *saved, const Saved *best) {
-    return saved->left_open == best->left_open ? saved->used_ns > best->used_ns : saved->left_open;
+/* A file that is open but not locked belonged to a killed client, and comes before any other. */
+static double claim_of(int file, const Saved *saved) {
+    struct stat status;
+    if (fstat(file, &status)) return 0;
+    double used = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9;
+    return saved->open ? 2 * used : used;
 }
 
 static void take_any(Identity *identity, DIR *folder) {
-    Saved best = {0}, saved;
+    double best = -1;
     for (const struct dirent *entry; (entry = readdir(folder));) {
         int file = openat(dirfd(folder), entry->d_name, O_RDWR | O_CLOEXEC);
         if (file < 0) continue;
-        if (lock(file) && read_saved(file, &saved) && saved.person && is_better(&saved, &best)) {
-            best = saved;
+        Saved saved;
+        if (lock(file) && read_saved(file, &saved) && saved.person &&
+            claim_of(file, &saved) > best) {
+            best = claim_of(file, &saved);
             hold(identity, file, &saved);
         } else {
             close(file);
@@ -143,6 +134,6 @@ bool identity_save(Identity *identity, const char *name, const char *token, Faul
     if (identity->use == IDENTITY_NONE) return true;
     if (identity->file < 0 && !create_file(identity, fault)) return false;
     lock(identity->file); /* the server gave the name to this client, whoever else holds its file */
-    return (write_saved(identity, "open") && (!changed || !fsync(identity->file))) ||
+    return (write_saved(identity, true) && (!changed || !fsync(identity->file))) ||
            FAIL(fault, "cannot write its file: %s", strerror(errno));
 }

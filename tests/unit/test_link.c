@@ -1,0 +1,148 @@
+/* Servers' addresses and saved identities. The link itself is tested end to end. */
+#include <glob.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "client/link/identity.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+
+TEST(addresses_are_read_as_typed_or_pasted) {
+    static const char *const cases[][3] = {
+        {NULL, "localhost", ""},
+        {" Lab.Example ", "lab.example", ""},
+        {"lab:7332", "lab", ""},
+        {":9", "localhost:9", ""},
+        {"::1", "[::1]", ""},
+        {"[fe80::1%eth0]:80", "[fe80::1%eth0]:80", ""},
+        {"TLS://lab", "tls://lab", ""},
+        {"http://lab", "lab:80", ""},
+        {"https://lab/?room=k7-q", "tls://lab:443", "K7-Q"},
+        {"http://[::1]:7332/x?mushroom=1&room=AB#top", "[::1]", "AB"},
+        {"lab:81/#room=C", "lab:81", "C"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ServerAddress address;
+        Fault fault;
+        char text[ADDRESS_TEXT_SIZE];
+        if (!server_address_parse(cases[i][0], &address, &fault)) fail_msg("%s", fault.text);
+        server_address_format(&address, text);
+        assert_string_equal(text, cases[i][1]);
+        assert_string_equal(address.room, cases[i][2]);
+    }
+}
+
+TEST(bad_addresses_are_refused_with_the_cause) {
+    static const char *const cases[][2] = {
+        {"", "no host"},           {"7332", "localhost:7332"},       {"lab:0", "cannot be 0"},
+        {"lab:99999", "65535"},    {"ftp://lab", "not ftp://"},      {"[::1", "not an address"},
+        {"a b", "not an address"}, {"lab/?room=a%20b", "room code"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ServerAddress address;
+        Fault fault;
+        assert_false(server_address_parse(cases[i][0], &address, &fault));
+        assert_contains(fault.text, cases[i][1]);
+    }
+}
+
+static int make_home(void **state) { return setenv("XDG_STATE_HOME", *state = scratch_make(), 1); }
+
+static int remove_home(void **state) {
+    scratch_remove(*state);
+    return 0;
+}
+
+static Identity take(IdentityUse use, const char *server, const char *name) {
+    ServerAddress address;
+    Fault fault;
+    assert_true(server_address_parse(server, &address, &fault));
+    Identity identity;
+    identity_take(&identity, use, &address, name);
+    return identity;
+}
+
+static Identity make(IdentityUse use, const char *name, const char *token) {
+    Identity identity = take(use, "localhost", name);
+    Fault fault;
+    assert_true(identity_save(&identity, name, token, &fault));
+    return identity;
+}
+
+static void make_and_release(IdentityUse use, const char *name, const char *token) {
+    Identity identity = make(use, name, token);
+    identity_release(&identity);
+}
+
+static void expect_token(const char *server, const char *name, const char *token) {
+    Identity identity = take(IDENTITY_PERSON, server, name);
+    assert_string_equal(identity.token, token);
+    identity_release(&identity);
+}
+
+static void a_token_is_private_and_comes_back_for_its_name_and_server(void **state) {
+    make_and_release(IDENTITY_PERSON, "../Ann", "secret");
+    expect_token("127.0.0.1", "../aNN", "secret");
+    expect_token("localhost", NULL, "secret");
+    expect_token("localhost", "bob", "");
+    expect_token("localhost:1", "../Ann", "");
+
+    Buf pattern = {0};
+    buf_printf(&pattern, "%s/tictactwo/identities/*/*", (char *)*state);
+    glob_t found;
+    struct stat status;
+    assert_int_equal(glob(pattern.data, 0, NULL, &found), 0);
+    assert_int_equal(found.gl_pathc, 1);
+    assert_int_equal(stat(found.gl_pathv[0], &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0600);
+    assert_int_equal(truncate(found.gl_pathv[0], 9), 0);
+    expect_token("localhost", NULL, "");
+    globfree(&found);
+    buf_free(&pattern);
+}
+
+TEST(an_identity_in_use_is_not_given_out) {
+    Identity ann = make(IDENTITY_PERSON, "ann", "a");
+    expect_token("localhost", NULL, "");
+    Identity again = take(IDENTITY_PERSON, "localhost", "ann");
+    assert_true(again.busy && !*again.token);
+    identity_release(&again);
+    identity_release(&ann);
+    expect_token("localhost", NULL, "a");
+}
+
+TEST(a_killed_client_gets_its_own_back) {
+    pid_t child = fork();
+    if (!child) _exit(make(IDENTITY_PERSON, "killed", "k").file < 0);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    make_and_release(IDENTITY_PERSON, "later", "l");
+    expect_token("localhost", NULL, "k");
+}
+
+TEST(a_bot_is_taken_up_only_by_name) {
+    make_and_release(IDENTITY_BOT, "bot", "b");
+    expect_token("localhost", NULL, "");
+    expect_token("localhost", "bot", "b");
+    expect_token("localhost", NULL, "");
+}
+
+TEST(a_state_folder_that_cannot_be_made_is_reported) {
+    setenv("XDG_STATE_HOME", "/dev/null", 1);
+    Identity identity = take(IDENTITY_PERSON, "localhost", NULL);
+    Fault fault;
+    assert_false(identity_save(&identity, "ann", "a", &fault));
+    assert_contains(fault.text, "/dev/null/tictactwo");
+    assert_string_equal(identity.token, "a");
+    identity_release(&identity);
+}
+
+#define AT_HOME(test) cmocka_unit_test_setup_teardown(test, make_home, remove_home)
+
+RUN_TESTS(cmocka_unit_test(addresses_are_read_as_typed_or_pasted),
+          cmocka_unit_test(bad_addresses_are_refused_with_the_cause),
+          AT_HOME(a_token_is_private_and_comes_back_for_its_name_and_server),
+          AT_HOME(an_identity_in_use_is_not_given_out), AT_HOME(a_killed_client_gets_its_own_back),
+          AT_HOME(a_bot_is_taken_up_only_by_name),
+          AT_HOME(a_state_folder_that_cannot_be_made_is_reported))
