@@ -1,1 +1,1 @@
-folder_library(proto PkgConfig::uv)
+folder_library(client_link common_ai)

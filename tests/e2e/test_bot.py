@@ -1,0 +1,180 @@
+"""`tictactwo bot` finding and playing games."""
+import json
+import re
+import signal
+import socket
+import sys
+import time
+
+import pytest
+
+from bot_scripts import ANSWER, EXAMPLES, FIRST_LEGAL, play_out, script, start_bot
+from harness import BUILD, PATIENCE, wait_until
+
+
+@pytest.mark.parametrize("game", ["tictactwo", "tictactoe"])
+def test_a_level_and_a_command_play_the_games_asked_for(server, user, game):
+    common = ("bot", server.address, "--game", game, "--games", 4)
+    bots = [user.start(*common, "--name", "a", "--level", "easy"),
+            user.start(*common, "--name", "b", "--", sys.executable, EXAMPLES / "stdio_bot.py")]
+    results = [bot.wait() for bot in bots]
+    assert [(result.returncode, result.stderr) for result in results] == [(0, "")] * 2
+    a, b = (re.search(r"Played 4: won (\d), lost (\d), drew (\d)", result.stdout).groups()
+            for result in results)
+    assert a == (b[1], b[0], b[2])
+    totals = server.hello().call("history", name="a")["totals"]
+    assert (totals["wins"], totals["losses"], totals["draws"]) == tuple(map(int, a))
+
+
+def test_it_plays_the_servers_computer_from_both_seats(server, user):
+    output = user.run("bot", server.address, "--game", "tictactoe", "--level", "perfect",
+                      "--vs", "perfect", "--games", 2).stdout
+    assert re.findall(r"drew with computer \(perfect\) \(board_full, seat (\d), 9 plies\)",
+                      output) == ["1", "2"]
+
+
+def test_perfect_wins_from_seat_one(server, user, table):
+    output = user.run("bot", server.address, "--level", "perfect", "--vs", "medium").stdout
+    assert "beat computer (medium) (line, seat 1" in output
+
+
+def test_the_command_reads_the_servers_own_turns_and_nothing_else(server, user):
+    bot = start_bot(user, server.address, "--room", "den", "--games", 1,
+                    command=script(f"sys.stderr.write(line); {ANSWER}"))
+    ann = server.hello("ann")
+    wait_until(lambda: ann.call("list")["rooms"])
+    ann.call("join", room="den")
+    play_out(ann)
+    turns = [json.loads(line) for line in bot.wait().stderr.splitlines()]
+    assert [(turn["type"], turn["room"], turn["yours"], turn["ply"]) for turn in turns] == [
+        ("turn", "DEN", True, ply) for ply in (0, 2, 4, 6)]
+
+
+def test_in_a_room_from_a_link_it_takes_rematches_until_stopped(server, user):
+    ann = server.hello("ann")
+    room = ann.call("create", game="tictactoe")["room"]
+    bot = start_bot(user, f"http://{server.address}/?room={room}")
+    assert play_out(ann)["players"] == ["ann", "bot"]
+    ann.call("rematch")
+    assert play_out(ann)["players"] == ["bot", "ann"]
+    bot.out.wait_for("beat ann")
+    bot.signal(signal.SIGINT)
+    result = bot.wait()
+    assert result.returncode == 0 and "Played 2: won 1, lost 1, drew 0." in result.stdout
+
+
+def test_two_bots_play_a_series_in_one_room(server, user):
+    bots = [start_bot(user, server.address, "--room", "r", "--games", 3, name=name)
+            for name in "ab"]
+    scores = {bot.wait().stdout.splitlines()[-1] for bot in bots}
+    assert scores == {"Played 3: won 2, lost 1, drew 0.", "Played 3: won 1, lost 2, drew 0."}
+
+
+def test_200_games_at_once_each_get_their_own_moves(server, user):
+    command = script("print(turn['legal'][turn['match'] % 31], flush=True)")
+    bot = start_bot(user, server.address, "--game", "tictactwo", "--games", 200, "--parallel", 200,
+                    "--jobs", 2, command=command)
+    ann, turns = server.hello("ann"), {}
+    while len(turns) < 200:
+        ann.send("seek")
+        turn = ann.wait_for("turn", yours=True)
+        turns[turn["room"]] = turn
+    for room, turn in turns.items():
+        ann.send("move", room=room, move=turn["legal"][-1])
+    for _ in turns:
+        turn = ann.wait_for("turn", yours=True)
+        assert turn["ply"] == turns[turn["room"]]["ply"] + 2
+        ann.send("resign", room=turn["room"])
+    result = bot.wait()
+    assert (result.stderr, result.stdout.splitlines()[-1]) == (
+        "", "Played 200: won 200, lost 0, drew 0.")
+
+
+def test_60_bots_share_one_address(server, user):
+    bots = [user.start("bot", server.address, "--name", f"bot{number}", "--level", "random",
+                       "--room", f"pair{number // 2}", "--games", 2) for number in range(60)]
+    for result in (bot.wait() for bot in bots):
+        assert (result.returncode, result.stderr) == (0, "") and "Played 2:" in result.stdout
+
+
+def start_example(user, port, kind, *game, **options):
+    if kind == "stdio":
+        return user.start("bot", f"127.0.0.1:{port}", "--name", "bot", *["--games=1"] * len(game),
+                          "--", sys.executable, EXAMPLES / "stdio_bot.py")
+    arguments = ("127.0.0.1", port, "bot", *game)
+    if kind == "python":
+        return user.start(EXAMPLES / "socket_bot.py", *arguments, program=sys.executable, **options)
+    return user.start(*arguments, program=BUILD / "client/examples/socket_bot", **options)
+
+
+@pytest.mark.parametrize("kind", ["python", "c", "stdio"])
+def test_the_examples_play_a_game(server, user, kind):
+    ann = server.hello("ann")
+    ann.call("seek")
+    bot = start_example(user, server.port, kind, "tictactwo")
+    reason = play_out(ann)["result"]["reason"]
+    result = bot.wait()
+    assert (result.returncode, result.stderr) == (0, "")
+    assert reason in ("line", "move_limit") and reason in result.stdout
+
+
+@pytest.mark.parametrize("kind", ["python", "c", "stdio"])
+def test_the_examples_meet_no_40_ms_plateau(user, kind):
+    """Two turns at once draw two small writes, of which Nagle's algorithm would hold the second."""
+    def turn(room, ply):
+        return json.dumps({"type": "turn", "room": room, "match": ord(room), "game": "tictactoe",
+                           "ply": ply, "seat": 1, "yours": True, "position": ".../.../... 1",
+                           "legal": ["5"]}).encode() + b"\n"
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        start_example(user, listener.getsockname()[1], kind)
+        link = listener.accept()[0]
+    link.settimeout(PATIENCE)
+    with link, link.makefile("rb") as lines:
+        lines.readline()
+        link.sendall(b'{"type":"welcome","name":"bot","token":"t"}\n')
+        moves, waits = (line for line in lines if b'"move"' in line), []
+        for ply in range(50):
+            sent_at = time.monotonic()
+            link.sendall(turn("A", ply) + turn("B", ply))
+            assert [json.loads(next(moves))["room"] for _ in range(2)] == ["A", "B"]
+            waits.append(time.monotonic() - sent_at)
+    # Past the quick acknowledgements of a new connection, the plateau would hold up every
+    # exchange. A busy machine holds up only some.
+    assert min(waits[25:]) < 0.03
+
+
+@pytest.mark.parametrize("kind", ["python", "c"])
+def test_the_socket_examples_resume_by_token_and_stay(server, user, kind):
+    first, ann, _ = server.pair(("bot", "ann"), game="tictactoe")
+    refused = start_example(user, server.port, kind).wait()
+    assert refused.returncode == 1 and "name" in refused.stderr
+    bot = start_example(user, server.port, kind, env={"TICTACTWO_TOKEN": first.token})
+    bot.out.wait_for(play_out(ann)["result"]["reason"])
+    server.stop()
+    assert "closed the connection" in bot.wait().stderr
+
+
+def test_a_given_token_is_remembered(server, user):
+    owner = server.hello("bot")
+    owner.call("register")
+    arguments = ("bot", server.address, "--name", "bot", "--level", "random", "--vs", "random")
+    assert "token" in user.run(*arguments, status=1).stderr
+    for extra in ("--token", owner.token), ():
+        result = user.run(*arguments, *extra)
+        assert "Played 1" in result.stdout and owner.token not in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("arguments, status, words", [
+    ((), 2, "either --level LEVEL or -- COMMAND"),
+    (("--level", "easy", "--", *FIRST_LEGAL), 2, "either --level"),
+    (("--level", "best"), 2, "unknown level 'best'"),
+    (("python3", "bot.py"), 2, "put -- before the command"),
+    (("--level", "easy", "--games", "0"), 2, "--games takes"),
+    (("--level", "easy", "--move-time", "nan"), 2, "--move-time takes seconds"),
+    (("--level", "easy", "--name", "a\tb"), 1, "name"),
+    (("--level", "easy", "--room", "no such"), 1, "room"),
+    (("--", "./missing"), 1, "cannot be started: ./missing: No such file"),
+])
+def test_mistakes_are_named(server, user, arguments, status, words):
+    assert words in user.run("bot", server.address, *arguments, status=status).stderr
