@@ -189,6 +189,7 @@ def test_two_people_at_one_device(server, new_tab):
             tab.reload()
             assert server.hello().call("list")["total"] == 0
     tab.see("Player 1 wins", "h1")
+    tab.reload()
     tab.press("Rematch")
     tab.see("Player 2 to move", "h1")
     tab.press("Draw")
@@ -265,7 +266,7 @@ def test_the_qr_code_holds_the_link(server, new_tab, tmp_path):
     assert scanned == f"http://{HOST}:{server.port}/?room={tab.room}"
     assert tab.run("return document.querySelector('.link input').value") == scanned
     tab.press("Copy")
-    tab.see("Link copied.", ".toast")
+    tab.see("Copied", "button")
 
 
 def test_the_page_can_be_installed_and_explains_the_rules(server, new_tab):

@@ -47,15 +47,20 @@ def test_a_game_outlives_a_killed_server(server, new_tab):
     assert tab.texts("#connection") == [""]
 
 
-def test_a_host_who_slept_past_the_grace_period_gets_the_same_code(new_server, new_tab):
-    server = new_server("--grace", "0.2")
-    host = new_tab(server, size=PHONE)
-    room, address = invite(host), host.run("return location.href")
-    host.visit("about:blank")
-    onlooker = server.hello()
-    wait_until(lambda: onlooker.call("list")["total"] == 0, "the room to close")
+def sleep_through_the_grace_period(tab, proxy, onlooker):
+    tab.cdp("Page.setWebLifecycleState", state="frozen")
+    proxy.cut()
+    wait_until(lambda: onlooker.call("list")["total"] == 0, "the room to end")
+    tab.cdp("Page.setWebLifecycleState", state="active")
 
-    host.visit(address)
+
+def test_a_host_who_slept_gets_the_same_code_again(new_server, new_proxy, new_tab):
+    server = new_server("--grace", "0.2")
+    proxy, onlooker = new_proxy(server), server.hello()
+    host = new_tab(proxy, size=PHONE)
+    room = invite(host)
+    sleep_through_the_grace_period(host, proxy, onlooker)
+    wait_until(lambda: onlooker.call("list")["total"] == 1, "the room to open again")
     host.see(room, ".code")
     onlooker.call("join", room=room)
     host.see("Your move", "h1")

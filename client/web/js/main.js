@@ -85,6 +85,7 @@ attachFrame(session, roomOnScreen);
 showPage();
 followSeating();
 
-const reloaded = await session.profiles.claim(roomOnScreen());
+const onlooker = ["standings", "leaderboard", "watch"].some((page) => query().has(page));
+const reloaded = await session.profiles.claim(roomOnScreen(), onlooker);
 followResuming(reloaded ? session.profiles.current?.name : undefined);
 session.start();

@@ -4,6 +4,7 @@
 
 const PING_EVERY_MS = 10000;
 const SILENCE_MS = 8000;
+const WAKING_SILENCE_MS = 3000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 
@@ -32,6 +33,8 @@ const offline = () => new Refusal("offline", "There is no connection to the serv
  */
 
 export class Link {
+  /** Between `open` and `close`, connected or not. */
+  wanted = false;
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Refusal) => void}>} */
@@ -41,32 +44,32 @@ export class Link {
   #retryMs = FIRST_RETRY_MS;
   #retryTimer = 0;
   #silenceTimer = 0;
-  #wanted = false;
 
   /** @param {Listener} listener */
   constructor(listener) {
     this.#listener = listener;
-    setInterval(() => this.#probe(), PING_EVERY_MS);
+    setInterval(() => this.#probe(SILENCE_MS), PING_EVERY_MS);
     // A phone that wakes up holds a socket that looks open and is dead.
-    addEventListener("online", () => this.#probe());
-    document.addEventListener("visibilitychange", () => document.hidden || this.#probe());
+    const wake = () => this.#probe(WAKING_SILENCE_MS);
+    addEventListener("online", wake);
+    document.addEventListener("visibilitychange", () => document.hidden || wake());
   }
 
   /** Connects afresh, and keeps connecting until `close`. */
   open() {
     this.close();
-    this.#wanted = true;
+    this.wanted = true;
     const url = new URL("ws", location.href);
     url.protocol = url.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(url));
     socket.onopen = () => this.#listener.opened();
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#drop();
-    this.#expectAnswer();
+    this.#expectAnswer(SILENCE_MS);
   }
 
   close() {
-    this.#wanted = false;
+    this.wanted = false;
     clearTimeout(this.#retryTimer);
     this.#heard();
     if (this.#socket) {
@@ -108,15 +111,17 @@ export class Link {
     asker?.resolve(message);
   }
 
-  #probe() {
-    if (!this.#wanted) return;
+  /** @param {number} patienceMs */
+  #probe(patienceMs) {
+    if (!this.wanted) return;
     if (!this.#socket) return this.open();
-    this.#expectAnswer();
+    this.#expectAnswer(patienceMs);
     this.request("ping").catch(() => {}); // #drop reports a dead link
   }
 
-  #expectAnswer() {
-    this.#silenceTimer ||= setTimeout(() => this.#drop(), SILENCE_MS);
+  /** @param {number} patienceMs */
+  #expectAnswer(patienceMs) {
+    this.#silenceTimer ||= setTimeout(() => this.#drop(), patienceMs);
   }
 
   #heard() {
@@ -126,7 +131,7 @@ export class Link {
 
   #drop() {
     this.close();
-    this.#wanted = true;
+    this.wanted = true;
     // The jitter spreads out a whole class that lost the same server.
     this.#retryTimer = setTimeout(() => this.open(), this.#retryMs * (0.5 + Math.random() / 2));
     this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);

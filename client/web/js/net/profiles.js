@@ -15,7 +15,7 @@ import { SCOPE, browserShelf, tabShelf } from "./storage.js";
  * @property {number | null} [match] and which game that was
  * @property {{type: "create" | "seek", room: string, wish: Wish} | null} [waiting]
  *   how to open its waiting room again
- * @property {Credentials | null} [partner] the second player on this device
+ * @property {{credentials: Credentials, rooms: string[]} | null} [partner]
  * @property {boolean} [inUse] still set after a tab was killed, so only a roll call can tell
  * @property {number} [usedAt]
  */
@@ -41,15 +41,21 @@ export class Profiles {
   }
 
   /**
-   * Takes this tab's own profile, else one that played in `room`, else the latest.
+   * Takes this tab's own profile, else one that played in `room`, else the latest that counts.
    * @param {string | null} room
+   * @param {boolean} onlooker takes only its own: a bot may be playing under another of the names
    * @returns {Promise<boolean>} whether the tab had it before
    */
-  async claim(room) {
+  async claim(room, onlooker) {
     const own = tabShelf.get("name");
     /** @param {Profile} profile */
-    const rank = (profile) => (profile.name === own ? 2 : Number(profile.room === room));
-    const candidates = stored().sort((a, b) => rank(b) - rank(a));
+    const rank = (profile) => {
+      if (profile.name === own) return 3;
+      return profile.room === room ? 2 : Number(profile.registered || Boolean(profile.room));
+    };
+    const candidates = stored()
+      .filter(({ name }) => !onlooker || name === own)
+      .sort((a, b) => rank(b) - rank(a));
     const answers = candidates.map((profile) => profile.inUse && this.#rollCall(profile.name));
     for (const [index, profile] of candidates.entries()) {
       if (await answers[index]) continue;

@@ -1,11 +1,13 @@
 // This tab's dealings with the server: who it is, the rooms it is in, and the news for the screens.
 
-import { Refusal, refusedWith } from "./link.js";
+import { refusedWith } from "./link.js";
+import { Partner } from "./partner.js";
 import { Player } from "./player.js";
 import { Profiles } from "./profiles.js";
 import { Room } from "./room.js";
 import { tabShelf } from "./storage.js";
 
+/** @import {Refusal} from "./link.js" */
 /** @import {Credentials, Message, Replies, State, Turn, Welcome, Wish} from "./protocol.js" */
 
 /**
@@ -32,13 +34,7 @@ export class Session {
     received: (message) => this.#receive(message),
   });
 
-  /** The second person at this device. Their copy of a room's news adds only their legal moves. */
-  partner = new Player({
-    welcomed: () => this.profiles.update({ partner: this.partner.credentials }),
-    dropped: () => {},
-    stopped: () => this.#forgetPartner(),
-    received: (message) => message.type === "turn" && this.#receive(message),
-  });
+  partner = new Partner(this.profiles, (turn) => this.#receive(turn));
 
   /** Connects as the profile that this tab has claimed, or as a new guest. */
   start() {
@@ -48,7 +44,7 @@ export class Session {
 
   /** The outcome is the news `welcome` or `stopped`. @param {Credentials} credentials */
   connect(credentials) {
-    this.partner.disconnect();
+    this.partner.player.disconnect();
     this.player.connect(credentials);
   }
 
@@ -56,7 +52,7 @@ export class Session {
   async signIn(credentials) {
     const before = this.player.online && this.player.credentials;
     const token = credentials.token ?? this.profiles.find(credentials.name ?? "")?.token;
-    this.partner.disconnect();
+    this.partner.player.disconnect();
     try {
       await this.player.attempt({ ...credentials, token });
     } catch (error) {
@@ -72,7 +68,7 @@ export class Session {
 
   stop() {
     this.player.disconnect();
-    this.partner.disconnect();
+    this.partner.player.disconnect();
     this.profiles.release();
   }
 
@@ -119,28 +115,16 @@ export class Session {
 
   /** Opens a room for two people at this device. @param {Wish} wish */
   async openSharedRoom(wish) {
-    if (!this.partner.online) await this.connectPartner(this.partner.credentials);
+    if (!this.partner.player.link.wanted) await this.partner.signIn({});
     const { room } = await this.request("create", { ...wish, private: true });
-    await this.partner.link.request("join", { room });
+    await this.partner.join(room);
     return room;
-  }
-
-  /** @param {Credentials} credentials */
-  async connectPartner(credentials) {
-    try {
-      if (credentials.name?.toLowerCase() === this.player.name?.toLowerCase()) {
-        throw new Refusal("name_taken", "The second player needs a name of their own.");
-      }
-      await this.partner.attempt(credentials);
-    } catch (error) {
-      this.#forgetPartner();
-      throw error;
-    }
   }
 
   /** @param {Room} room @returns {Player[]} those at this device who have a seat there */
   seatedIn(room) {
-    return [this.player, this.partner].filter((player) => room.seatOf(player.name));
+    if (this.partner.shares(room.code)) return [this.player, this.partner.player];
+    return room.seatOf(this.player.name) ? [this.player] : [];
   }
 
   /** @param {Room} room @param {number} seat */
@@ -170,6 +154,9 @@ export class Session {
         player.link.request("leave", { room: room.code }).catch(() => {}); // it may be gone already
       }
     }
+    if (![except, ...this.rooms.keys()].some((code) => this.partner.shares(code))) {
+      this.partner.dismiss();
+    }
     if (this.profiles.current?.waiting?.room !== except) this.profiles.update({ waiting: null });
   }
 
@@ -187,22 +174,13 @@ export class Session {
       const stale = room.state.status !== "over" && !welcome.rooms.includes(room.code);
       if (stale) this.rooms.delete(room.code);
     }
-    if (!this.partner.online) this.partner.credentials = known?.partner ?? {};
-    if (this.partner.name && welcome.rooms.length && !this.partner.online) {
-      this.partner.connect(this.partner.credentials);
-    }
     this.#tell("welcome", welcome);
     this.#tell("change", null);
   }
 
-  #forgetPartner() {
-    this.partner.credentials = {};
-    this.profiles.update({ partner: null });
-  }
-
   /** @param {Refusal} refusal */
   #stopped(refusal) {
-    this.partner.disconnect();
+    this.partner.player.disconnect();
     if (refusedWith(refusal, "replaced")) this.profiles.disown();
     if (refusedWith(refusal, "name_taken") && this.profiles.current?.registered === false) {
       this.signOut(); // a guest's name is anyone's once it has been let go
@@ -226,6 +204,7 @@ export class Session {
 
   /** @param {State} state */
   #stateArrived({ room, status }) {
+    this.partner.attend(room);
     if (status === "over") this.#turns.delete(room);
     if (status !== "waiting" && this.profiles.current?.waiting?.room === room) {
       this.profiles.update({ waiting: null });

@@ -57,11 +57,9 @@ async function openSharedRoom(session) {
   try {
     return await session.openSharedRoom(wish());
   } catch (error) {
-    if (refusedWith(error, "members_only")) await askForPartner(session);
-    else if (!refusedWith(error, "name_taken"))
-      throw error; // that name is dropped by now
-    else return session.openSharedRoom(wish());
-    return session.partner.online ? session.openSharedRoom(wish()) : null;
+    if (!refusedWith(error, "members_only")) throw error;
+    await askForPartner(session);
+    return session.partner.player.online ? session.openSharedRoom(wish()) : null;
   }
 }
 

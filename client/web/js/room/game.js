@@ -118,7 +118,7 @@ export class GameView {
   #outlook() {
     const state = this.#shown;
     const { player, partner } = this.#session;
-    const shared = Boolean(partner.name) && state.players.includes(partner.name ?? "");
+    const shared = partner.shares(state.room);
     const seat = shared ? 0 : state.players.indexOf(player.name ?? "") + 1;
     const names = state.players.map((name) => {
       if (shared) return name === player.name ? "Player 1" : "Player 2";

@@ -91,7 +91,7 @@ export function askForPartner(session) {
   const box = dialog("Second player", [
     h("p", {}, "This server is for members only, so the second player signs in too."),
     credentialsForm([nameField(), secretField("Token", "token", true)], "Sign in", (credentials) =>
-      session.connectPartner(credentials),
+      session.partner.signIn(credentials),
     ),
   ]);
   return new Promise((resolve) => box.addEventListener("close", resolve));

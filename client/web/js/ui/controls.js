@@ -1,7 +1,7 @@
 // The controls that several screens share: buttons, choices, dialogs and passing notices.
 
 import { Refusal } from "../net/link.js";
-import { byId, h } from "./dom.js";
+import { byId, fill, h, set } from "./dom.js";
 import { icon } from "./icons.js";
 
 /** @import {Child} from "./dom.js" */
@@ -132,9 +132,10 @@ export function copyField(label, text) {
       () => true,
       () => false,
     );
-    toast(done || document.execCommand("copy") ? `${label} copied.` : "Selected: copy it now.");
+    fill(copier, icon("check"), done || document.execCommand("copy") ? "Copied" : "Selected");
   };
-  return h("div", "joined", field, button("Copy", copy, { icon: "copy", kind: "primary" }));
+  const copier = button("Copy", copy, { icon: "copy", kind: "primary" });
+  return h("div", "joined", field, set(copier, { "aria-live": "polite" }));
 }
 
 /** A screen or section with nothing else to show.
