@@ -29,11 +29,11 @@ install(DIRECTORY ../proto DESTINATION ${CMAKE_INSTALL_DOCDIR}
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The Tic-Tac-Two project")
+set(CPACK_PACKAGE_CONTACT "The Tic-Tac-Two project <tictactwo@example.invalid>")
 set(CPACK_PACKAGE_DESCRIPTION "A server for terminals, browsers and bots that loses nothing in a crash,
 and a client that plays, watches, analyses and runs tournaments.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)

@@ -69,6 +69,7 @@ static void free_connection(Connection *connection) {
     Hub *hub = connection->hub;
     end_session(connection);
     hub->metrics.connections[connection->transport]--;
+    hub->extras -= connection->extra;
     list_remove(&hub->connections, &connection->link);
     list_remove(&hub->waiting, &connection->waiting_link);
     list_remove(&hub->leaving, &connection->leaving_link);
@@ -322,6 +323,7 @@ static void on_failed(void *owner, StreamFailure failure, const char *cause) {
 static void admit_extra(Connection *connection) {
     Hub *hub = connection->hub;
     connection->extra = true;
+    hub->extras++;
     if (hub->now.ms >= hub->next_full_warning_ms) {
         hub->next_full_warning_ms = hub->now.ms + FULL_WARNING_GAP_MS;
         log_event(&hub->log, LOG_WARN, "refusing connections: the limit is %zu",
@@ -347,7 +349,7 @@ void connection_accept(Hub *hub, uv_stream_t *listener) {
     list_append(&hub->connections, &connection->link);
     hub->metrics.connections[TRANSPORT_UNKNOWN]++;
     hub->metrics.accepted++;
-    if (hub->connections.count > hub->metrics.connection_limit ||
+    if (hub->connections.count - hub->extras > hub->metrics.connection_limit ||
         hub->net.streams.count >= hub->descriptor_limit) {
         admit_extra(connection);
         return;

@@ -24,6 +24,7 @@ typedef struct {
 
     size_t descriptor_limit; /* for streams: those served, refused and closing */
     List connections;
+    size_t extras;  /* those of the connections that are being refused */
     List waiting;   /* have input left over for another turn */
     List leaving;   /* close once this pass's output is out */
     Heap deadlines; /* of connections without a session; the core keeps the others' */

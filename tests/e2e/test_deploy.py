@@ -62,8 +62,9 @@ def test_the_game_works_behind_the_nginx_example(new_server, user, tmp_path, cle
     server = new_server(*re.search(r"#   tictactwo-server (.*)", example)[1].split())
     certificate = Certificate(tmp_path / "tls", names="DNS:games.example.org")
     door = user.home / "443"
-    for theirs, ours in [(r"listen 443", f"listen unix:{door}"), (r"127.0.0.1:7332", server.address),
-                         (r"\S+fullchain.pem", certificate.cert), (r"\S+privkey.pem", certificate.key)]:
+    for theirs, ours in [("listen 443", f"listen unix:{door}"), ("127.0.0.1:7332", server.address),
+                         (r"\S+fullchain.pem", certificate.cert),
+                         (r"\S+privkey.pem", certificate.key)]:
         example = re.sub(theirs, str(ours), example)
     folders = "".join(f"{kind}_temp_path {kind};"
                       for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))

@@ -8,7 +8,7 @@ import websocket
 from websocket import ABNF
 
 from harness import ROOT, play
-from hosting import Socket, dial, exchange, get, metrics, tool
+from hosting import Socket, exchange, get, metrics, tool
 
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".png": "image/png",
          ".svg": "image/svg+xml", ".webmanifest": "application/manifest+json"}
@@ -166,8 +166,8 @@ def test_only_the_servers_own_pages_may_connect(new_server):
     Socket(server, suppress_origin=True).close()
     for origin in ("https://other.example", "http://example.org", "https://example.org.other",
                    "http://127.0.0.1:1", "null"):
-        with dial(server) as link, pytest.raises(websocket.WebSocketBadStatusException, match="403"):
-            Socket(server, over=link, origin=origin)
+        with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
+            Socket(server, origin=origin)
 
 
 @pytest.mark.parametrize("proxy, seen", [("127.0.0.1", "192.0.2.7"), ("::2", "127.0.0.1")])
