@@ -170,6 +170,7 @@ Server *server_open(const ServerConfig *config, Fault *fault) {
     hub->clock.read_ns = (int64_t)uv_hrtime();
     hub->net.loop = &server->loop;
     hub->net.queue_limit = LIMIT_OUTPUT_BYTES;
+    hub->net.total_limit = LIMIT_ALL_OUTPUT_BYTES;
     limit_connections(hub);
     CHECK(!uv_loop_init(&server->loop));
     start_handles(server);
