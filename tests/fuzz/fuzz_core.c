@@ -1,0 +1,74 @@
+/* Request decoding and the whole core. A line of the input is sent by the connection that its first
+ * byte picks; a line that starts with ~ drops a connection, and one with + lets time pass.
+ * Whatever is sent, all that comes back must be something that a client can decode. */
+#include "proto/push.h"
+#include "tests/support/rig.h"
+
+enum { PEERS = 3 };
+
+typedef struct {
+    Session *session;
+    bool closing;
+} Peer;
+
+static void send_text(Rig *rig, Peer *peer, const char *line) {
+    core_receive(rig->core, peer->session, line, strlen(line));
+}
+
+static void check_output(const Buf *lines) {
+    Framer framer = {.limit = LIMIT_REPLY_BYTES};
+    Span rest = {lines->data, lines->size}, line;
+    while (framer_next(&framer, &rest, &line) == FRAMER_LINE) {
+        Push push;
+        Fault fault;
+        CHECK(push_decode(line, &push, &fault));
+        push_free(&push);
+    }
+    CHECK(!rest.size && !framer.partial.size);
+}
+
+static void finish_pass(Rig *rig) {
+    Fault fault;
+    core_expire(rig->core);
+    CHECK(core_commit(rig->core, &fault));
+    for (Output output; core_take_output(rig->core, &output); buf_free(&output.lines)) {
+        check_output(&output.lines);
+        ((Peer *)output.owner)->closing |= output.closed != ERROR_NONE;
+    }
+}
+
+static void reconnect(Rig *rig, Peer *peer) {
+    if (peer->session) core_disconnect(rig->core, peer->session);
+    *peer = (Peer){core_connect(rig->core, peer, "192.0.2.1")};
+}
+
+static void act(Rig *rig, Peer peers[PEERS], Span line) {
+    uint8_t first = (uint8_t)line.data[0], second = line.size > 1 ? (uint8_t)line.data[1] : 0;
+    Peer *peer = &peers[(first == '~' ? second : first) % PEERS];
+    if (first == '~' || peer->closing) reconnect(rig, peer);
+    if (first == '+')
+        rig_advance(rig, second * SECOND);
+    else if (first != '~' && core_session_ready(peer->session))
+        core_receive(rig->core, peer->session, line.data + 1, line.size - 1);
+    rig_work(rig);
+    finish_pass(rig);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Rig rig = rig_make(NULL, 1);
+    rig.config.admin_token = "admin";
+    Fault fault;
+    CHECK(rig_start(&rig, &fault));
+    Peer peers[PEERS] = {0};
+    for (int i = 0; i < PEERS; i++) reconnect(&rig, &peers[i]);
+    send_text(&rig, &peers[0], "{\"type\":\"hello\",\"name\":\"ann\",\"admin\":\"admin\"}");
+    send_text(&rig, &peers[1], "{\"type\":\"hello\",\"name\":\"bob\"}");
+
+    Framer framer = {.limit = LIMIT_LINE_BYTES};
+    Span input = {(const char *)data, size}, line;
+    while (framer_next(&framer, &input, &line) == FRAMER_LINE) act(&rig, peers, line);
+    framer_free(&framer);
+    rig_kill(&rig);
+    return 0;
+}

@@ -1,0 +1,22 @@
+/* One seeded run of the real core, codecs and store among simulated clients. A storm splits reads,
+ * drops links, delays commits and crashes the server; in the calm after it every game must end. */
+#pragma once
+
+#include "common/rules/result.h"
+
+/* Faults that the checker must be able to find. */
+typedef enum {
+    PLANTED_NOTHING,
+    PLANTED_LAZY_COMMIT,  /* the store sometimes reports a commit that it has put off */
+    PLANTED_BLIND_RESEND, /* a move is sent again without its ply */
+    PLANTED_LOST_TURN,    /* no `turn` follows a welcome */
+} Planted;
+
+/* What happened, added up over runs, to show that the storm is one. */
+typedef struct {
+    int plies, drops, slow_commits, crashes_before, crashes_after;
+    int results[REASON_COUNT];
+} Weather;
+
+/* Returns whether all held. */
+bool world_run(uint64_t seed, Planted planted, Weather *weather, Fault *fault);
