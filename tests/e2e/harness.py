@@ -172,6 +172,11 @@ class Server:
     def admin_token(self):
         return next(self.data.glob("admin*token")).read_text().strip()
 
+    @property
+    def resident_mib(self):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
+
     def start(self):
         self.process = self.user.start("--listen", self.address, "--data", self.data, *self.flags,
                                        program=SERVER, **self.options)
@@ -300,6 +305,12 @@ class Client:
         """Reads and returns all that the server had sent by the time it answers a ping."""
         self.call("ping")
         return [self._unread.popleft() for _ in range(len(self._unread))]
+
+    def skip(self):
+        """As drain, but quick for a flood: it only counts the messages."""
+        self._unread.clear()
+        self.send("ping", id="skip")
+        return sum(1 for _ in itertools.takewhile(lambda line: b'"skip"' not in line, self._lines))
 
     def read_to_end(self):
         return list(iter(self.next, None))

@@ -1,0 +1,152 @@
+"""Moves, refusals, offers and results, as each side sees them."""
+import pytest
+
+import schema
+from harness import play
+
+
+def kinds(messages):
+    return [message["type"] for message in messages]
+
+
+def test_the_sample_game_reaches_both_players_and_a_spectator(server):
+    ann, bob, room = server.pair()
+    cat = server.hello()
+    cat.call("watch", room=room)
+    cat.drain(), ann.drain(), bob.drain()
+    mover, other = ann, bob
+    for move, code in [("A2", None), ("c 6", None), ("D 5", None), ("m 2", "too_early"),
+                       ("c 8", "too_early"), ("B7", "not_your_piece"), ("b5", "occupied"),
+                       ("b8", None), ("m 1", None), ("m 9", "slide_back"), ("b3", "outside_grid"),
+                       ("m4", "off_board"), ("m5", "bad_move"), ("m8", None)]:
+        mover.send("move", move=move)
+        mine, theirs, watched = mover.drain(), other.drain(), cat.drain()
+        if code:
+            assert kinds(mine) == ["rejected"] and mine[0]["code"] == code and mine[0]["yours"]
+            assert theirs == [mine[0] | {"yours": False}] and watched == []
+            continue
+        assert kinds(mine) == kinds(theirs) == ["state", "turn"]
+        assert watched == [mine[0]] == [theirs[0]] and mine[0]["last"] == move.replace(" ", "")
+        assert theirs[1]["yours"] and not mine[1]["yours"]
+        if move == "m 1":
+            assert mine[0].items() >= {
+                "ply": 5, "turn": 2, "position": "...../..A../..Dc./..b../..... 1 2 9", "grid": 1,
+                "board": [".....", "..A..", "..Dc.", "..b..", "....."], "hands": ["BC", "ad"],
+            }.items()
+        mover, other = other, mover
+    assert ann.call("details")["moves"] == "A2 c6 D5 b8 m1 m8".split()
+
+
+@pytest.mark.parametrize("fields, moves, winner, reason", [
+    ({"game": "tictactoe"}, "1 4 2 5 9 6", 2, "line"),
+    ({"game": "tictactoe"}, "5 1 3 7 4 6 8 2 9", 0, "board_full"),
+    ({"move_limit": 5}, "A1 a4 B2 b5 C3", 1, "line"),
+    ({"move_limit": 5}, "A1 a4 B2 b5 C9", 0, "move_limit"),
+    ({"position": "..ABC/ab.../...../...../..... 5 1 -"}, "D9 c5 m3", 1, "line"),
+])
+def test_games_end_by_the_rules(server, fields, moves, winner, reason):
+    ann, bob, _ = server.pair(**fields)
+    play(ann, bob, moves)
+    for client in ann, bob:
+        final = client.wait_for("state", status="over")
+        assert final["result"] == {"winner": winner, "reason": reason}
+        assert client.drain() == []
+    assert ann.refused("move", move="7") == "not_playing"
+    assert bob.refused("resign") == bob.refused("draw") == "not_playing"
+
+
+def test_refusals_come_in_order(server):
+    ann, bob, _ = server.pair()
+    match = bob.seen[-1]["match"]
+    assert bob.refused("move", move="??", ply=1) == "stale_ply"
+    assert bob.refused("move", move="??", match=match + 1) == "stale_ply"
+    assert bob.refused("move", move="??", ply=0, match=match) == "not_your_turn"
+    assert ann.refused("move", move="??", ply=0, match=match) == "bad_move"
+    assert ann.refused("move", move="A1", ply=2**32) in ("stale_ply", "bad_request")
+    assert ann.refused("move", move="A1" + " " * 5000 + "x") == "bad_move"
+
+
+def test_refused_moves_are_no_errors_and_cannot_flood_the_opponent(server):
+    ann, bob, _ = server.pair()
+    for move in "A1", None:
+        for _ in range(120):
+            ann.send("move", move="oops")
+        assert kinds(ann.drain()).count("rejected") == 120
+        assert kinds(bob.drain()).count("rejected") == 10
+        if move:
+            ann.call("move", move=move)
+
+
+def test_a_resent_slide_is_applied_once(server):
+    ann, bob, _ = server.pair(position="...../.A.a./...../.b.B./..... 7 1 -")
+    assert "duplicate" not in ann.call("move", move="m6", ply=0)
+    assert ann.call("move", move="m6", ply=0)["duplicate"]
+    bob.call("move", move="m2", ply=1)
+    assert "m6" in ann.wait_for("turn", ply=2)["legal"]
+    bob.drain()
+    ann.send("move", move="M 6", ply=0)
+    assert ann.drain() == [{"type": "ok", "duplicate": True}] and bob.drain() == []
+    assert ann.refused("move", move="m2", ply=0) == "stale_ply"
+    assert bob.refused("move", move="m6", ply=0) == "stale_ply"
+    assert ann.call("state")["ply"] == 2
+
+
+def test_a_resent_winning_move_is_a_duplicate_but_not_in_the_rematch(server):
+    ann, bob, _ = server.pair(game="tictactoe")
+    match = ann.seen[-1]["match"]
+    play(ann, bob, "1 4 2 5 3")
+    assert ann.call("move", move="3", ply=4, match=match)["duplicate"]
+    ann.call("rematch"), bob.call("rematch")
+    assert bob.refused("move", move="1", ply=0, match=match) == "stale_ply"
+
+
+def test_a_draw_needs_both_and_an_offer_lapses(server):
+    ann, bob, _ = server.pair(game="tictactoe")
+    ann.call("draw"), ann.call("draw")
+    assert [(m["type"], m["seat"], m["offer"]) for m in bob.drain()] == [("offer", 1, "draw")]
+    ann.call("move", move="5")
+    assert bob.call("details")["draw"] == [True, False]
+    bob.call("move", move="1")
+    bob.call("draw")
+    assert bob.call("state")["status"] == "playing"
+    ann.call("draw")
+    assert bob.wait_for("state", status="over")["result"] == {"winner": 0, "reason": "agreed"}
+
+
+def test_a_rematch_swaps_the_seats_and_keeps_the_score(server):
+    ann, bob, room = server.pair(game="tictactoe")
+    matches = {ann.seen[-1]["match"]}
+    assert ann.refused("rematch") == "not_allowed"
+    for loser, players, score in [(bob, ["bob", "ann"], [0, 1, 0]),
+                                  (bob, ["ann", "bob"], [2, 0, 0]),
+                                  (ann, ["bob", "ann"], [1, 2, 0])]:
+        loser.call("resign")
+        ann.call("rematch")
+        bob.wait_for("offer", offer="rematch")
+        assert bob.call("state")["status"] == "over"
+        bob.call("rematch")
+        state = ann.wait_for("state", status="playing")
+        assert (state["room"], state["players"], state["score"]) == (room, players, score)
+        assert ann.next()["yours"] == (players[0] == "ann")
+        matches.add(state["match"])
+    assert len(matches) == 4
+
+
+def test_real_traffic_has_only_the_fields_of_the_schema(server):
+    ann, bob, room = server.pair(clock={"initial_ms": 600000, "increment_ms": 1})
+    match = ann.seen[-1]["match"]
+    ann.call("register"), ann.call("chat", text="Good luck"), ann.call("draw")
+    ann.refused("move", move="m1"), ann.refused("join", room="nowhere")
+    play(ann, bob, "A1 a4 B2 b5 C3")
+    for request in "state", "details", "list", "history", "leaderboard", "tournaments", "ping":
+        ann.call(request)
+    ann.call("record", match=match)
+    bob.call("leave")
+    ann.call("create", game="tictactoe", opponent="easy")
+    match = ann.call("hint")["match"]
+    ann.call("move", move=5), ann.call("resign"), ann.call("review", match=match)
+    bob.call("watch", room=ann.call("create")["room"]), ann.call("leave"), bob.drain()
+    for message in ann.seen + bob.seen:
+        schema.check("server", message, closed=True)
+    defined = {name[7:] for name in schema.FILES["schema.json"]["definitions"] if "server." in name}
+    assert defined - set(kinds(ann.seen + bob.seen)) == {"table", "tournament", "standings"}
