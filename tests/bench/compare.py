@@ -21,6 +21,7 @@ from typing import Any, Callable, Iterator
 
 BUILD = Path(__file__).resolve().parents[2] / os.environ.get("TICTACTWO_BUILD", "build")
 Report = dict[str, Any]  # what `tictactwo load --json` prints
+CPU = "server.cpu_us_per_move"
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,10 @@ class Case:
 
 @dataclass(frozen=True)
 class Row:
-    """`figure` makes the row's number from its cases' values, and `sides` shows those."""
+    """`figure` makes the row's number from its cases' `field`s, and `sides` shows those."""
     title: str
     cases: tuple[Case, ...]
-    value: Callable[[Report], float]
+    field: str
     sides: str
     figure: Callable[..., float]
     bound: float
@@ -50,33 +51,42 @@ class Row:
     unit: str = "x"
 
 
-def cpu(report: Report) -> float:
-    return float(report["server"]["cpu_us_per_move"])
+def first(*values: float) -> float:
+    return values[0]
+
+
+def ratio(*values: float) -> float:
+    return values[0] / values[1]
+
+
+def ratio_of_growths(*values: float) -> float:
+    return (values[1] / values[0]) / (values[3] / values[2])
+
+
+def look_up(report: Report, field: str) -> float:
+    part, _, key = field.rpartition(".")
+    return float((report[part] if part else report)[key])
 
 
 def make_rows(base: int) -> dict[str, Row]:
     few, many, rooms = base * 9 // 10, base * 9, base // 10
     return {
         "cpu": Row(f"CPU a move, {base:,} matches on {2 * base:,} connections",
-                   (Case(False, base), Case(True, base)), cpu,
-                   "server {:.1f} us, relay {:.1f} us", lambda ours, relay: ours / relay, 1.5),
+                   (Case(False, base), Case(True, base)), CPU,
+                   "server {:.1f} us, relay {:.1f} us", ratio, 1.5),
         "shared": Row(f"Moves a second, {base:,} matches on 20 connections",
-                      (Case(False, base, rooms), Case(True, base)),
-                      lambda report: float(report["moves_per_second"]),
-                      "server {:,.0f}, relay {:,.0f}", lambda ours, relay: ours / relay, 4, False),
+                      (Case(False, base, rooms), Case(True, base)), "moves_per_second",
+                      f"server {{:,.0f}}, relay {{:,.0f}} on {2 * base:,}", ratio, 4, False),
         "memory": Row(f"Peak resident memory, {many:,} matches on {2 * many:,} connections",
-                      (Case(False, many), Case(True, many)),
-                      lambda report: float(report["server"]["peak_mib"]),
-                      "server {:.1f} MiB, relay {:.1f} MiB", lambda ours, _: ours, 64, unit=" MiB"),
+                      (Case(False, many), Case(True, many)), "server.peak_mib",
+                      "server {:.1f} MiB, relay {:.1f} MiB", first, 64, unit=" MiB"),
         "growth": Row(f"Growth of CPU a move from {few:,} to {many:,} matches",
-                      (Case(False, few), Case(False, many), Case(True, few), Case(True, many)), cpu,
+                      (Case(False, few), Case(False, many), Case(True, few), Case(True, many)), CPU,
                       "server {:.1f} to {:.1f} us, relay {:.1f} to {:.1f} us",
-                      lambda ours, ours_after, relay, relay_after:
-                      (ours_after / ours) / (relay_after / relay), 1.25),
+                      ratio_of_growths, 1.25),
         "latency": Row(f"p99 latency, {base:,} paced matches, with a flood and a stalled spectator",
                        (Case(False, base, pace=1, disturbed=True), Case(False, base, pace=1)),
-                       lambda report: float(report["latency_ms"]["p99"]),
-                       "{:.2f} ms with them, {:.2f} ms without", lambda loud, calm: loud / calm, 3),
+                       "latency_ms.p99", "{:.2f} ms with them, {:.2f} ms without", ratio, 3),
     }
 
 
@@ -158,14 +168,15 @@ def measure(case: Case, options: argparse.Namespace) -> Report:
     if load.returncode:
         sys.exit(f"{case}: {first_words}{errors}")
     report: Report = json.loads(output)
-    print(f"{case}: {report['moves_per_second']:,.0f} moves/s, {cpu(report):.1f} us a move, "
+    print(f"{case}: {report['moves_per_second']:,.0f} moves/s, "
+          f"{look_up(report, CPU):.1f} us a move, "
           f"p99 {report['latency_ms']['p99']:.2f} ms; cores used: {report['server']['cores']:.2f}, "
           f"and {report['load']['cores']:.2f} by the load", file=sys.stderr)
     return report
 
 
 def describe(row: Row, rounds: list[dict[Case, Report]]) -> str:
-    values = [[row.value(reports[case]) for case in row.cases] for reports in rounds]
+    values = [[look_up(reports[case], row.field) for case in row.cases] for reports in rounds]
     figures = [row.figure(*sides) for sides in values]
     figure = statistics.median(figures)
     met = figure <= row.bound if row.at_most else figure >= row.bound
