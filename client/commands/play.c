@@ -37,7 +37,7 @@ const Command command_play = {
     "  --room CODE        join this room, or create it\n" HELP_VS
     "  --lobby            choose from a menu, or wait there for a tournament\n"
     "  --name NAME        play under this name (default: the last one)\n"
-    "  --token TOKEN      the name's token, if it is not saved here yet\n" HELP_GAME
+    "  --token TOKEN      the name's token if it is not saved here ($TICTACTWO_TOKEN)\n" HELP_GAME
     "  --clock MIN[+SEC]  minutes each, and seconds added a move, such as 5+3\n"
     "\nThese create a room, and print its code for a friend:\n"
     "  --private          keep the room out of lists and public records\n" HELP_START

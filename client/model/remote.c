@@ -54,6 +54,7 @@ static void forget_room(Remote *remote, Stage stage) {
     view->seats[0] = view->seats[1] = (Seat){0};
     view->in_tournament = view->room_closed = false;
     remote->pending.kind = ACTION_NONE;
+    remote->state_heard = remote->still_in = false;
     remote->lobby_due_ms = 0;
 }
 
@@ -70,7 +71,8 @@ static void enter(Remote *remote) {
     forget_room(remote, to_lobby ? STAGE_LOBBY : STAGE_CONNECTING);
     remote->has_lobby |= to_lobby;
     remote->entry_tries = 1;
-    if (!to_lobby) requests_add_entry(&remote->outbox, &remote->setup, remote->setup.entry);
+    if (!to_lobby && !remote->resuming)
+        requests_add_entry(&remote->outbox, &remote->setup, remote->setup.entry);
 }
 
 static void give_up_room(Remote *remote, const char *cause) {
@@ -153,6 +155,8 @@ static void act(Source *source, const Action *action) {
         text_copy(remote->pending.text, sizeof remote->pending.text,
                   action->text ? action->text : "");
         send_pending(remote);
+        if (view->offline)
+            view_note(view, NOTE_INFO, "That will be sent once the connection is back.");
     }
     flush(remote);
 }
@@ -191,6 +195,8 @@ static void take_earlier_game(Remote *remote, const Push *push) {
     if (is_wanted(remote, push)) {
         text_copy(view->room, CODE_SIZE, push->room);
         view_note(view, NOTE_INFO, "Resuming your game in room %s.", push->room);
+    } else if (push->state.status == PUSH_PLAYING && view->in_tournament) {
+        text_copy(remote->next_room, CODE_SIZE, push->room);
     } else if (push->state.status == PUSH_OVER) {
         Transcript record;
         room_copy_outcome(&record, push->state.players, push->state.result);
@@ -237,21 +243,15 @@ static void take_record(Remote *remote, const Push *push) {
 
 /* Messages */
 
-static void invite(const View *view) {
-    view_note(view, NOTE_INFO, "You are %s, in room %s. A friend can join with:", view->name,
-              view->room);
-    view_note(view, NOTE_INFO, "  tictactwo play %s --room %s", view->server, view->room);
-}
-
 static void take_state(Remote *remote, const Push *push) {
     View *view = remote->view;
     if (remote->resuming && !text_same(push->room, view->room)) take_earlier_game(remote, push);
     if (!*view->room || !text_same(push->room, view->room)) return;
-    bool entered = !view_has_board(view), new_match = push->match != view->match;
+    bool new_match = !view_has_board(view) || push->match != view->match;
     bool resumed = remote->resuming && !remote->state_heard;
     room_take_state(view, push, resumed);
-    if (entered && view->stage == STAGE_WAITING && view_is_seated(view)) invite(view);
-    if (entered || new_match || !remote->state_heard || view->record.plies != view->ply)
+
+    if (new_match || !remote->state_heard || view->record.plies != view->ply)
         ask_about_room(remote, "details");
     remote->state_heard = true;
 }

@@ -48,6 +48,15 @@ static void take_seats(View *view, const PushState *state) {
     view->clocks_at_ms = view->now_ms;
 }
 
+static void invite(const View *view) {
+    view_note(view, NOTE_INFO, "You are %s, in room %s. A friend can join with:", view->name,
+              view->room);
+    view_note(view, NOTE_INFO, "  tictactwo play %s --room %s", view->server, view->room);
+    if (strstr(view->server, "localhost") || strstr(view->server, "127.0.0.1"))
+        view_note(view, NOTE_INFO,
+                  "From another machine, they give this machine's address instead.");
+}
+
 void room_take_state(View *view, const Push *push, bool show_anyway) {
     static const Stage stages[] = {STAGE_WAITING, STAGE_PLAYING, STAGE_OVER};
     const PushState *state = &push->state;
@@ -68,6 +77,7 @@ void room_take_state(View *view, const Push *push, bool show_anyway) {
     memcpy(view->last, state->last, sizeof view->last);
     room_copy_outcome(&view->record, state->players, state->result);
     take_seats(view, state);
+    if (new_match && view->stage == STAGE_WAITING && view_is_seated(view)) invite(view);
     if ((changed || show_anyway) && view->stage != STAGE_WAITING)
         view->on_note(view->listener, NOTE_BOARD, "");
 }

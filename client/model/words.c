@@ -48,15 +48,18 @@ static Words share(int64_t count, double games, const char *one, const char *man
                         games > 0 ? 100.0 * (double)count / games : 0.0);
 }
 
+Words words_short_score(int64_t wins, int64_t losses, int64_t draws) {
+    double games = (double)wins + (double)losses + (double)draws;
+    return words_format("%s, %s, %s", share(wins, games, "won", "won").text,
+                        share(losses, games, "lost", "lost").text,
+                        share(draws, games, "drawn", "drawn").text);
+}
+
 Words words_score(int64_t wins, int64_t losses, int64_t draws) {
     double games = (double)wins + (double)losses + (double)draws;
     return words_format("%s, %s, %s", share(wins, games, "win", "wins").text,
                         share(losses, games, "loss", "losses").text,
                         share(draws, games, "draw", "draws").text);
-}
-
-Words words_seat_score(const View *view, int seat) {
-    return words_score(view->seats[seat - 1].wins, view->seats[2 - seat].wins, view->draws);
 }
 
 Words words_time_left(int64_t ms) {
@@ -81,10 +84,8 @@ static Words ask_for_move(const View *view) {
         return words_format("%d. Player %d (%c), choose a square", number, seat, "XO"[seat - 1]);
     Picture picture;
     view->record.game->picture(&view->position, &picture);
-    if (picture.may_slide)
-        return words_format("%d. Player %d, piece and square, or m and a direction to slide",
-                            number, seat);
-    return words_format("%d. Player %d, place a piece: its letter and a square", number, seat);
+    return words_format("%d. Player %d, give a piece (%s)%s and a square (1-9)", number, seat,
+                        seat == 1 ? "A-D" : "a-d", picture.may_slide ? ", or m to slide," : "");
 }
 
 Words words_status(const View *view) {

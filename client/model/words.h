@@ -16,7 +16,8 @@ Words words_player(const Transcript *record, int seat);
 Words words_result(const Transcript *record);
 /* "2 wins (50%), 1 loss (25%), 1 draw (25%)" */
 Words words_score(int64_t wins, int64_t losses, int64_t draws);
-Words words_seat_score(const View *view, int seat);
+/* "2 won (50%), 1 lost (25%), 1 drawn (25%)" */
+Words words_short_score(int64_t wins, int64_t losses, int64_t draws);
 /* "4:58", "1:00:00", and "0:09.3" near the end. */
 Words words_time_left(int64_t ms);
 /* "5+3" for five minutes and three seconds a move, as --clock takes it; "none" for no clock. */

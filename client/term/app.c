@@ -72,7 +72,10 @@ void app_connect(App *app, const Setup *setup) {
     app->link = link_open(&app->loop, config, &(LinkEvents){app, on_push, on_link_status});
 }
 
-void app_enter(App *app, const Setup *setup) { remote_enter(app->source, setup); }
+void app_enter(App *app, const Setup *setup) {
+    app->has_lobby = true;
+    remote_enter(app->source, setup);
+}
 
 /* Actions */
 

@@ -55,7 +55,7 @@ void app_act(App *app, const Action *action);
 /* From the menu. app_connect uses `options.link`. */
 void app_start_local(App *app, const Setup *setup);
 void app_connect(App *app, const Setup *setup);
-/* From the lobby. */
+/* Goes from the lobby to a room, or back. */
 void app_enter(App *app, const Setup *setup);
 
 /* Whether ACTION_BACK has a lobby or a menu to go to. */

@@ -142,10 +142,12 @@ bool arguments_read(int argc, char **argv, const char *allowed, Arguments *argum
         take_unchecked(option, arguments);
         if (option == 'o') position = optarg;
     }
+    LinkConfig *link = &arguments->app.link;
+    if (link->name && !link->token) link->token = getenv("TICTACTWO_TOKEN");
     arguments->operand = argv[optind];
     if (argc > optind + 1)
         command_misused(argv[0], "unexpected argument '%s'", argv[optind + 1]);
-    else if (arguments->app.link.token && !arguments->app.link.name)
+    else if (link->token && !link->name)
         command_misused(argv[0], "--token needs the --name that it belongs to");
     else
         return !position || read_position(argv[0], position, &arguments->app.setup);

@@ -19,7 +19,7 @@ void page_draw_log(Screen *screen, int top) {
         canvas_text(&screen->canvas, top++, 2, styles[screen->log[i].kind], screen->log[i].text);
 }
 
-static int draw_section(Canvas *canvas, int y, const char *heading, const char *text) {
+int page_draw_section(Canvas *canvas, int y, const char *heading, const char *text) {
     canvas_text(canvas, y++, 2, STYLE_ACCENT | STYLE_BOLD, heading);
     for (int size; *text; text += size + 1) {
         size = (int)strcspn(text, "\n");
@@ -31,9 +31,10 @@ static int draw_section(Canvas *canvas, int y, const char *heading, const char *
 void page_draw_help(Screen *screen, const Game *game) {
     Canvas *canvas = &screen->canvas;
     page_draw_title(screen, "How to play", "any key goes back");
-    int y = draw_section(canvas, 2, game->title, words_rules(game));
-    y = draw_section(canvas, y, "Making a move",
-                     "Type it and press Enter. Or click a square, with a piece chosen first if\n"
-                     "you like. Or go there with the arrow keys or Tab, and press Enter.\n");
-    draw_section(canvas, y, "Other things to type", words_commands());
+    int y = page_draw_section(canvas, 2, game->title, words_rules(game));
+    y = page_draw_section(
+        canvas, y, "Making a move",
+        "Type it and press Enter. Or click a square, with a piece chosen first if\n"
+        "you like. Or go there with the arrow keys or Tab, and press Enter.\n");
+    page_draw_section(canvas, y, "Other things to type", words_commands());
 }

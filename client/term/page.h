@@ -45,6 +45,7 @@ typedef struct {
     char line[ACTION_LINE_LIMIT + 1]; /* being typed; a letter alone is the chosen piece */
     LogLine log[LOG_LINES];           /* the newest last */
     int log_count;
+    SpotId pressed; /* where the mouse button last went down */
     bool shows_help, confirms_resign;
     Menu menu;
 } Screen;
@@ -69,6 +70,8 @@ void page_draw_slides(Screen *screen, int y, int x);
 void page_draw_title(Screen *screen, const char *left, const char *right);
 /* The newest notes that fit from line `top` to just above the typed line. */
 void page_draw_log(Screen *screen, int top);
+/* A heading and lines of text. Returns the line for the next section. */
+int page_draw_section(Canvas *canvas, int y, const char *heading, const char *text);
 void page_draw_help(Screen *screen, const Game *game);
 
 static inline Style page_seat_style(int seat) { return seat == 1 ? STYLE_SEAT_1 : STYLE_SEAT_2; }

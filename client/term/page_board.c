@@ -147,7 +147,7 @@ void page_draw_slides(Screen *screen, int y, int x) {
     canvas_text(canvas, y, x, STYLE_DIM, "Slide the grid");
     for (int i = 0; i < 9; i++) {
         char move[] = {'m', (char)('1' + i), '\0'};
-        Area area = {y + 1 + i / 3 * 2, x + i % 3 * 5, 1, 5};
+        Area area = {y + 1 + i / 3 * 2, x - 1 + i % 3 * 6, 1, 5};
         if (i == 4) {
             canvas_text(canvas, area.y, area.x + 2, STYLE_DIM, "m");
             continue;

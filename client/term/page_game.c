@@ -61,7 +61,8 @@ static void draw_player(Screen *screen, int number, int y) {
                    *name || empty ? name : words_player(&view->record, number).text);
     canvas_text(canvas, y, empty ? x : x + 2, seat->away ? STYLE_BAD : STYLE_DIM, presence.text);
     if (!view->is_replay && !empty)
-        canvas_text(canvas, y + 1, PANEL_X, STYLE_DIM, words_seat_score(view, number).text);
+        canvas_text(canvas, y + 1, PANEL_X, STYLE_DIM,
+                    words_short_score(seat->wins, view->seats[2 - number].wins, view->draws).text);
 }
 
 /* One column for each seat, scrolled to the move on the board. */
@@ -134,8 +135,8 @@ static void draw_buttons(Screen *screen) {
         x = draw_action(screen, x, ACTION_SAY, "Chat");
         x = draw_action(screen, x, ACTION_MUTE, view->muted ? "Unmute" : "Mute");
     }
-    if (app_can_go_back(screen->app) && !(plays && view->server))
-        x = draw_action(screen, x, ACTION_BACK, screen->app->has_lobby ? "Lobby" : "Menu");
+    if (view->server ? !plays : app_can_go_back(screen->app))
+        x = draw_action(screen, x, ACTION_BACK, view->server ? "Lobby" : "Menu");
     x = draw_action(screen, x, ACTION_HELP, "Help");
     draw_action(screen, x, ACTION_EXIT, "Exit");
 }
@@ -147,7 +148,7 @@ static void draw(Screen *screen) {
     draw_player(screen, 1, 2);
     draw_player(screen, 2, 5);
     if (has_grid) page_draw_slides(screen, TOOLS_Y, PANEL_X);
-    draw_moves(screen, has_grid ? PANEL_X + 21 : PANEL_X);
+    draw_moves(screen, has_grid ? PANEL_X + 22 : PANEL_X);
     draw_status(screen);
     draw_buttons(screen);
 }
@@ -193,6 +194,8 @@ static void press_action(Screen *screen, ActionKind kind) {
         text_copy(screen->line, sizeof screen->line, "say ");
     else if (kind == ACTION_HELP)
         screen->shows_help = true;
+    else if (kind == ACTION_BACK && screen->view->server)
+        app_enter(screen->app, &(Setup){.entry = ENTRY_LOBBY});
     else if (kind != ACTION_RESIGN || !screen->confirms_resign)
         app_act(screen->app, &(Action){kind});
 }

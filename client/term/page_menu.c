@@ -5,7 +5,7 @@
 #include "common/base/map.h"
 #include "common/base/text.h"
 
-enum { ITEM_WIDTH = 31, ROOMS_X = 36, ROOMS_Y = 3, ROOM_ROWS = 7, MENU_LOG_Y = 18 };
+enum { ITEM_WIDTH = 31, ROOMS_X = 36, ROOMS_Y = 3, ROOM_ROWS = 7, RULES_Y = 10, MENU_LOG_Y = 19 };
 
 typedef enum {
     ITEM_GAP,
@@ -140,6 +140,8 @@ static void draw(Screen *screen) {
     if (view->stage == STAGE_MENU) {
         draw_items(screen, menu, COUNT_OF(menu));
         draw_other_commands(canvas);
+        const Game *game = game_list[screen->menu.game];
+        page_draw_section(canvas, RULES_Y, game->title, words_rules(game));
     } else if (view->stage == STAGE_LOBBY && !view->offline) {
         draw_items(screen, lobby, COUNT_OF(lobby));
         draw_rooms(screen);

@@ -47,11 +47,12 @@ static void print_heading(const View *view) {
 }
 
 static void print_outcome(const View *view) {
-    puts(words_result(&view->record).text);
+    printf("\n%s\n", words_result(&view->record).text);
     if (view->is_replay) return;
     puts("Score:");
-    for (int seat = 1; seat <= 2; seat++)
-        printf("  %s: %s\n", view->record.players[seat - 1], words_seat_score(view, seat).text);
+    for (int i = 0; i < 2; i++)
+        printf("  %s: %s\n", view->record.players[i],
+               words_score(view->seats[i].wins, view->seats[1 - i].wins, view->draws).text);
 }
 
 static void print_board(Plain *plain) {
@@ -65,7 +66,7 @@ static void print_board(Plain *plain) {
     plain->ply = view->ply;
     Buf board = {0};
     plain_board_write(view->record.game, &view->position, &board);
-    printf("\n%s\n", board.data);
+    printf("\n%s", board.data);
     buf_free(&board);
     if (view->timed)
         printf("Clocks: Player 1 has %s, Player 2 has %s.\n",
@@ -122,8 +123,8 @@ static void take_line(Plain *plain, const char *line) {
 static bool is_due(const View *view, const Action *action) {
     if (view_question(view)) return true;
     return view_has_board(view) && view->stage != STAGE_WAITING && !view->busy &&
-           view_is_seated(view) && !action_waits_for_turn(action) &&
-           (action->kind != ACTION_AGAIN && action->kind != ACTION_BACK);
+           view_is_seated(view) && !action_waits_for_turn(action) && action->kind != ACTION_AGAIN &&
+           action->kind != ACTION_BACK;
 }
 
 /* Whether all has been shown that piped input, now at its end, has set going. */
@@ -133,6 +134,7 @@ static bool has_seen_enough(Plain *plain, bool asked_to_leave) {
     if (view_has_board(view) && !view_is_seated(view))
         return asked_to_leave || view->stage == STAGE_OVER;
     if (view->stage != STAGE_PLAYING || view_question(view) || !plain->has_moved) return true;
+    if (view_has_computer(view)) return false; /* its reply is sure to come */
     if (!plain->leave_at_ms) plain->leave_at_ms = view->now_ms + LINGER_MS;
     return view->now_ms >= plain->leave_at_ms;
 }

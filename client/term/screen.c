@@ -157,13 +157,27 @@ static void take_arrow(Screen *screen, int dy, int dx) {
     if (!canvas_has_spot(canvas, canvas->focus)) canvas_cycle_focus(canvas, 1);
 }
 
-static void take_click(Screen *screen) {
-    MEVENT event;
-    if (getmouse(&event) != OK || !(event.bstate & BUTTON1_PRESSED)) return;
-    SpotId spot = canvas_spot_at(&screen->canvas, event.y, event.x);
+static void take_button(Screen *screen, MEVENT event) {
+    SpotId spot = canvas_spot_at(&screen->canvas, event.y, event.x), from = screen->pressed;
+    bool drops_piece = event.bstate & BUTTON1_RELEASED && page_chosen_piece(screen) &&
+                       (from.kind == SPOT_PIECE || from.kind == SPOT_SQUARE) &&
+                       spot.kind == SPOT_SQUARE && spot.value != from.value;
+    if (!(event.bstate & BUTTON1_PRESSED) && !drops_piece) return;
+    screen->pressed = spot;
     screen->shows_help = false;
     screen->canvas.focus = screen->page == &page_menu ? spot : (SpotId){0};
     if (spot.kind) screen->page->press(screen, spot);
+}
+
+/* Events that arrive together, as a touchpad's tap does, come as one key and the newest first. */
+static void take_mouse(Screen *screen) {
+    MEVENT events[8];
+    size_t count = 0;
+    while (count < COUNT_OF(events) && getmouse(&events[count]) == OK) count++;
+    while (count-- && !screen->app->quitting) {
+        update(&screen->display);
+        take_button(screen, events[count]);
+    }
 }
 
 static void take_function_key(Screen *screen, wint_t key) {
@@ -186,7 +200,7 @@ static void on_keys(uv_poll_t *keyboard, int status, int events UNUSED) {
     for (int kind; !app->quitting && (kind = get_wch(&key)) != ERR;) {
         update(&screen->display);
         if (kind == KEY_CODE_YES && key == KEY_MOUSE)
-            take_click(screen);
+            take_mouse(screen);
         else if (screen->shows_help)
             screen->shows_help = false;
         else if (kind == KEY_CODE_YES)

@@ -1,0 +1,244 @@
+"""The plain client against the real server."""
+import re
+import subprocess
+
+import pytest
+
+from harness import play
+
+GAMES = {"tictactwo": "A2 c6 D5 b8 m1 m8 B1 a2 C4 d8 D7".split(),
+         "tictactoe": "7 4 8 5 9".split()}
+ANN_WINS = "Player 1 (ann) wins with three in a row."
+
+
+def ann_meets_bob(user, server, *flags, address=None):
+    """Ann is the client, in seat 1 and at her first prompt. Bob is a bare connection."""
+    ann = user.start("play", address or server.address, "--name", "ann", "--room", "R", *flags)
+    ann.out.wait_for("Waiting for an opponent")
+    bob = server.hello("bob")
+    bob.call("join", room="R")
+    ann.out.wait_for(r"1\. Player 1")
+    return ann, bob
+
+
+def answer(bob, ply, move):
+    bob.wait_for("turn", ply=ply, yours=True)
+    bob.call("move", move=move)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_two_clients_of_one_user_play_to_the_end(user, server, game):
+    clients = []
+    for seat in 0, 1:
+        clients.append(user.start("play", server.address, "--game", game))
+        clients[seat].type("??", *GAMES[game][seat::2])
+        clients[seat].close_input()
+        clients[0].out.wait_for(["Waiting for an opponent", "Player 2 is"][seat])
+    for client in clients:
+        result = client.wait()
+        assert result.returncode == 0
+        assert re.findall(r"played (\w+)", result.stdout) == GAMES[game]
+        assert re.search(r"Player 1 \(.*\) wins with three in a row", result.stdout)
+        assert result.stdout.count("***") == result.stdout.count("tried ??") == 1
+        assert "1 win (100%), 0 losses (0%), 0 draws (0%)" in result.stdout
+
+
+def test_offers_chat_and_a_rematch(user, server):
+    ann, bob = ann_meets_bob(user, server, "--clock", "5+3")
+    assert "Player 2 has 5:00" in ann.out.text
+    ann.type("say hello there")
+    bob.wait_for("chat", text="hello there")
+    bob.call("chat", text="hi")
+    ann.out.wait_for("<bob> hi")
+    ann.type("mute")
+    ann.out.wait_for("Chat is muted")
+    bob.call("chat", text="unheard")
+    bob.call("draw")
+    ann.out.wait_for(r"Player 2 \(bob\) offers a draw")
+    ann.type("draw", "y")
+    bob.wait_for("offer", offer="rematch")
+    bob.call("rematch")
+    answer(bob, 0, "A5")
+    ann.out.wait_for(r"(?s)by agreement.*Player 2 is ann \(you\).*2\. Player 2")
+    ann.type("resign", "n")
+    output = ann.wait().stdout
+    assert "ann: 0 wins (0%), 1 loss (50%), 1 draw (50%)" in output and "unheard" not in output
+    bob.wait_for("presence", left=True)
+
+
+def test_what_an_opponent_sends_never_steers_the_terminal(user, server):
+    ann, bob = ann_meets_bob(user, server)
+    ann.type("A5")
+    bob.wait_for("turn", yours=True)
+    bob.refused("move", move="\x1b[2J\n***")
+    ann.out.wait_for(r"tried \?\[2J\?\*\*\*")
+
+
+def test_a_room_is_made_on_the_terms_asked_for(user, server):
+    start = "X../.O./... 1"
+    ann = user.start("play", server.address, "--game", "tictactoe", "--private", "--seat", "2",
+                     "--position", start, "--move-limit", "9", "--clock", "0.5+2")
+    room = ann.out.wait_for(rf"tictactwo play {server.address} --room (\w+)\n")[1]
+    bob = server.hello("bob")
+    assert bob.call("join", room=room)["seat"] == 1
+    assert bob.call("details").items() >= {
+        "start": start, "move_limit": 9, "private": True,
+        "clock": {"initial_ms": 30000, "increment_ms": 2000}}.items()
+
+
+def test_the_servers_computer_and_its_hints(user, server):
+    output = user.run("play", server.address, "--game", "tictactoe", "--vs", "perfect",
+                      input="hint\n5\n").stdout
+    assert "With best play it draws" in output and "Move 2: Player 2, computer (perfect)" in output
+
+
+def test_no_input_leaves_no_room_behind(user, server):
+    assert "Waiting" in user.run("play", server.address, stdin=subprocess.DEVNULL).stdout
+    assert "No rooms" in user.run("rooms", server.address).stdout
+
+
+def test_a_refused_entry_fails_with_its_cause(user, server):
+    server.pair(room="FULL")
+    assert "FULL" in user.run("play", server.address, "--room", "full", status=1).stderr
+    assert "none" in user.run("watch", server.address, "--room", "none", status=1).stderr
+    server.stop()
+    assert "refused" in user.run("play", server.address, status=1).stderr
+
+
+def test_a_killed_client_resumes_from_its_saved_token(user, server):
+    ann, bob = ann_meets_bob(user, server)
+    ann.type("A5")
+    bob.wait_for("turn", yours=True)
+    ann.kill()
+    bob.call("move", move="a1")
+    assert [file.stat().st_mode & 0o777 for file in user.state.rglob("*") if file.is_file()] == [
+        0o600]
+    ann = user.start("play", server.address)
+    ann.type("B2", "save game.txt")
+    answer(bob, 3, "b3")
+    ann.out.wait_for("Saved")
+    assert "moves: A5 a1 B2 b3" in (user.home / "game.txt").read_text()
+
+
+def test_a_game_that_ended_between_runs_is_reported(user, server):
+    ann, bob = ann_meets_bob(user, server)
+    ann.type("x")
+    assert "seat in room R is kept" in ann.wait().stdout
+    bob.wait_for("presence", present=False, left=False)
+    bob.call("resign")
+    output = user.run("play", server.address).stdout
+    assert "ended while you were away. Player 1 (ann) wins: Player 2 resigned" in output
+
+
+def test_an_unfinished_game_of_another_kind_is_only_mentioned(user, server):
+    ann_meets_bob(user, server)[0].kill()
+    output = user.run("play", server.address, "--game", "tictactoe", "--vs", "easy").stdout
+    assert "play it with --room R" in output and "1. Player 1 (X)" in output
+
+
+@pytest.mark.parametrize("loses_requests", [True, False])
+def test_the_link_drops_at_each_ply(user, server, proxy, loses_requests):
+    moves, cut = GAMES["tictactwo"], set()
+    pattern = rb'"type":"move".*?"ply":(\d+)' if loses_requests else rb'"type":"state".*?"ply":(\d+)'
+
+    def cut_once(chunk, to_server):
+        plies = set(re.findall(pattern, chunk)) - cut
+        cut.update(plies)
+        return bool(plies)
+
+    ann, bob = ann_meets_bob(user, server, address=proxy.address)
+    proxy.cut_when = cut_once
+    ann.type(*moves[::2])
+    ann.close_input()
+    for ply in range(1, len(moves), 2):
+        bob.wait_for("turn", ply=ply, yours=True)
+        ann.out.wait_for(rf"Move {ply}:")
+        bob.call("move", move=moves[ply])
+    output = ann.wait().stdout
+    assert ANN_WINS in output and "***" not in output
+    assert re.findall(r"played (\w+)", output) == moves
+    assert output.count("Reconnected") >= len(moves) // 2
+    assert re.findall(r"^(\d+)\. Player", output, re.M) == ["1", "3", "5", "7", "9", "11"]
+    assert bob.call("record", match=bob.wait_for("state", status="over")["match"])["moves"] == moves
+
+
+def test_a_silent_link_is_noticed_and_the_move_sent_again(user, server, proxy):
+    ann, bob = ann_meets_bob(user, server, "--timeout", "1", address=proxy.address)
+    proxy.silence()
+    ann.type("A5")
+    ann.out.wait_for(r"(?s)connection is lost.*Reconnected.*played A5")
+    bob.wait_for("state", ply=1, last="A5")
+
+
+def test_after_a_server_restart_the_mover_is_asked_again_once(user, server):
+    ann, _ = ann_meets_bob(user, server)
+    server.restart()
+    ann.out.wait_for(r"(?s)Reconnected.*1\. Player 1")
+    ann.type("x")
+    assert ann.wait().stdout.count("1. Player 1") == 2
+
+
+def test_a_game_that_ended_during_an_outage_is_shown(user, server, proxy):
+    ann, bob = ann_meets_bob(user, server, address=proxy.address)
+    proxy.refusing = True
+    proxy.cut()
+    bob.wait_for("presence", present=False)
+    bob.call("resign")
+    proxy.refusing = False
+    ann.out.wait_for(r"(?s)Player 1 \(ann\) wins: Player 2 resigned.*Play again")
+
+
+def test_a_seek_is_sent_again(user, server, proxy):
+    ann = user.start("play", proxy.address)
+    ann.out.wait_for("You are")
+    proxy.cut()
+    ann.out.wait_for("(?s)Reconnected.*You are")
+    server.hello("bob").call("seek")
+    ann.out.wait_for("Player 2 is bob")
+
+
+def test_a_spectator_follows_a_game_across_an_outage(user, server, proxy):
+    ann, bob, room = server.pair(game="tictactoe")
+    watcher = user.start("watch", proxy.address, "--room", room, stdin=subprocess.DEVNULL)
+    watcher.out.wait_for("Waiting for Player 1")
+    proxy.cut()
+    play(ann, bob, "7 4")
+    watcher.out.wait_for("Move 2")
+    play(ann, bob, "8 5 9")
+    result = watcher.wait()
+    assert result.returncode == 0 and ANN_WINS in result.stdout
+
+
+def test_rooms_lists_every_page_of_public_rooms(user, server):
+    server.pair(room="LIVE", clock={"initial_ms": 300000, "increment_ms": 3000})
+    many = server.hello("many")
+    many.call("create", room="HIDDEN", private=True)
+    for _ in range(205):
+        many.send("create", game="tictactoe")
+    many.drain()
+    lines = user.run("rooms", server.address).stdout.splitlines()
+    assert lines[1].split() == "LIVE tictactwo playing 0 5+3 0 ann v bob".split()
+    assert len(lines) == 207 and not any("HIDDEN" in line for line in lines)
+
+
+def test_register_history_and_replay(new_user, server):
+    home, away = new_user(), new_user()
+    token = re.search(r"token is (\w+)", home.run("register", server.address, "--name", "ann").stdout)
+    assert "ann" in away.run("play", server.address, "--name", "ann", status=1).stderr
+    flags = server.address, "--vs", "easy", "--game", "tictactoe"
+    home.run("play", *flags, input="5\nhint\nresign\n")
+    away.run("play", *flags, "--private", "--name", "ann", "--token", token[1], input="resign\n")
+
+    history = home.run("history", server.address).stdout
+    assert "ann: 0 wins (0%), 2 losses (100%)" in history
+    private, public = re.findall(r"(\d+)  \d{4}-.* lost +resigned +computer \(easy\)", history)
+    assert "--before" in home.run("history", server.address, "--limit", "1").stdout
+    stranger = new_user()
+    assert stranger.run("history", server.address, "--name", "ann").stdout.count("lost") == 1
+    assert "--name" in stranger.run("history", server.address, status=1).stderr
+
+    stranger.run("replay", server.address, "--match", private, status=1)
+    assert "Player 1 resigned" in home.run("replay", server.address, "--match", private).stdout
+    text = stranger.run("replay", server.address, "--match", public, "--export").stdout
+    assert re.fullmatch(r"game: tictactoe\nplayer 1: ann\nplayer 2: computer \(easy\)\n"
+                        r"moves: 5 \d\nresult: 0-1 resigned\n", text)
