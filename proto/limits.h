@@ -51,6 +51,12 @@ enum {
     LIMIT_ROSTER_NAMES = 2000,
     LIMIT_ENTRANTS = 256,
     LIMIT_TOURNAMENTS = 16, /* unfinished */
+    LIMIT_TOURNAMENT_GAMES = 100000,
+    LIMIT_OPENINGS = 16,
+    LIMIT_PARALLEL = 64, /* games at once, an entrant */
+    LIMIT_REFUSALS_IN_A_TURN = 10,
+    LIMIT_SILENT_GAMES = 3,          /* lost on time in a row, without a move */
+    LIMIT_OLD_TOURNAMENT_READS = 10, /* a second, by all but the host */
 
     /* Buffer sizes that follow, with the NUL */
     NAME_SIZE = 4 * LIMIT_NAME_CHARACTERS + 1,

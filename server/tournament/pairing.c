@@ -1,0 +1,149 @@
+#include "server/tournament/pairing.h"
+
+#include <stdlib.h>
+
+#include "server/tournament/standings.h"
+
+/* In an odd field the bye is one more opponent. */
+static int even_size(int entrants) { return entrants + entrants % 2; }
+
+bool pairing_plan(Tournament *tournament, Fault *fault) {
+    int entrants = tournament->entrant_count, most = even_size(entrants) / 2;
+    int64_t *rounds = &tournament->settings.rounds;
+    if (entrants < 2) return FAIL(fault, "A tournament needs at least 2 entrants.");
+    if (tournament->settings.format == FORMAT_ROUND_ROBIN) {
+        if (*rounds) return FAIL(fault, "Only a Swiss tournament takes a number of rounds.");
+        *rounds = even_size(entrants) - 1;
+    } else if (!*rounds) {
+        while (1 << *rounds < entrants) ++*rounds;
+    } else if (*rounds > most) {
+        return FAIL(fault,
+                    "With %d entrants the most Swiss rounds is %d. For more, play a round robin.",
+                    entrants, most);
+    }
+    int games = tournament_progress(tournament).total;
+    return games <= LIMIT_TOURNAMENT_GAMES ||
+           FAIL(fault, "That makes %d games, and the limit is %d. Use fewer openings or rounds.",
+                games, LIMIT_TOURNAMENT_GAMES);
+}
+
+static void add_pairing(Tournament *tournament, int round, int one, int other) {
+    for (int game = 0; game < tournament_games_per_pairing(tournament); game++) {
+        Fixture fixture = {.round = round, .opening = game / 2};
+        fixture.entrants[game % 2] = one;
+        fixture.entrants[1 - game % 2] = other;
+        tournament_add_fixture(tournament, &fixture);
+    }
+}
+
+/* The circle method: all but the last stand in a ring, which turns one step a round. */
+static void pair_round_robin(Tournament *tournament) {
+    int ring = even_size(tournament->entrant_count) - 1;
+    for (int turn = 0; turn < ring; turn++) {
+        if (ring < tournament->entrant_count) add_pairing(tournament, turn + 1, turn, ring);
+        for (int step = 1; step <= ring / 2; step++)
+            add_pairing(tournament, turn + 1, (turn + step) % ring, (turn + ring - step) % ring);
+    }
+}
+
+/* A Swiss round in the making. `line` holds the entrants who are still in, best first, and is
+ * rearranged until places 0 and 1 meet, then 2 and 3, and so on. */
+typedef struct {
+    int line[LIMIT_ENTRANTS], size;
+    int bye; /* stands in the line like an entrant */
+    bool barred[LIMIT_ENTRANTS + 1][LIMIT_ENTRANTS + 1];
+} Draw;
+
+static bool may_meet(const Draw *draw, int place, int other_place) {
+    return !draw->barred[draw->line[place]][draw->line[other_place]];
+}
+
+static void bar(Draw *draw, int one, int other) {
+    draw->barred[one][other] = draw->barred[other][one] = true;
+}
+
+static void swap(Draw *draw, int place, int other_place) {
+    int entrant = draw->line[place];
+    draw->line[place] = draw->line[other_place];
+    draw->line[other_place] = entrant;
+}
+
+/* Those in between keep their order. */
+static void move_up(Draw *draw, int from, int to) {
+    for (; from > to; from--) swap(draw, from, from - 1);
+}
+
+/* Puts the bye first in the line, with the lowest of those who have had the fewest. */
+static void give_bye(Draw *draw, const Standing *standings) {
+    int lowest = 0;
+    for (int place = 0; place < draw->size; place++)
+        if (standings[place].byes <= standings[lowest].byes) lowest = place;
+    for (int place = 0; place < draw->size; place++)
+        if (standings[place].byes > standings[lowest].byes) bar(draw, draw->bye, draw->line[place]);
+    move_up(draw, lowest, 0);
+    draw->line[draw->size++] = draw->bye;
+    move_up(draw, draw->size - 1, 0);
+}
+
+/* Two who have met trade partners with the nearest pair that suits. One always does while each has
+ * met fewer than half of the field, which pairing_plan sees to; only withdrawals can shrink the
+ * field so far that the two meet again. */
+static void avoid_rematch(Draw *draw, int place) {
+    for (int step = 1; step < draw->size; step++)
+        for (int other = place - step; other <= place + 1 + step; other += 2 * step + 1) {
+            if (other < 0 || other >= draw->size) continue;
+            if (!may_meet(draw, place, other) || !may_meet(draw, place + 1, other ^ 1)) continue;
+            swap(draw, place + 1, other);
+            return;
+        }
+}
+
+static void arrange(Draw *draw) {
+    for (int place = 0; place < draw->size; place += 2) {
+        int other = place + 1;
+        while (other < draw->size && !may_meet(draw, place, other)) other++;
+        if (other < draw->size) move_up(draw, other, place + 1);
+    }
+    for (int place = 0; place < draw->size; place += 2)
+        if (!may_meet(draw, place, place + 1)) avoid_rematch(draw, place);
+}
+
+static bool pair_swiss(Tournament *tournament, int round) {
+    Standing standings[LIMIT_ENTRANTS];
+    standings_rank(tournament, standings);
+    int active = 0;
+    for (int i = 0; i < tournament->entrant_count; i++)
+        if (!tournament->entrants[standings[i].entrant].withdrawn)
+            standings[active++] = standings[i];
+    if (active < 2) return false;
+
+    Draw *draw = mem_alloc(sizeof *draw);
+    draw->bye = tournament->entrant_count;
+    for (int place = 0; place < active; place++)
+        draw->line[draw->size++] = standings[place].entrant;
+    for (int i = 0; i < tournament->fixture_count; i++) {
+        const Fixture *fixture = &tournament->fixtures[i];
+        if (!fixture_is_bye(fixture)) bar(draw, fixture->entrants[0], fixture->entrants[1]);
+    }
+    if (active % 2) give_bye(draw, standings);
+    arrange(draw);
+    for (int place = 0; place < draw->size; place += 2) {
+        int one = draw->line[place], other = draw->line[place + 1];
+        Fixture bye = {.round = round, .entrants = {one == draw->bye ? other : one, ENTRANT_NONE}};
+        if (one == draw->bye || other == draw->bye)
+            tournament_add_fixture(tournament, &bye);
+        else
+            add_pairing(tournament, round, one, other);
+    }
+    free(draw);
+    return true;
+}
+
+bool pairing_extend(Tournament *tournament) {
+    int count = tournament->fixture_count;
+    int paired = count ? tournament->fixtures[count - 1].round : 0;
+    if (paired >= tournament->settings.rounds) return false;
+    if (tournament->settings.format == FORMAT_SWISS) return pair_swiss(tournament, paired + 1);
+    pair_round_robin(tournament);
+    return true;
+}

@@ -1,0 +1,230 @@
+/* Properties of both formats for every field of 2 to 41 entrants, and worked standings. */
+#include <math.h>
+#include <stdio.h>
+
+#include "common/base/rng.h"
+#include "server/tournament/elo.h"
+#include "server/tournament/pairing.h"
+#include "server/tournament/standings.h"
+#include "tests/support/test.h"
+
+enum { MOST = 41, OPENINGS = 2 };
+
+static Tournament enter(TournamentFormat format, int entrants, int rounds, int openings) {
+    Tournament tournament = {
+        .settings = {.format = format, .rounds = rounds, .openings = openings}};
+    for (int i = 0; i < entrants; i++) {
+        Entrant entrant = {0};
+        snprintf(entrant.name, sizeof entrant.name, "p%d", i);
+        tournament_add_entrant(&tournament, &entrant);
+    }
+    return tournament;
+}
+
+static Tournament plan(TournamentFormat format, int entrants, int rounds, int openings) {
+    Tournament tournament = enter(format, entrants, rounds, openings);
+    Fault fault;
+    assert_true(pairing_plan(&tournament, &fault));
+    return tournament;
+}
+
+static void play_at_random(Tournament *tournament, Rng *rng) {
+    for (int i = 0; i < tournament->fixture_count; i++) {
+        Fixture *fixture = &tournament->fixtures[i];
+        int winner = (int)rng_below(rng, 3);
+        if (fixture_is_waiting(fixture))
+            fixture->result = (Result){winner, winner ? REASON_LINE : REASON_MOVE_LIMIT};
+    }
+}
+
+/* What the fixtures add up to, counted without the library's help. */
+typedef struct {
+    int games[MOST][MOST][OPENINGS]; /* by seat 1, seat 2 and opening */
+    int byes[MOST];
+    int opponent[MOST + 1][MOST]; /* by round, plus 1 */
+} Tally;
+
+static void tally_up(const Tournament *tournament, Tally *tally) {
+    *tally = (Tally){0};
+    for (int i = 0; i < tournament->fixture_count; i++) {
+        const Fixture *fixture = &tournament->fixtures[i];
+        const int16_t *pair = fixture->entrants;
+        if (fixture_is_bye(fixture)) {
+            tally->byes[pair[0]]++;
+            assert_int_equal(tally->opponent[fixture->round][pair[0]], 0);
+            tally->opponent[fixture->round][pair[0]] = -1;
+            continue;
+        }
+        assert_int_not_equal(pair[0], pair[1]);
+        tally->games[pair[0]][pair[1]][fixture->opening]++;
+        for (int side = 0; side < 2; side++) {
+            int *opponent = &tally->opponent[fixture->round][pair[side]];
+            assert_true(!*opponent || *opponent == pair[1 - side] + 1);
+            *opponent = pair[1 - side] + 1;
+        }
+    }
+}
+
+/* Also checks that the two played every opening from both seats each time. */
+static int meetings(const Tally *tally, int one, int other) {
+    for (int opening = 0; opening < OPENINGS; opening++) {
+        assert_int_equal(tally->games[one][other][opening], tally->games[one][other][0]);
+        assert_int_equal(tally->games[other][one][opening], tally->games[one][other][0]);
+    }
+    return tally->games[one][other][0];
+}
+
+static void check_points_add_up(const Tournament *tournament) {
+    Standing rows[MOST];
+    standings_rank(tournament, rows);
+    double points = 0;
+    for (int i = 0; i < tournament->entrant_count; i++) {
+        points += rows[i].points - rows[i].byes * 2 * OPENINGS;
+        assert_int_equal(rows[i].games, rows[i].wins + rows[i].draws + rows[i].losses);
+        assert_true(!i || rows[i - 1].points >= rows[i].points);
+    }
+    assert_true(points == tournament_progress(tournament).played);
+}
+
+TEST(in_a_round_robin_every_pair_meets_once_and_nobody_rests_twice) {
+    for (int size = 2; size <= MOST; size++) {
+        Tournament tournament = plan(FORMAT_ROUND_ROBIN, size, 0, OPENINGS);
+        assert_int_equal(tournament_progress(&tournament).total, size * (size - 1) * OPENINGS);
+        assert_true(pairing_extend(&tournament));
+        Tally tally;
+        tally_up(&tournament, &tally);
+        for (int one = 0; one < size; one++) {
+            for (int other = 0; other < one; other++)
+                assert_int_equal(meetings(&tally, one, other), 1);
+            int rests = 0;
+            for (int round = 1; round <= tournament.settings.rounds; round++)
+                rests += !tally.opponent[round][one];
+            assert_int_equal(rests, size % 2);
+        }
+        play_at_random(&tournament, &(Rng){size});
+        assert_false(pairing_extend(&tournament));
+        check_points_add_up(&tournament);
+        tournament_free(&tournament);
+    }
+}
+
+static void check_swiss_round(const Tournament *tournament, int round) {
+    Tally tally;
+    tally_up(tournament, &tally);
+    int active = 0, rematches = 0, fewest_byes = MOST, byes_of_resting = 0;
+    for (int one = 0; one < tournament->entrant_count; one++) {
+        int opponent = tally.opponent[round][one];
+        assert_int_equal(!opponent, tournament->entrants[one].withdrawn);
+        if (!opponent) continue;
+        active++;
+        if (tally.byes[one] < fewest_byes) fewest_byes = tally.byes[one];
+        if (opponent < 0)
+            byes_of_resting += tally.byes[one];
+        else
+            rematches += meetings(&tally, one, opponent - 1) > 1;
+    }
+    assert_int_equal(byes_of_resting > 0, active % 2);
+    assert_true(byes_of_resting <= fewest_byes + 1);
+    if (active == tournament->entrant_count || round <= active / 2) assert_int_equal(rematches, 0);
+}
+
+static void run_swiss(int size, int seed, bool withdrawals) {
+    Rng rng = {size * 1000 + seed};
+    Tournament tournament = plan(FORMAT_SWISS, size, (size + 1) / 2, OPENINGS);
+    int round = 0, active = size;
+    while (pairing_extend(&tournament)) {
+        check_swiss_round(&tournament, ++round);
+        play_at_random(&tournament, &rng);
+        for (int i = withdrawals ? (int)rng_below(&rng, 4) : 0; i > 0; i--) {
+            Entrant *leaver = &tournament.entrants[rng_below(&rng, size)];
+            active -= !leaver->withdrawn;
+            leaver->withdrawn = true;
+        }
+    }
+    assert_true(round == tournament.settings.rounds || active < 2);
+    check_points_add_up(&tournament);
+    tournament_free(&tournament);
+}
+
+TEST(swiss_has_no_rematch_and_no_early_second_bye) {
+    for (int size = 2; size <= MOST; size++)
+        for (int seed = 0; seed < 10; seed++) run_swiss(size, seed, seed % 2);
+}
+
+TEST(swiss_pairs_equal_scores_and_finds_the_strongest) {
+    Tournament tournament = plan(FORMAT_SWISS, 16, 0, 0);
+    assert_int_equal(tournament.settings.rounds, 4);
+    int points[16] = {0};
+    for (int first = 0; pairing_extend(&tournament); first = tournament.fixture_count) {
+        for (int i = first; i < tournament.fixture_count; i++) {
+            Fixture *fixture = &tournament.fixtures[i];
+            const int16_t *pair = fixture->entrants;
+            if (i % 2 == 0) assert_int_equal(points[pair[0]], points[pair[1]]);
+            fixture->result = (Result){pair[0] > pair[1] ? 1 : 2, REASON_LINE};
+            points[pair[fixture->result.winner - 1]]++;
+        }
+    }
+    Standing rows[16];
+    standings_rank(&tournament, rows);
+    assert_int_equal(rows[0].entrant, 15);
+    assert_true(rows[0].points == 8 && rows[1].points == 6);
+    assert_true(rows[0].tiebreak == points[14] + points[13] + points[11] + points[7]);
+    tournament_free(&tournament);
+}
+
+TEST(an_impossible_plan_is_refused_with_its_cause) {
+    const struct {
+        TournamentFormat format;
+        int entrants, rounds;
+        const char *cause;
+    } cases[] = {{FORMAT_SWISS, 1, 0, "at least 2"},
+                 {FORMAT_SWISS, 7, 5, "most Swiss rounds is 4"},
+                 {FORMAT_ROUND_ROBIN, 4, 2, "Only a Swiss"},
+                 {FORMAT_ROUND_ROBIN, LIMIT_ENTRANTS, 0, "130560 games"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Tournament tournament = enter(cases[i].format, cases[i].entrants, cases[i].rounds, 2);
+        Fault fault;
+        assert_false(pairing_plan(&tournament, &fault));
+        assert_contains(fault.text, cases[i].cause);
+        tournament_free(&tournament);
+    }
+}
+
+TEST(standings_match_a_worked_example) {
+    Tournament tournament = enter(FORMAT_ROUND_ROBIN, 4, 0, 0);
+    const Fixture games[] = {
+        {.entrants = {0, 1}, .result = {1, REASON_LINE}, .moves = {4, 4}, .kept = {4, 3}},
+        {.entrants = {1, 2}, .result = {1, REASON_TIMEOUT}},
+        {.entrants = {2, 3}, .result = {0, REASON_AGREED}},
+        {.entrants = {3, 0}, .result = {0, REASON_ABSENT}},
+        {.entrants = {3, 1}, .result = {0, REASON_ABORTED}},
+        {.entrants = {0, 2}, .match = 9},
+    };
+    for (size_t i = 0; i < COUNT_OF(games); i++) tournament_add_fixture(&tournament, &games[i]);
+    Standing rows[4];
+    standings_rank(&tournament, rows);
+    const double points[] = {1, 1, 0.5, 0.5}, tiebreaks[] = {1, 0.5, 0.25, 0.25};
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(rows[i].entrant, i);
+        assert_int_equal(rows[i].games, 2);
+        assert_int_equal(rows[i].rank, i < 3 ? i + 1 : 3);
+        assert_true(rows[i].points == points[i] && rows[i].tiebreak == tiebreaks[i]);
+    }
+    assert_int_equal(rows[0].losses_by[REASON_ABSENT] + rows[3].losses_by[REASON_ABSENT], 2);
+    assert_int_equal(rows[2].losses_by[REASON_TIMEOUT], 1);
+    assert_true(standing_accuracy(&rows[1]) == 0.75 && isnan(standing_accuracy(&rows[2])));
+    tournament_free(&tournament);
+}
+
+TEST(elo_gains_follow_the_odds) {
+    assert_true(elo_gain(1500, 1500, 1) == 16 && elo_gain(1500, 1500, 0.5) == 0);
+    assert_true(fabs(elo_gain(1900, 1500, 1) - 32.0 / 11) < 1e-9); /* 400 points are 10 to 1 */
+    assert_true(fabs(elo_gain(1500, 1900, 0) + 32.0 / 11) < 1e-9);
+}
+
+RUN_TESTS(cmocka_unit_test(in_a_round_robin_every_pair_meets_once_and_nobody_rests_twice),
+          cmocka_unit_test(swiss_has_no_rematch_and_no_early_second_bye),
+          cmocka_unit_test(swiss_pairs_equal_scores_and_finds_the_strongest),
+          cmocka_unit_test(an_impossible_plan_is_refused_with_its_cause),
+          cmocka_unit_test(standings_match_a_worked_example),
+          cmocka_unit_test(elo_gains_follow_the_odds))
