@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "server/core/director.h"
 #include "server/core/jobs.h"
 #include "server/core/room.h"
 
@@ -46,6 +47,9 @@ static bool restore(Core *core, Fault *fault) {
     }
     free(rooms);
     if (!sound) return false;
+    if (!director_restore(core))
+        return FAIL(fault, "the database is damaged: a tournament cannot be continued. "
+                           "Nothing was changed; restore a backup");
     storage->drop_steps(storage, INT64_MAX);
     doubt_last_results(core);
     return core_commit(core, fault);
@@ -65,6 +69,7 @@ Core *core_open(const CoreConfig *config, Storage *storage, Now now, Fault *faul
 }
 
 void core_close(Core *core) {
+    director_free(core);
     LIST_EACH(room, &core->unfinished, Room, link) room_free(core, room);
     LIST_EACH(room, &core->finished, Room, link) room_free(core, room);
     LIST_EACH(player, &core->players, Player, link) player_free(core, player);

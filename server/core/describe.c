@@ -55,11 +55,15 @@ void describe_clock(Buf *out, TimeControl clock) {
     write_object_end(out);
 }
 
-void describe_tournament(Buf *out, const Terms *terms) {
-    if (terms->tournament)
-        write_int(out, "tournament", terms->tournament);
+void describe_unless_zero(Buf *out, const char *key, int64_t value) {
+    if (value)
+        write_int(out, key, value);
     else
-        write_null(out, "tournament");
+        write_null(out, key);
+}
+
+void describe_tournament(Buf *out, const Terms *terms) {
+    describe_unless_zero(out, "tournament", terms->tournament);
 }
 
 void describe_line(Buf *out, const Picture *picture) {

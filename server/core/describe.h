@@ -13,6 +13,8 @@ void describe_listing(Buf *out, const Room *room);
 /* Each of these writes one field. */
 void describe_legal(Buf *out, const Game *game, const Position *position);
 void describe_position(Buf *out, const char *key, const Game *game, const Position *position);
+/* Null for 0. */
+void describe_unless_zero(Buf *out, const char *key, int64_t value);
 /* Null for no move. */
 void describe_move(Buf *out, const char *key, const Game *game, Move move);
 void describe_moves(Buf *out, const char *key, const Game *game, const Move *moves, int count);

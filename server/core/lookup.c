@@ -1,5 +1,7 @@
 #include "server/core/lookup.h"
 
+#include <inttypes.h>
+
 enum { MINUTE_MS = 60 * 1000 };
 
 static Room *usual_room(const Session *session, Request *request) {
@@ -63,6 +65,17 @@ Seat *lookup_seat(Session *session, Request *request) {
                        "You have no seat in room %s: only its players can do that.",
                        room->game.code);
     return seat;
+}
+
+const GameRecord *lookup_match(Core *core, Request *request, GameRecord *stored) {
+    request_need(request, "match");
+    int64_t match = request_int(request, "match", 0, INT64_MAX, 0);
+    if (request->error) return NULL;
+    if (core->storage->find_game(core->storage, match, stored)) return stored;
+    const Room *room = room_find_unfinished(core, match);
+    if (room) return &room->game;
+    request_refuse(request, ERROR_NO_SUCH_MATCH, "There is no match %" PRId64 ".", match);
+    return NULL;
 }
 
 void lookup_check_capacity(const Core *core, const Player *player, Request *request) {

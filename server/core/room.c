@@ -6,6 +6,8 @@
 #include "common/base/text.h"
 #include "server/core/announce.h"
 #include "server/core/computer.h"
+#include "server/core/director.h"
+#include "server/core/ratings.h"
 #include "server/core/seeks.h"
 
 /* A private room's code is its only lock, so it is long enough to be beyond guessing. */
@@ -14,6 +16,13 @@ enum { PUBLIC_CODE_LENGTH = 6, PRIVATE_CODE_LENGTH = 10 };
 Seat *room_seat_of(Room *room, const Player *player) {
     for (int i = 0; i < 2; i++)
         if (room->seats[i].player == player) return &room->seats[i];
+    return NULL;
+}
+
+Room *room_find_unfinished(const Core *core, int64_t match) {
+    LIST_EACH(room, &core->unfinished, Room, link) {
+        if (room->game.match == match) return room;
+    }
     return NULL;
 }
 
@@ -222,6 +231,8 @@ void room_finish(Core *core, Room *room, Result result) {
     log_event(&core->config.log, LOG_DEBUG, "game over match=%" PRId64 " winner=%d reason=%s",
               game->match, result.winner, reason_code(result.reason));
     announce_state(core, room);
+    double rating_gain = ratings_note_result(core, room);
+    if (game->terms.tournament) director_note_result(core, room, rating_gain);
     shed_finished(core, room);
 }
 

@@ -41,6 +41,7 @@ void session_free(Session *session) {
     list_remove(&session->core->speaking, &session->speaking_link);
     buf_free(&session->out);
     buf_free(&session->reply_id);
+    buf_free(&session->names);
     free(session->last_error);
     free(session);
 }

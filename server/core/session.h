@@ -15,6 +15,7 @@ struct Session {
     int errors_in_a_row;
 
     List watches;
+    Buf names; /* Names that the host has sent ahead */
     Timer hello_timer;
     bool is_admin, wants_table_news;
     int token_guesses;

@@ -5,6 +5,7 @@
 
 #include "common/ai/level.h"
 #include "server/core/core.h"
+#include "server/core/host_storage.h"
 #include "server/core/record.h"
 
 enum { TOKEN_HASH_SIZE = 32 };
@@ -85,4 +86,6 @@ struct Storage {
     void (*add_missed)(Storage *storage, int64_t account, const GameRecord *game);
     int (*take_missed)(Storage *storage, int64_t account, int64_t since, int64_t *matches,
                        int limit);
+
+    HostStorage host;
 };

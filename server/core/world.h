@@ -57,6 +57,9 @@ struct Core {
     int64_t epoch;   /* of the journal */
     size_t epoch_steps;
 
+    List events, past_events; /* tournaments, unfinished and finished */
+    Allowance event_loads;
+
     List jobs, parked; /* to hand out, and waiting for the table to load */
     const Table *table;
     TableState table_state;

@@ -49,7 +49,35 @@ static const char *const migrations[] = {
     "CREATE TABLE missed ("
     " account INTEGER, match INTEGER, ended_at INTEGER NOT NULL,"
     " PRIMARY KEY (account, match)) WITHOUT ROWID;"
-    "CREATE INDEX missed_by_age ON missed (ended_at);",
+    "CREATE INDEX missed_by_age ON missed (ended_at);"
+
+    /* A roster's token is an HMAC of its salt under the admin token. */
+    "CREATE TABLE salts (name TEXT PRIMARY KEY COLLATE NOCASE, salt INTEGER NOT NULL) WITHOUT "
+    "ROWID;"
+    "CREATE TABLE ratings ("
+    " game TEXT, name TEXT COLLATE NOCASE, rating REAL NOT NULL, games INTEGER NOT NULL,"
+    " PRIMARY KEY (game, name)) WITHOUT ROWID;"
+    "CREATE INDEX ratings_by_rank ON ratings (game, rating DESC, name);"
+
+    /* `starts` has each opening's position text on a line. */
+    "CREATE TABLE tournaments ("
+    " id INTEGER PRIMARY KEY, name TEXT NOT NULL, game TEXT NOT NULL, format TEXT NOT NULL,"
+    " status TEXT NOT NULL, entrants INTEGER NOT NULL, played INTEGER NOT NULL,"
+    " total INTEGER NOT NULL, rounds INTEGER NOT NULL, openings INTEGER NOT NULL,"
+    " seed INTEGER NOT NULL, initial_ms INTEGER NOT NULL, increment_ms INTEGER NOT NULL,"
+    " move_limit INTEGER NOT NULL, parallel INTEGER NOT NULL, wait_ms INTEGER NOT NULL,"
+    " rest_ms INTEGER NOT NULL, starts TEXT NOT NULL);"
+    "CREATE TABLE entrants ("
+    " tournament INTEGER, number INTEGER, name TEXT NOT NULL, withdrawn INTEGER NOT NULL,"
+    " PRIMARY KEY (tournament, number)) WITHOUT ROWID;"
+    /* The columns are those of a Fixture, in server/tournament/tournament.h. */
+    "CREATE TABLE fixtures ("
+    " tournament INTEGER, number INTEGER, round INTEGER NOT NULL, opening INTEGER NOT NULL,"
+    " entrant1 INTEGER NOT NULL, entrant2 INTEGER NOT NULL, match INTEGER NOT NULL,"
+    " winner INTEGER NOT NULL, reason TEXT NOT NULL, graded INTEGER NOT NULL,"
+    " moves1 INTEGER NOT NULL, moves2 INTEGER NOT NULL, kept1 INTEGER NOT NULL,"
+    " kept2 INTEGER NOT NULL, rating_gain REAL NOT NULL,"
+    " PRIMARY KEY (tournament, number)) WITHOUT ROWID;",
 };
 
 static void check_pages(Store *store, const char *pragma) {

@@ -42,6 +42,7 @@ static sqlite3_stmt *prepared(Store *store, const char *sql) {
 
 static int bind(sqlite3_stmt *statement, int index, const SqlValue *value) {
     if (value->kind == SQL_INT) return sqlite3_bind_int64(statement, index, value->number);
+    if (value->kind == SQL_REAL) return sqlite3_bind_double(statement, index, value->real);
     if (value->kind == SQL_TEXT)
         return sqlite3_bind_text(statement, index, value->bytes, -1, SQLITE_STATIC);
     return sqlite3_bind_blob64(statement, index, value->bytes ? value->bytes : "", value->number,

@@ -29,13 +29,15 @@ struct Store {
 static inline Store *store_of(Storage *storage) { return CONTAINER_OF(storage, Store, storage); }
 
 typedef struct {
-    enum { SQL_END, SQL_INT, SQL_TEXT, SQL_BLOB } kind;
+    enum { SQL_END, SQL_INT, SQL_REAL, SQL_TEXT, SQL_BLOB } kind;
     int64_t number; /* or a blob's size */
     const void *bytes;
+    double real;
 } SqlValue;
 
 /* Values for ?1, ?2 and so on. They are borrowed until the statement ends. NULL text is NULL. */
 #define INT(number) ((SqlValue){SQL_INT, number, NULL})
+#define REAL(number) ((SqlValue){SQL_REAL, .real = (number)})
 #define TEXT(text) ((SqlValue){SQL_TEXT, 0, text})
 #define BLOB(bytes, size) ((SqlValue){SQL_BLOB, (int64_t)(size), bytes})
 #define SQL_VALUES(...) ((const SqlValue[]){{SQL_END}, ##__VA_ARGS__, {SQL_END}})

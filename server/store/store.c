@@ -86,7 +86,10 @@ Store *store_open(const char *folder, Fault *fault) {
     accounts_attach(&store->storage);
     archive_attach(&store->storage);
     journal_attach(&store->storage);
+    backup_attach(&store->storage);
+    members_attach(&store->storage);
     rooms_attach(&store->storage);
+    tournaments_attach(&store->storage);
     if ((!folder || claim_folder(store, folder, fault)) && open_database(store, fault))
         return store;
     store_close(store);

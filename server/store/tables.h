@@ -8,7 +8,10 @@ void schema_prepare(Store *store);
 
 void accounts_attach(Storage *storage);
 void archive_attach(Storage *storage);
+void backup_attach(Storage *storage);
+void members_attach(Storage *storage);
 void rooms_attach(Storage *storage);
+void tournaments_attach(Storage *storage);
 
 /* games.c. A query for games_read starts with GAME_COLUMNS. */
 #define GAME_COLUMNS                                                                               \
