@@ -1,0 +1,40 @@
+/* What `tictactwo admin` can do. An action prints its result or the cause of its failure. */
+#pragma once
+
+#include "client/admin/desk.h"
+
+typedef struct {
+    Desk desk;
+    const char *request; /* the type that the action sends */
+    const char *operand; /* NULL if an optional one was left out */
+    int64_t match;       /* the operand, if it is a number */
+
+    Buf settings;             /* fields of admin_start, each after a comma */
+    const char *entrants;     /* --entrants */
+    const char *entrant_file; /* --entrants-file */
+    const char *forfeits;     /* --forfeits */
+} Order;
+
+/* roster_actions.c */
+bool action_import(Order *order);
+bool action_show_tokens(Order *order);
+/* Sends a file's names, or those of a list with commas, ahead of the request that takes them.
+ * Returns how many, or 0 on failure. */
+int action_send_file(Desk *desk, const char *path);
+int action_send_list(Desk *desk, const char *list);
+
+/* server_actions.c */
+bool action_on_name(Order *order);
+bool action_who(Order *order);
+bool action_abort(Order *order);
+bool action_steps(Order *order);
+bool action_backup(Order *order);
+
+/* tournament_actions.c */
+bool action_start(Order *order);
+bool action_run(Order *order);
+bool action_wait(Order *order);
+bool action_steer(Order *order);
+bool action_replay(Order *order);
+bool action_list(Order *order);
+bool action_games(Order *order);

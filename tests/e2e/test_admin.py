@@ -1,0 +1,163 @@
+"""The roster, and the host's hold on connections, games and the database."""
+import json
+import shutil
+
+import pytest
+
+import schema
+from classroom import Host, rows
+from harness import play
+
+
+@pytest.fixture
+def host(server, user):
+    return Host(server, user)
+
+
+def tokens(result):
+    assert result.stdout.startswith("name,token\n")
+    return {row["name"]: row["token"] for row in rows(result.stdout)}
+
+
+def test_every_admin_request_needs_the_token(server, user):
+    client = server.hello("ann")
+    requests = [name.partition(".")[2] for name in schema.FILES["admin.schema.json"]["definitions"]
+                if name.startswith("client.")]
+    assert {client.refused(request) for request in requests} == {"not_admin"}
+    assert "no admin token" in user.run("admin", server.address, "who", status=1).stderr
+    wrong = user.run("admin", server.address, "who", env={"TICTACTWO_ADMIN_TOKEN": "x"}, status=1)
+    assert "not the admin token" in wrong.stderr
+    (user.home / "token").write_text(server.admin_token + "\r\n")
+    assert "ann" in user.run("admin", server.address, "--token-file", "token", "who").stdout
+    assert "ann" in user.run("admin", server.address, "who",
+                             env={"TICTACTWO_ADMIN_TOKEN": server.admin_token}).stdout
+
+
+def test_importing_again_prints_the_same_tokens_and_the_database_has_none(host, server, user):
+    (user.home / "class.csv").write_bytes("Class 5\r\nid;NAME\r\n1;Zoë\r\n2;=1+1\r\n".encode("utf-16"))
+    first = host.run("roster", "import", "class.csv")
+    issued = tokens(first)
+    assert list(issued) == ["Zoë", "'=1+1"]
+    server.restart()
+    assert tokens(host.run("roster", "import", "-", input=first.stdout + "bob,\n")).items() > (
+        issued.items())
+    assert tokens(host.run("roster", "list")).items() > issued.items()
+    assert server.connect().hello("=1+1", token=issued["'=1+1"])["registered"]
+    stored = b"".join(path.read_bytes() for path in server.data.iterdir() if path.is_file())
+    assert not any(token.encode() in stored or token in server.log.text for token in issued.values())
+
+
+def test_a_long_roster_is_imported_whole_or_not_at_all(host):
+    names = [f"{'é' * 25}{number}" for number in range(1999)]
+    refused = host.run("roster", "import", "-", input="\n".join(names + names[:1]), status=1)
+    assert "line 2000" in refused.stderr and "duplicate" in refused.stderr
+    host.call("admin_names", names=["ann"])
+    assert host.refused("admin_import", names=["bob"], total=3) == "bad_request"
+    host.call("admin_names", names=["ann"])
+    assert host.refused("admin_import", names=["ANN"]) == "bad_request"
+    assert host.refused("admin_import", names=["ann", " bob"]) == "bad_name"
+    assert host.call("admin_roster")["players"] == []
+    assert list(tokens(host.run("roster", "import", "-", input="\n".join(names)))) == names
+    assert host.refused("admin_import", names=["ann", "bob"]) == "limit_reached"
+    assert host.refused("admin_reset", name="ann") == "no_such_player"
+
+
+def test_names_that_are_already_in_use(host, server):
+    guest, other, _ = server.pair(("ann", "other"))
+    owner = server.hello("Bob")
+    owner.call("register")
+    result = host.run("roster", "import", "-", input="ann\nbob\n")
+    assert tokens(result)["Bob"] == "" and "Bob already has a token" in result.stderr
+    assert "A guest was using the name ann" in result.stderr
+    assert guest.read_to_end()[-1]["code"] == "kicked"
+    assert other.wait_for("state", status="over")["result"]["reason"] == "aborted"
+    assert server.connect().refused("hello", name="ann", token=guest.token) == "name_taken"
+    assert server.connect().hello("ann", token=tokens(result)["ann"])["rooms"] == []
+
+    fresh = tokens(host.run("roster", "reset", "bob"))["Bob"]
+    assert owner.read_to_end()[-1]["code"] == "kicked"
+    assert server.connect().refused("hello", name="bob", token=owner.token) == "name_taken"
+    server.hello("bob", token=fresh)
+
+
+def test_members_only_admits_the_roster_and_the_host(new_server, user):
+    server = new_server("--members-only")
+    host = Host(server, user)
+    ann, = host.members("ann")
+    assert server.connect().refused("hello", name="eve") == "members_only"
+    assert "only its roster" in user.run("leaderboard", server.address, status=1).stderr
+    user.run("leaderboard", server.address, env={"TICTACTWO_DATA": str(server.data)})
+    host.run("roster", "remove", "ann")
+    assert ann.read_to_end()[-1]["code"] == "kicked"
+    assert server.connect().refused("hello", name="ann", token=ann.token) == "members_only"
+
+
+def test_who_kick_abort_and_a_disputed_game(host, server):
+    host.enrol("late")
+    ann, bob, room = server.pair(game="tictactoe", private=True)
+    ann.call("move", move="5")
+    assert bob.refused("move", move="5") == "occupied"
+    assert bob.refused("move", move="=\x1b[2J") == "bad_move"
+    who = {row["name"]: row for row in host.json("who")["connections"]}
+    assert who["bob"]["error"].startswith("bad_move") and who["ann"]["error"] is None
+    shown = host.run("who").stdout
+    assert "not connected: late" in shown and "\x1b" not in shown
+
+    match = ann.call("state")["match"]
+    for _ in "in play", "finished":
+        steps = rows(host.run("game", match, "--csv").stdout)
+        assert [(step["name"], step["move"], step["refusal"]) for step in steps] == [
+            ("ann", "5", ""), ("bob", "5", "occupied"), ("bob", "'=?[2J", "bad_move")]
+        assert steps[0]["time"] <= steps[2]["time"]
+        host.run("abort", room.lower(), status=None)
+    assert bob.wait_for("state", status="over")["result"] == {"winner": 0, "reason": "aborted"}
+    assert "nobody won (aborted)" in host.run("game", match).stdout
+
+    host.run("kick", "BOB")
+    assert bob.read_to_end()[-1]["code"] == "kicked"
+    assert "Nobody called bob" in host.run("kick", "bob", status=1).stderr
+
+
+def test_who_comes_in_pages(host, server):
+    names = [server.hello(f"p{number}").name for number in range(210)]
+    assert [row["name"] for row in host.json("who")["connections"]][1:] == names
+
+
+def test_a_backup_of_a_live_server_restores_its_games(host, server, new_server, user):
+    ann, bob, room = server.pair(game="tictactoe")
+    play(ann, bob, "5 1")
+    host.run("backup", "copy.db")
+    assert "cannot be copied" in host.run("backup", "copy.db", status=1).stderr
+    assert {path.stat().st_mode & 0o77 for path in (server.data / "backups").iterdir()} == {0}
+    (user.home / "restored").mkdir()
+    shutil.copy(user.home / "copy.db", user.home / "restored" / "tictactwo.db")
+    again = new_server(data=user.home / "restored").hello("ann", token=ann.token)
+    assert again.wait_for("state", room=room)["ply"] == 2
+
+
+def test_ratings_move_only_in_fair_games_between_registered_players(host, server, user):
+    ann, bob = host.members("ann", "bob")
+    guest = server.hello("guest")
+    for loser, fields in [(guest, {}), (bob, {"private": True}), (bob, {"move_limit": 1}),
+                          (bob, {"position": "XX./OO./... 1"}), (bob, {}), (bob, {})]:
+        loser.call("join", room=ann.call("create", game="tictactoe", **fields)["room"])
+        loser.call("resign")
+    assert host.ratings() == {"ann": (1531, 2), "bob": (1469, 2)}
+    shown = user.run("leaderboard", server.address, "--game", "tictactoe", "--csv").stdout
+    assert shown == "rank,name,rating,games\n1,ann,1531,2\n2,bob,1469,2\n"
+    assert json.loads(user.run("leaderboard", server.address, "--json").stdout)["players"] == []
+
+
+@pytest.mark.parametrize("words, cause", [
+    ("", "say what to do"),
+    ("roster", "import, list, reset, remove"),
+    ("roster import", "needs a FILE"),
+    ("kick Ann Lee", "needs quotes"),
+    ("game x", "MATCH takes a whole number"),
+    ("who --rounds 3", "does not take"),
+    ("tournament run --format knockout", "round-robin or swiss"),
+    ("tournament run --clock soon", "--clock takes"),
+    ("tournament run --wait=-1", "--wait takes"),
+])
+def test_wrong_usage_names_its_cause(user, words, cause):
+    assert cause in user.run("admin", *words.split(), status=2).stderr
