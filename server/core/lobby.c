@@ -3,11 +3,14 @@
 #include "proto/names.h"
 #include "proto/writer.h"
 #include "server/core/announce.h"
+#include "server/core/capacity.h"
 #include "server/core/commands.h"
 #include "server/core/computer.h"
 #include "server/core/describe.h"
 #include "server/core/lookup.h"
 #include "server/core/seeks.h"
+
+enum { MOST_RETURNS = 10 }; /* to a finished game, after leaving it */
 
 static void reply_joined(Session *session, const Room *room, int seat) {
     Buf *out = session_reply(session, "joined");
@@ -67,7 +70,8 @@ void handle_create(Session *session, Request *request) {
     if (earlier && !is_spent(earlier, session))
         request_refuse(request, ERROR_ROOM_EXISTS,
                        "Room %s exists. Join it, or choose another code.", earlier->game.code);
-    lookup_check_capacity(core, session->player, request);
+    capacity_check_player(session->player, request);
+    capacity_make_room(core, session->player, request);
     if (request->error) return;
 
     if (earlier) {
@@ -96,7 +100,9 @@ void handle_join(Session *session, Request *request) {
     Room *room = lookup_room(session, request);
     if (!room) return;
     const Seat *own = room_seat_of(room, session->player);
-    int seat = open_seat(room, session->player);
+    int seat = own ? seat_number(own) : open_seat(room, session->player);
+    /* Each coming and going is pushed to the opponent, so there is an end to it. */
+    if (!own && room->returns >= MOST_RETURNS) seat = 0;
     if (is_spent(room, session) && !own)
         request_refuse(request, ERROR_NO_SUCH_ROOM,
                        "The game in room %s is over and its players have gone. Create it anew.",
@@ -105,7 +111,7 @@ void handle_join(Session *session, Request *request) {
         request_refuse(request, ERROR_ROOM_FULL,
                        "Room %s has both its players. Watch it, or use another code.",
                        room->game.code);
-    if (!own) lookup_check_capacity(session->core, session->player, request);
+    if (!own) capacity_check_player(session->player, request);
     if (request->error) return;
     if (own) {
         reply_joined(session, room, seat);
@@ -113,16 +119,18 @@ void handle_join(Session *session, Request *request) {
         return;
     }
     enter(session, room, seat);
-    if (room_status(room) == ROOM_OVER)
-        announce_presence(session->core, room_seat(room, seat), false);
+    if (room_status(room) != ROOM_OVER) return;
+    room->returns++;
+    announce_presence(session->core, room_seat(room, seat), false);
 }
 
 void handle_seek(Session *session, Request *request) {
     Core *core = session->core;
     Terms terms = read_terms(request);
-    lookup_check_capacity(core, session->player, request);
-    if (request->error) return;
     Room *room = seeks_find(core, &terms, session->player);
+    capacity_check_player(session->player, request);
+    if (!room) capacity_make_room(core, session->player, request);
+    if (request->error) return;
     if (!room) {
         room = room_open(core, NULL, &terms);
         seeks_add(core, room);

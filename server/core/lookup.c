@@ -77,14 +77,3 @@ const GameRecord *lookup_match(Core *core, Request *request, GameRecord *stored)
     request_refuse(request, ERROR_NO_SUCH_MATCH, "There is no match %" PRId64 ".", match);
     return NULL;
 }
-
-void lookup_check_capacity(const Core *core, const Player *player, Request *request) {
-    if (player->playing.count >= LIMIT_PLAYER_ROOMS)
-        request_refuse(request, ERROR_LIMIT_REACHED,
-                       "%s is at the limit of %d unfinished rooms. Finish or leave one first.",
-                       player->name, LIMIT_PLAYER_ROOMS);
-    if (core->unfinished.count >= LIMIT_ROOMS)
-        request_refuse(request, ERROR_LIMIT_REACHED,
-                       "The server is at its limit of %d unfinished rooms. Try later.",
-                       LIMIT_ROOMS);
-}

@@ -16,6 +16,3 @@ const GameRecord *lookup_match(Core *core, Request *request, GameRecord *stored)
 
 /* Creating a room that was just looked for in vain shows that the look was no guess. */
 void lookup_forgive(Session *session, const char *code);
-
-/* Refuses the request unless the player may enter one more unfinished room. */
-void lookup_check_capacity(const Core *core, const Player *player, Request *request);

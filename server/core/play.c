@@ -2,6 +2,7 @@
 #include "common/base/text.h"
 #include "proto/writer.h"
 #include "server/core/announce.h"
+#include "server/core/capacity.h"
 #include "server/core/commands.h"
 #include "server/core/lookup.h"
 
@@ -113,8 +114,9 @@ void handle_rematch(Session *session, Request *request) {
     if (!other && !room->notes.computer_seat)
         request_refuse(request, ERROR_NOT_ALLOWED,
                        "Your opponent has left the room. Start a new game.");
-    lookup_check_capacity(session->core, session->player, request);
-    if (other) lookup_check_capacity(session->core, other, request);
+    capacity_check_player(session->player, request);
+    if (other) capacity_check_player(other, request);
+    capacity_make_room(session->core, session->player, request);
     if (request->error) return;
     if (room->notes.computer_seat) room->notes.offers[room->notes.computer_seat - 1] = true;
     if (offer(session, seat)) room_rematch(session->core, room);

@@ -5,6 +5,7 @@
 
 #include "common/base/text.h"
 #include "server/core/announce.h"
+#include "server/core/capacity.h"
 #include "server/core/computer.h"
 #include "server/core/director.h"
 #include "server/core/ratings.h"
@@ -196,17 +197,6 @@ void room_play(Core *core, Room *room, Move move) {
         begin_turn(core, room);
 }
 
-/* A bot may go on to its next game without leaving, so finished rooms are bounded by age. */
-static void shed_finished(Core *core, const Room *newest) {
-    for (int i = 0; i < 2; i++) {
-        Player *player = newest->seats[i].player;
-        if (player && player->finished.count > LIMIT_PLAYER_FINISHED_ROOMS)
-            room_close(core, CONTAINER_OF(player->finished.first, Seat, link)->room);
-    }
-    if (core->finished.count > LIMIT_FINISHED_ROOMS)
-        room_close(core, CONTAINER_OF(core->finished.first, Room, link));
-}
-
 void room_finish(Core *core, Room *room, Result result) {
     CHECK(room_status(room) == ROOM_PLAYING);
     GameRecord *game = &room->game;
@@ -219,6 +209,7 @@ void room_finish(Core *core, Room *room, Result result) {
     game->ended_at = core->now.wall_ms;
     enlist(core, room);
     room->ending = ++core->endings;
+    room->returns = 0;
     room->notes.offers[0] = room->notes.offers[1] = false;
     if (result.reason != REASON_ABORTED) room->notes.score[result.winner ? result.winner - 1 : 2]++;
     core->stats.results[result.reason]++;
@@ -231,9 +222,10 @@ void room_finish(Core *core, Room *room, Result result) {
     log_event(&core->config.log, LOG_DEBUG, "game over match=%" PRId64 " winner=%d reason=%s",
               game->match, result.winner, reason_code(result.reason));
     announce_state(core, room);
+
     double rating_gain = ratings_note_result(core, room);
     if (game->terms.tournament) director_note_result(core, room, rating_gain);
-    shed_finished(core, room);
+    capacity_shed_finished(core, room);
 }
 
 static void unstore(Core *core, Room *room) {
@@ -311,7 +303,7 @@ bool room_restore(Core *core, StoredRoom *stored) {
     bool sound = !map_get(&core->rooms_by_code, room->game.code);
     for (int i = 0; i < 2; i++) {
         const char *name = room->game.players[i].name;
-        room->seats[i].came = true;
+
         room->seats[i].player = stored->seated[i] && name ? player_load(core, name) : NULL;
         sound = sound && stored->seated[i] == (room->seats[i].player != NULL);
     }
@@ -322,6 +314,10 @@ bool room_restore(Core *core, StoredRoom *stored) {
     }
     map_add(&core->rooms_by_code, room->game.code, room);
     enlist(core, room);
+    /* Only a move proves that an entrant came. Anyone else took the seat themselves. */
+    for (int seat = 1; seat <= 2; seat++)
+        room_seat(room, seat)->came =
+            !room->game.terms.tournament || room->ply > (seat != room->game.terms.start.seat);
     if (room_status(room) != ROOM_PLAYING) return true;
     room_touch(core, room); /* saved whole, so that the journal can start empty */
     computer_prepare(core, room);

@@ -33,6 +33,7 @@ struct Room {
     int ply;
     Move last;
     int turn_refusals;
+    int returns; /* of players who had left the finished game */
     int64_t turn_began_ms;
     Timer flag; /* the mover's time runs out */
 
