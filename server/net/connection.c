@@ -82,6 +82,8 @@ static void free_connection(Connection *connection) {
 
 static void close_now(Connection *connection) {
     ErrorCode error = connection->closed_by;
+    if (connection->session && !stream_delivered(connection->stream))
+        core_link_failed(connection->hub->core, connection->session);
     if (connection->websocket) {
         WebSocketClose code = error == ERROR_LINE_TOO_LONG ? WEBSOCKET_TOO_BIG
                               : error                      ? WEBSOCKET_REFUSED

@@ -10,7 +10,7 @@ import threading
 
 import pytest
 
-from harness import PATIENCE, SERVER, Client, wait_until
+from harness import PATIENCE, SERVER, Client, play, wait_until
 from hosting import exchange, get, metrics
 
 
@@ -142,3 +142,18 @@ def test_a_client_that_pipelines_more_than_the_output_cap_is_slowed_not_dropped(
 
 def test_the_parting_error_arrives_though_much_input_is_unread(server):
     assert b"line_too_long" in exchange(server, b"x" * 8_000_000)
+
+
+def test_a_player_who_sends_the_winning_move_and_dies_is_told_the_result(server):
+    ann, bob, _ = server.pair(game="tictactoe")
+    play(ann, bob, "1 4 2 5")
+    ann.drain()
+    server.process.signal(signal.SIGSTOP)  # so that the close is a plain one, before any answer
+    os.waitpid(server.process.pid, os.WUNTRACED)
+    ann.send("move", move="3")
+    ann.close()
+    server.process.signal(signal.SIGCONT)
+    bob.wait_for("presence", present=False)
+    again = server.hello("ann", token=ann.token)
+    assert [message["result"]["winner"] for message in again.drain()
+            if message["type"] == "state"] == [1]
