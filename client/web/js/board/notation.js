@@ -38,7 +38,7 @@ export function moveText(move, before) {
   if (move.length === 1) return `square ${move}`;
   if (!before) return `${move[0]} to square ${move[1]}`;
   const placed = before.hand(before.seat).includes(move[0]);
-  return placed ? `place on square ${move[1]}` : `move ${move[0]} to square ${move[1]}`;
+  return placed ? `place on square ${move[1]}` : `move piece ${move[0]} to square ${move[1]}`;
 }
 
 export class Position {

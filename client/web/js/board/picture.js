@@ -93,7 +93,10 @@ export class Picture {
     fill(this.#trail, slid && moveTo(box("trail", 3, 0), shifted(position, last, -1)));
     fill(
       this.#under,
-      last && !slid && moveTo(box("last", 1, 6), placeOf(squareOfMove(last))),
+      last &&
+        !slid &&
+        !marks.line?.length &&
+        moveTo(box("last", 1, 6), placeOf(squareOfMove(last))),
       ...targets.map((square) => moveTo(svg("circle", { class: "target", r: 7 }), placeOf(square))),
       ...this.#digits(position),
     );

@@ -72,10 +72,10 @@
  * @typedef {{tournament: number, name: string, game: GameName, format: string, status: string,
  *            played: number, total: number}} Tournament
  * @typedef {{rank: number, name: string, points: number, wins: number, draws: number,
- *            losses: number, forfeits: number, tiebreak: number, accuracy: number | null,
+ *            losses: number, tiebreak: number, accuracy: number | null,
  *            withdrawn: boolean}} Entrant
  * @typedef {Tournament & {round: number, rounds: number, standings: Entrant[],
- *                         live: Listed[]}} Standings
+ *                         live: Listed[], tiebreak_name: string}} Standings
  *
  * @typedef {object} Replies What answers each request.
  * @property {Welcome} hello

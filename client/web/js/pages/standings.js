@@ -24,6 +24,8 @@ const WORDS = {
   running: "Live",
   paused: "Paused",
   finished: "Finished",
+  buchholz: "Buchholz",
+  "sonneborn-berger": "Sonneborn–Berger",
 };
 
 const COLUMNS = ["#", "Name", "Points", "W–D–L", "Tie-break", "Accuracy"];
@@ -98,8 +100,9 @@ export function showStandings(page, tournament) {
     gallery.element,
     more,
   );
+  const key = h("p", "key");
   const others = h("nav", { class: "buttons", "aria-label": "Other tournaments" });
-  const screen = h("div", "standings", header, h("div", "arena", ranks, live), others);
+  const screen = h("div", "standings", header, h("div", "arena", ranks, live), key, others);
   const waiting = notice(
     "No tournament yet",
     "It appears here when the host starts it.",
@@ -113,6 +116,9 @@ export function showStandings(page, tournament) {
     if (!screen.isConnected) fill(root, screen);
     redraw(header, [name, status, round, played, total], () => heading(reply));
     redraw(ranks, [standings, session.player.name], () => tables(standings, session.player.name));
+    key.textContent =
+      `Tie-break: ${WORDS[reply.tiebreak_name]}. ` +
+      "Accuracy: the share of moves that kept the position’s value.";
     screen.style.setProperty("--columns", String(ranks.children.length));
     screen.style.setProperty("--rows", String(ranks.querySelector("tbody")?.rows.length ?? 1));
 

@@ -27,9 +27,13 @@ export class Actions {
     const { state, details, seat, shared } = outlook;
     const seated = Boolean(seat) || shared;
     if (state.result) {
+      const tournament = details?.tournament;
+      const standings = { class: "button", href: `?standings=${tournament}` };
       const review = { class: "button", href: `?review=${state.match}` };
       return [
-        seated && this.#again(outlook),
+        tournament
+          ? h("a", standings, icon("trophy"), "Standings")
+          : seated && this.#again(outlook),
         state.ply > 0 && h("a", review, icon("review"), "Review"),
         h("a", { class: "button", href: "./" }, "Lobby"),
       ];
@@ -48,7 +52,7 @@ export class Actions {
     if (alone && state.result?.reason === "abandoned") {
       return button("Carry on", () => this.#carryOn(outlook), { kind: "primary" });
     }
-    if (!details || details.tournament || this.#room.closed) return null;
+    if (!details || this.#room.closed) return null;
     if (this.#room.away.some((away) => away?.left)) return null;
     const label = details.rematch[2 - seat] ? "Accept rematch" : "Rematch";
     const look = /** @type {const} */ ({ icon: "rematch", kind: "primary" });

@@ -163,6 +163,7 @@ export class GameView {
     if (!("room" in message) || message.room !== this.#room.code) return;
     const { names, shared } = this.#outlook();
     if (message.type === "chat") this.#chat.receive(message);
+    if (message.type === "offer") this.#say(""); // a remark would cover it
     if (message.type === "rejected" && !message.yours && !shared) {
       this.#say(`${isolated(names[message.seat - 1])} was refused a move. ${message.message}`);
     }

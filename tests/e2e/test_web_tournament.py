@@ -1,0 +1,88 @@
+"""The page in a class: signing in, playing in a tournament, the projector and the leaderboard."""
+from browser import PHONE, PROJECTOR, square
+
+pytest_plugins = ["browser"]
+
+LOWEST_EDGE = """return Math.max(...[...document.querySelectorAll(".ranking, .gallery")]
+                                  .map((each) => each.getBoundingClientRect().bottom))"""
+
+
+def enrol(server, names):
+    """The host's connection, and each name's token."""
+    host = server.hello(admin=server.admin_token)
+    roster = host.call("admin_import", names=names)["players"]
+    return host, {player["name"]: player["token"] for player in roster}
+
+
+def test_a_member_signs_in_and_plays_a_tournament(new_server, new_tab):
+    server = new_server("--members-only")
+    host, tokens = enrol(server, ["ann", "bob"])
+    bob = server.hello("bob", token=tokens["bob"])
+    tab = new_tab(server, size=PHONE)
+    tab.sign_in("ann", tokens["bob"])
+    tab.see("token", ".problem")
+    tab.sign_in("ann", tokens["ann"])
+    tab.see("ann", "#account")
+    tab.reload()
+    tab.see("ann", "#account")
+
+    host.call("admin_start", game="tictactoe", openings=0,
+              clock={"initial_ms": 600_000, "increment_ms": 0})
+    for _ in range(2):
+        state = bob.wait_for("state", status="playing", ply=0)
+        tab.see("", f".near .seat-{state['players'].index('ann') + 1}")
+        if state["players"][0] == "bob":
+            bob.call("move", move="5")
+            tab.see("", ".cell.open")
+            tab.tap(square(5))
+            tab.see("not allowed now", ".refusal")
+        tab.move("1")
+        bob.wait_for("state", last="1")
+        bob.call("resign")
+    assert [message for message in bob.seen if message["type"] == "rejected"] == []
+
+    tab.tap(".status a", "Standings")
+    tab.see("Finished")
+    assert tab.texts(".leader > *")[:4] == ["1", "ann", "2", "2–0–0"]
+    tab.tap(".wordmark")
+    tab.press("Leaderboard")
+    tab.press("Tic-tac-toe")
+    tab.see("ann", ".leader")
+    assert len(tab.texts("tbody tr")) == 2
+
+
+def test_the_projector_shows_a_whole_class_live(new_server, new_tab):
+    server = new_server("--members-only")
+    names = [f"<b>student {number}" for number in range(30)]
+    host, tokens = enrol(server, names)
+    players = {name: server.hello(name, token=tokens[name]) for name in names}
+    tab = new_tab(server, "?standings", size=PROJECTOR)
+    tab.enter("[name=admin]", server.admin_token)
+    tab.press("Show")
+    tab.see("No tournament yet", "h1")
+
+    host.call("admin_start", name="Week 5", game="tictactoe", format="swiss", openings=0,
+              clock={"initial_ms": 600_000, "increment_ms": 0})
+    tab.see("Week 5", "h1")
+    assert sorted(tab.texts(".ranking .name")) == sorted(names)
+    assert len(tab.texts(".gallery li")) == 9
+    assert tab.run(LOWEST_EDGE) <= PROJECTOR[1]
+
+    first, second = host.call("standings")["live"][0]["players"]
+    players[first].call("move", move="5")
+    tab.see("", ".gallery .piece")
+    players[second].call("resign")
+    tab.see(first, ".leader")
+    tab.reload()
+    tab.see(first, ".leader")
+
+
+def test_a_member_asks_another_to_share_the_device(new_server, new_tab):
+    server = new_server("--members-only")
+    _, tokens = enrol(server, ["ann", "bob"])
+    tab = new_tab(server)
+    tab.sign_in("ann", tokens["ann"])
+    tab.press("Two on this device")
+    tab.sign_in("bob", tokens["bob"])
+    tab.move("A5")
+    tab.see("Player 2 to move", "h1")
