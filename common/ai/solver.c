@@ -37,7 +37,7 @@ enum { NOTE_WON = 9, NOTE_GRID = 10, NOTE_SET = 14, ANYWHERE = 0777 };
 
 enum {
     MAX_THREADS = 16,            /* each has its own queues, and memory is the limit by then */
-    NOTES_PER_PERCENT = 1400000, /* measured; only the progress bar depends on it */
+    NOTES_PER_PERCENT = 1210000, /* measured; only the progress bar depends on it */
     SQUARES_LINE = 16,
 };
 

@@ -1,0 +1,41 @@
+/* Plays many games between two players, on several threads. Each game's chances come from the seed
+ * and the game's number alone, so the number of threads changes nothing. */
+#pragma once
+
+#include "common/ai/level.h"
+#include "common/ai/tally.h"
+
+typedef struct {
+    int worker;    /* the asking thread, from 0 */
+    int player;    /* 0 for the first, 1 for the second */
+    uint64_t game; /* from 0 */
+    int ply;
+    const Position *position;
+} SelfplayTurn;
+
+typedef struct {
+    Level level;
+    /* If set, plays in the level's place: returns a legal move, or 0 to forfeit the game. */
+    Move (*ask)(void *context, const SelfplayTurn *turn);
+} SelfplayPlayer;
+
+typedef struct {
+    const Game *game;
+    const Table *table; /* if a level needs it */
+    SelfplayPlayer players[2];
+    const Position *starts; /* taken in turn */
+    int start_count;
+    /* The first player makes the first move; with `alternate`, each start is played twice running,
+     * and the second time the second player does. */
+    bool alternate;
+    int move_limit, threads;
+    uint64_t games, seed;
+
+    /* Optional; called on the caller's thread ten times a second. Returning false stops the run,
+     * and games that it cuts short are not counted. */
+    bool (*progress)(void *context, uint64_t played);
+    void *context;
+} Selfplay;
+
+/* Adds the results to `tally`. */
+void selfplay_run(const Selfplay *selfplay, Tally *tally);
