@@ -1,1 +1,1 @@
-folder_library(client_cli common_ai)
+folder_library(client_bot client_cli common_ai proto)

@@ -32,3 +32,8 @@ Table *solved_table_with(TableOptions options) {
 }
 
 Table *solved_table(void) { return solved_table_with((TableOptions){0}); }
+
+bool solved_table_for(const Game *game, Table **table) {
+    if (table_needed(game) && !*table) *table = solved_table();
+    return *table || !table_needed(game);
+}

@@ -10,3 +10,6 @@ Table *solved_table(void);
 
 /* The same with options; their `progress` and `context` are ignored. */
 Table *solved_table_with(TableOptions options);
+
+/* Sets *table by solved_table if the game needs one and it is still NULL. False on failure. */
+bool solved_table_for(const Game *game, Table **table);

@@ -1,5 +1,6 @@
-/* A ply picks its move by number, with tables and no branch, instead of listing the legal ones. It
- * is a long chain of dependent steps, so several games take turns and the processor overlaps them. */
+/* A ply picks its move by number, with tables and no branch, instead of listing the legal ones.
+ * Each of its steps waits for the one before, so a step is done for several games in a row, which
+ * the processor can overlap. */
 #include "common/ai/playout.h"
 
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #include "common/base/rng.h"
 #include "common/rules/lines.h"
 
-enum { LANES = 4, PIECES = 4, MIDDLE = 4, GRID_CELLS = 0x1ce7 };
+enum { LANES = 16, PIECES = 4, MIDDLE = 4, GRID_CELLS = 0x1ce7 };
 
 /* Some of the grid's squares. They are kept as cells of a grid in the top left corner. */
 typedef struct {
@@ -32,9 +33,12 @@ typedef struct {
 } Tables;
 
 typedef struct {
-    uint32_t mover, waiter; /* cells */
-    uint32_t mover_hand, waiter_hand;
-    uint32_t stand, ply;
+    uint32_t cells[2];
+    uint8_t hands[2], number;
+    uint16_t ply;
+    const Stand *stand;
+    const Squares *mine, *empty;
+    uint32_t piece_moves, move;
 } Lane;
 
 static Tables *tables_new(void) {
@@ -60,55 +64,64 @@ static Tables *tables_new(void) {
     return tables;
 }
 
-static void show_ply(const Playout *playout, const Lane *lane, int index, unsigned choices) {
-    PlayoutStep step = {index, lane->ply - 1, choices, .grid = lane->stand / 9 + 1};
-    step.cells[lane->ply % 2] = lane->mover;
-    step.cells[1 - lane->ply % 2] = lane->waiter;
-    playout->watch(playout->context, &step);
+static const Squares *in_grid(const Tables *tables, const Lane *lane, uint32_t cells) {
+    return &tables->squares[cells >> lane->stand->corner & GRID_CELLS];
 }
 
-static void pass_turn(Lane *lane, uint32_t change, bool placed, uint32_t stand) {
-    *lane = (Lane){lane->waiter, lane->mover ^ change, lane->waiter_hand, lane->mover_hand - placed,
-                   stand, lane->ply + 1};
+static const Squares *empty_squares(const Tables *tables, const Lane *lane) {
+    return in_grid(tables, lane, ~(lane->cells[0] | lane->cells[1]));
+}
+
+static void show_ply(const Playout *playout, const Tables *tables, const Lane *lane, int choices) {
+    playout->watch(playout->context, &(PlayoutStep){lane->number,
+                                                    lane->ply - 1,
+                                                    choices,
+                                                    {lane->cells[0], lane->cells[1]},
+                                                    (lane->stand - tables->stands) / 9 + 1});
 }
 
 /* The first four plies are placements, and cannot win. */
-static void start_game(const Playout *playout, const Tables *tables, Lane *lane, int index,
-                       Rng *rng) {
-    *lane = (Lane){0, 0, PIECES, PIECES, 9 * MIDDLE + MIDDLE};
-    int corner = bits_corner(MIDDLE);
+static inline void start_game(const Playout *playout, const Tables *tables, Lane *lane, Rng *rng) {
+    *lane = (Lane){.hands = {PIECES, PIECES},
+                   .number = lane->number,
+                   .stand = &tables->stands[9 * MIDDLE + MIDDLE]};
     for (int ply = 0; ply < 4; ply++) {
-        const Squares *empty = &tables->squares[~(lane->mover | lane->waiter) >> corner & GRID_CELLS];
-        unsigned choices = lane->mover_hand * empty->count;
-        pass_turn(lane, empty->nth[rng_below(rng, 9 - ply)] << corner, true, lane->stand);
-        if (playout->watch) show_ply(playout, lane, index, choices);
+        const Squares *empty = empty_squares(tables, lane);
+        int choices = lane->hands[ply % 2]-- * empty->count;
+        lane->cells[ply % 2] |= empty->nth[rng_below(rng, 9 - ply)] << lane->stand->corner;
+        lane->ply++;
+        if (playout->watch) show_ply(playout, tables, lane, choices);
     }
+    lane->mine = in_grid(tables, lane, lane->cells[0]);
 }
 
-/* Moves are numbered: shifts, then placements, then slides. Returns how many there were. */
-static unsigned play_ply(const Tables *tables, Lane *lane, Rng *rng) {
-    const Stand *stand = &tables->stands[lane->stand];
-    const Squares *mine = &tables->squares[lane->mover >> stand->corner & GRID_CELLS];
-    const Squares *empty =
-        &tables->squares[~(lane->mover | lane->waiter) >> stand->corner & GRID_CELLS];
-    unsigned piece_moves = (mine->count + lane->mover_hand) * empty->count;
-    unsigned choices = piece_moves + stand->slide_count, move = rng_below(rng, choices);
-    uint32_t is_piece_move = -(uint32_t)(move < piece_moves); /* all ones, or 0 */
-    uint32_t from = mine->nth[tables->picks[empty->count][move].piece];
-    uint32_t to = empty->nth[tables->picks[empty->count][move].square];
-    uint32_t slid = stand->slides[(move - piece_moves) % 8];
-    pass_turn(lane, (from | to) << stand->corner & is_piece_move, is_piece_move & !from,
-              (stand->unbarred & is_piece_move) | (slid & ~is_piece_move));
-    return choices;
+/* Moves are numbered: shifts, then placements, then slides. */
+static void choose_move(const Tables *tables, Lane *lane, Rng *rng) {
+    lane->empty = empty_squares(tables, lane);
+    lane->piece_moves = (lane->mine->count + lane->hands[lane->ply % 2]) * lane->empty->count;
+    lane->move = rng_below(rng, lane->piece_moves + lane->stand->slide_count);
+}
+
+static void play_move(const Playout *playout, const Tables *tables, Lane *lane) {
+    const Stand *stand = lane->stand;
+    uint32_t moves_piece = -(uint32_t)(lane->move < lane->piece_moves); /* all ones, or 0 */
+    uint32_t from = lane->mine->nth[tables->picks[lane->empty->count][lane->move].piece];
+    uint32_t to = lane->empty->nth[tables->picks[lane->empty->count][lane->move].square];
+    uint32_t slid = stand->slides[(lane->move - lane->piece_moves) % 8];
+    int side = lane->ply++ % 2;
+    lane->cells[side] ^= (from | to) << stand->corner & moves_piece;
+    lane->hands[side] -= moves_piece & !from;
+    lane->stand = &tables->stands[(stand->unbarred & moves_piece) | (slid & ~moves_piece)];
+    if (playout->watch) show_ply(playout, tables, lane, lane->piece_moves + stand->slide_count);
 }
 
 /* Counts the game if it is over. */
-static bool finish_game(const Tables *tables, const Lane *lane, uint32_t move_limit, Tally *tally) {
-    int corner = tables->stands[lane->stand].corner;
-    bool won = tables->squares[lane->waiter >> corner & GRID_CELLS].has_line;
-    bool lost = tables->squares[lane->mover >> corner & GRID_CELLS].has_line;
-    if (!(won | lost) && lane->ply < move_limit) return false;
-    tally->games[lane->ply][(won | lost) * (TALLY_FIRST + (lane->ply + won) % 2)]++;
+static bool finish_game(const Tables *tables, Lane *lane, int move_limit, Tally *tally) {
+    lane->mine = in_grid(tables, lane, lane->cells[lane->ply % 2]);
+    bool won = in_grid(tables, lane, lane->cells[1 - lane->ply % 2])->has_line;
+    bool decided = won | lane->mine->has_line;
+    if (!decided && lane->ply < move_limit) return false;
+    tally->games[lane->ply][decided * (TALLY_FIRST + (lane->ply + won) % 2)]++;
     return true;
 }
 
@@ -116,21 +129,26 @@ void playout_tictactwo(const Playout *playout, int move_limit) {
     CHECK(move_limit >= PLAYOUT_LEAST_LIMIT && move_limit <= GAME_MAX_PLIES);
     Tables *tables = tables_new();
     Rng rng = {playout->seed};
-    Lane lanes[LANES] = {0};
+    Lane lanes[LANES];
+    uint64_t unplayed = playout->games;
+    int busy = 0;
+    for (; busy < LANES && unplayed; busy++, unplayed--) {
+        lanes[busy].number = busy;
+        start_game(playout, tables, &lanes[busy], &rng);
+    }
     /* Every game that is begun is played out: dropping the unfinished would favour short ones. */
-    for (uint64_t begun = 0, finished = 0; finished < playout->games;)
-        for (int i = 0; i < LANES; i++) {
-            Lane *lane = &lanes[i];
-            if (!lane->ply) {
-                if (begun == playout->games) continue;
-                start_game(playout, tables, lane, i, &rng);
-                begun++;
+    while (busy) {
+        for (int i = 0; i < busy; i++) choose_move(tables, &lanes[i], &rng);
+        for (int i = 0; i < busy; i++) play_move(playout, tables, &lanes[i]);
+        for (int i = busy - 1; i >= 0; i--) {
+            if (!finish_game(tables, &lanes[i], move_limit, playout->tally)) continue;
+            if (!unplayed) {
+                lanes[i] = lanes[--busy];
+                continue;
             }
-            unsigned choices = play_ply(tables, lane, &rng);
-            if (playout->watch) show_ply(playout, lane, i, choices);
-            if (!finish_game(tables, lane, move_limit, playout->tally)) continue;
-            lane->ply = 0;
-            finished++;
+            start_game(playout, tables, &lanes[i], &rng);
+            unplayed--;
         }
+    }
     free(tables);
 }

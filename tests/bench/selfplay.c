@@ -100,8 +100,8 @@ int main(void) {
            "mean plies");
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         if (!i || ways[i].game != ways[i - 1].game) yardstick = rates[i];
-        printf("%-12s %-21s %15.2f %7.1f %11.2f\n", ways[i].game->name, ways[i].name, rates[i] / 1e6,
-               rates[i] / yardstick, tally_mean_length(&tallies[i]));
+        printf("%-12s %-21s %15.2f %7.1f %11.2f\n", ways[i].game->name, ways[i].name,
+               rates[i] / 1e6, rates[i] / yardstick, tally_mean_length(&tallies[i]));
     }
     return 0;
 }

@@ -1,0 +1,190 @@
+/* tictactwo analyze: the exact value of every legal move. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "client/cli/command.h"
+#include "client/study/solved.h"
+#include "client/term/plain_board.h"
+#include "common/ai/value.h"
+#include "common/base/text.h"
+#include "proto/writer.h"
+
+#define NAME "analyze"
+
+enum { LINE_BYTES = 1024, MOVES_IN_A_ROW = 20 };
+
+static const char help[] =
+    "Usage: tictactwo analyze [--game G] [--moves 'MOVE...'] [--json] [POSITION]...\n"
+    "Give the exact value of a position and of each legal move in it. POSITION is a\n"
+    "position's text in quotes, or 'start'. With neither POSITION nor --moves, read\n"
+    "one position a line from standard input.\n"
+    "\n"
+    "  --game G     tictactwo or tictactoe (default: whichever the position is of)\n"
+    "  --moves 'M'  play these moves first, from the start if no position is given\n"
+    "  --json       print {\"value\":9,\"moves\":{\"A5\":9,...}} or {\"error\":\"...\"} for\n"
+    "               each position: n wins in n plies, -n loses in n, and 0 draws\n"
+    "\n"
+    "A move's value counts the move itself. Values assume no move limit.\n"
+    "Examples: tictactwo analyze --moves 'A5 a1'\n"
+    "          tictactwo analyze '...../..A../..Dc./..b../..... 1 2 9'\n";
+
+typedef struct {
+    const Game *game; /* NULL: by the position */
+    const char *moves;
+    bool json;
+    Table *table;
+    int shown, status;
+} Analysis;
+
+static void add_json(const Game *game, const MoveValues *all, Buf *out) {
+    write_object(out, NULL);
+    write_int(out, "value", all->best);
+    write_object(out, "moves");
+    for (int i = 0; i < all->count; i++) {
+        char move[MOVE_TEXT_SIZE];
+        game->write_move(all->moves[i], move);
+        write_int(out, move, all->values[i]);
+    }
+    write_object_end(out);
+    write_message_end(out);
+}
+
+static int compare_values(const void *a, const void *b) {
+    return value_rank(*(const int *)b) - value_rank(*(const int *)a);
+}
+
+static void add_moves_of_value(const Game *game, const MoveValues *all, int value, Buf *out) {
+    char words[VALUE_TEXT_SIZE], move[MOVE_TEXT_SIZE];
+    buf_printf(out, "  %-12s", value_describe(value, words));
+    for (int i = 0, listed = 0; i < all->count; i++) {
+        if (all->values[i] != value) continue;
+        if (listed && listed % MOVES_IN_A_ROW == 0) buf_printf(out, "\n  %-12s", "");
+        game->write_move(all->moves[i], move);
+        buf_printf(out, " %s", move);
+        listed++;
+    }
+    buf_add_char(out, '\n');
+}
+
+static void add_table(const Game *game, const Position *position, const MoveValues *all, Buf *out) {
+    char text[POSITION_TEXT_SIZE], words[VALUE_TEXT_SIZE];
+    game->write_position(position, text);
+    buf_printf(out, "%s\n\n", text);
+    plain_board_write(game, position, out);
+    buf_printf(out, "\nPlayer %d moves and, with perfect play, %s%s.\n\n", position->seat,
+               value_describe(all->best, words),
+               !all->best            ? ""
+               : abs(all->best) == 1 ? " ply"
+                                     : " plies");
+    MoveValues sorted = *all;
+    qsort(sorted.values, (size_t)all->count, sizeof(int), compare_values);
+    for (int i = 0; i < all->count; i++)
+        if (!i || sorted.values[i] != sorted.values[i - 1])
+            add_moves_of_value(game, all, sorted.values[i], out);
+}
+
+/* By the length of the first row. */
+static const Game *game_of(const char *text) {
+    for (int i = 0; i < GAME_COUNT; i++)
+        if (strchr(text, '/') && strcspn(text, "/") == (size_t)game_list[i]->side)
+            return game_list[i];
+    return game_list[0];
+}
+
+static bool play_moves(const Game *game, const char *moves, Position *position, Fault *fault) {
+    char *words = mem_copy_text(moves), *rest = words;
+    bool played = true;
+    for (const char *word; played && (word = strtok_r(rest, " ,\t\r\n", &rest));) {
+        Move move;
+        Refusal refusal = game->read_move(position, word, &move);
+        if (!refusal) game->play(position, move);
+        if (refusal)
+            played = FAIL(fault, "move '%s': %s", word, refusal_message(game, refusal));
+        else if (position->outcome)
+            played = FAIL(fault, "move '%s' ends the game", word);
+    }
+    free(words);
+    return played;
+}
+
+static void refuse(Analysis *analysis, const char *text, const char *cause) {
+    analysis->status = command_failed("cannot analyze '%.60s': %s", text, cause);
+    if (!analysis->json) return;
+    Buf out = {0};
+    write_object(&out, NULL);
+    write_text(&out, "error", cause);
+    write_message_end(&out);
+    fputs(buf_text(&out), stdout);
+    buf_free(&out);
+}
+
+/* Returns false if there is no use in going on. */
+static bool analyze(Analysis *analysis, const char *text) {
+    const Game *game = analysis->game ? analysis->game : game_of(text);
+    Position position = game->start;
+    Fault fault;
+    if (!(text_same(text, "start") || game_read_start(game, text, &position, &fault)) ||
+        (analysis->moves && !play_moves(game, analysis->moves, &position, &fault))) {
+        refuse(analysis, text, fault.text);
+        return true;
+    }
+    if (!solved_table_for(game, &analysis->table)) {
+        analysis->status = EXIT_FAILED;
+        return false;
+    }
+    MoveValues all;
+    value_of_moves(game, analysis->table, &position, &all);
+    Buf out = {0};
+    if (analysis->json)
+        add_json(game, &all, &out);
+    else
+        add_table(game, &position, &all, &out);
+    printf("%s%s", analysis->shown++ && !analysis->json ? "\n" : "", buf_text(&out));
+    buf_free(&out);
+    return true;
+}
+
+/* Each answer is flushed, so that a program can ask through a pipe and wait. */
+static void analyze_input(Analysis *analysis) {
+    if (isatty(STDIN_FILENO)) fputs("Type a position, or 'start'. Ctrl-D ends.\n", stderr);
+    char line[LINE_BYTES];
+    for (int c = 0; c != EOF && !fflush(stdout);) {
+        size_t size = 0;
+        for (; (c = getchar()) != EOF && c != '\n'; size++)
+            if (size < sizeof line - 1) line[size] = c ? (char)c : '?';
+        line[size < sizeof line ? size : sizeof line - 1] = '\0';
+        const char *text = text_trim(line + (strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3));
+        if (size >= sizeof line)
+            refuse(analysis, text, "the line is far too long for a position");
+        else if (*text && !analyze(analysis, text))
+            return;
+    }
+}
+
+static int run(int argc, char **argv) {
+    static const struct option known[] = {{"game", required_argument, NULL, 'g'},
+                                          {"moves", required_argument, NULL, 'm'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {0}};
+    Analysis analysis = {0};
+    for (int option; (option = command_option(argc, argv, known)) != -1;) {
+        if (option == 'j')
+            analysis.json = true;
+        else if (option == 'm')
+            analysis.moves = optarg;
+        else if (option != 'g' || !command_read_game(NAME, optarg, &analysis.game))
+            return EXIT_USAGE;
+    }
+    if (optind < argc)
+        while (optind < argc && analyze(&analysis, text_trim(argv[optind]))) optind++;
+    else if (analysis.moves)
+        analyze(&analysis, "start");
+    else
+        analyze_input(&analysis);
+    table_close(analysis.table);
+    return analysis.status;
+}
+
+const Command command_analyze = {NAME, GROUP_STUDY, "give the exact value of every legal move",
+                                 help, run};

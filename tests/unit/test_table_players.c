@@ -1,0 +1,176 @@
+/* The computer players, verdicts, openings and puzzles, in both games. */
+#include <stdlib.h>
+
+#include "common/ai/openings.h"
+#include "common/ai/puzzles.h"
+#include "common/ai/search.h"
+#include "common/ai/selfplay.h"
+#include "common/ai/symmetry.h"
+#include "common/ai/value.h"
+#include "tests/support/solved.h"
+
+#define EACH_GAME(game) for (int g = 0; g < GAME_COUNT && ((game) = game_list[g]); g++)
+
+static const Game *const two = &game_tictactwo, *const toe = &game_tictactoe;
+
+static Move choose(const Game *game, Level level, const Position *position, Rng *rng) {
+    const Table *table = level_needs_table(game, level) ? shared_table() : NULL;
+    return level_choose(game, table, level, position, GAME_MAX_PLIES, rng);
+}
+
+static Position after_random_plies(const Game *game, int plies, Rng *rng) {
+    Position position = game->start;
+    while (plies--) {
+        Position next = position;
+        game->play(&next, choose(game, LEVEL_RANDOM, &position, rng));
+        if (!next.outcome) position = next;
+    }
+    return position;
+}
+
+TEST(levels_have_names) {
+    Level level;
+    for (Level each = 0; each < LEVEL_COUNT; each++)
+        assert_true(level_find(level_name(each), &level) && level == each);
+    assert_true(level_find("HARD", &level) && level == LEVEL_HARD);
+    assert_false(level_find("harder", &level));
+}
+
+TEST(each_level_beats_the_one_below) {
+    const Game *game;
+    EACH_GAME(game) {
+        for (Level level = LEVEL_EASY; level < LEVEL_COUNT; level++) {
+            Tally tally = {0};
+            selfplay_run(&(Selfplay){.game = game,
+                                     .table = shared_table(),
+                                     .players = {{level}, {level - 1}},
+                                     .starts = &game->start,
+                                     .start_count = 1,
+                                     .alternate = true,
+                                     .move_limit = 100,
+                                     .threads = 2,
+                                     .games = game == two && level >= LEVEL_HARD ? 20 : 600},
+                         &tally);
+            assert_true(tally_score(&tally).low > 0.5);
+        }
+    }
+}
+
+/* Whoever the opponent is, a win comes no later and a loss no sooner than the value says. */
+TEST(perfect_never_does_worse_than_its_value) {
+    Rng rng = {1};
+    const Game *game;
+    EACH_GAME(game) {
+        for (int i = 0; i < 3000; i++) {
+            Position position = after_random_plies(game, i % 20, &rng);
+            int seat = position.seat, value = value_of_position(game, shared_table(), &position);
+            Level opponent = (Level[]){LEVEL_RANDOM, LEVEL_EASY, LEVEL_PERFECT}[i % 3];
+            int plies = 0;
+            for (; !position.outcome && plies < 100; plies++)
+                game->play(&position, choose(game, position.seat == seat ? LEVEL_PERFECT : opponent,
+                                             &position, &rng));
+            int winner = result_of(&position, plies, 100).winner;
+            int got = !winner ? 0 : winner == seat ? plies : -plies;
+            assert_true(value_rank(got) >= value_rank(value));
+            if (opponent == LEVEL_PERFECT) assert_int_equal(got, value);
+        }
+    }
+}
+
+TEST(the_search_is_exact_as_far_as_it_looks) {
+    Rng rng = {2};
+    const Game *game;
+    EACH_GAME(game) {
+        for (int i = 0; i < 1200; i++) {
+            int depth = 1 + i % 6;
+            Position position = after_random_plies(game, i % 17, &rng);
+            Judgement judgement = value_judge(game, shared_table(), &position,
+                                              search_choose(game, &position, depth, &rng));
+            assert_int_equal(abs(judgement.value) > depth ? 0 : judgement.value,
+                             abs(judgement.best) > depth ? 0 : judgement.best);
+        }
+    }
+}
+
+TEST(every_level_varies_among_equal_moves) {
+    Rng rng = {3};
+    for (Level level = 0; level < LEVEL_COUNT; level++) {
+        int counts[10] = {0};
+        for (int i = 0; i < 450; i++) counts[choose(toe, level, &toe->start, &rng)]++;
+        for (int digit = 1; digit <= 9; digit++) assert_in_range(counts[digit], 25, 80);
+    }
+}
+
+static void assert_verdict(const char *text, const char *played, const char *verdict, int best,
+                           int value) {
+    Position position = position_from(toe, text);
+    Move move;
+    assert_int_equal(toe->read_move(&position, played, &move), REFUSAL_NONE);
+    Judgement judgement = value_judge(toe, NULL, &position, move);
+    assert_string_equal(verdict_code(judgement.verdict), verdict);
+    assert_int_equal(judgement.best, best);
+    assert_int_equal(judgement.value, value);
+    assert_int_equal(!judgement.better, best == value);
+    if (judgement.better)
+        assert_int_equal(value_of_move(toe, NULL, &position, judgement.better), best);
+}
+
+TEST(moves_get_their_verdicts) {
+    assert_verdict(".../.../... 1", "5", "best", 0, 0);
+    assert_verdict(".../.X./... 2", "8", "threw_draw", 0, -6);
+    assert_verdict(".O./.X./... 1", "2", "threw_win", 5, 0);
+    assert_verdict("XX./OO./... 1", "1", "threw_win", 1, -2);
+    assert_verdict("XO./.XO/... 1", "1", "good", 1, 3);
+    assert_verdict("XO./.X./... 2", "9", "good", -4, -2);
+}
+
+TEST(openings_are_drawn_distinct_and_seeded) {
+    const Game *game;
+    EACH_GAME(game) {
+        Position all[OPENINGS_MAX], few[3], other[3];
+        int count = openings_choose(game, shared_table(), 5, OPENINGS_MAX, all);
+        assert_true(count >= (game == two ? OPENINGS_MAX : 6));
+        assert_int_equal(openings_choose(game, shared_table(), 5, 3, few), 3);
+        assert_int_equal(openings_choose(game, shared_table(), 6, 3, other), 3);
+        assert_memory_equal(all, few, sizeof few);
+        assert_memory_not_equal(other, few, sizeof few);
+        for (int i = 0; i < count; i++) {
+            char text[POSITION_TEXT_SIZE];
+            game->write_position(&all[i], text);
+            Position start = position_from(game, text);
+            MoveValues values;
+            value_of_moves(game, shared_table(), &start, &values);
+            int losing = 0;
+            for (int move = 0; move < values.count; move++) losing += values.values[move] < 0;
+            assert_true(start.seat == 1 && values.best == 0 && losing);
+            for (int j = 0; j < i; j++)
+                assert_true(symmetry_shape(game, &all[i]) != symmetry_shape(game, &all[j]));
+        }
+    }
+}
+
+TEST(a_search_of_a_puzzles_depth_solves_it) {
+    Rng rng = {4};
+    const Game *game;
+    EACH_GAME(game) {
+        Puzzle puzzles[60], again[60];
+        int count = puzzles_choose(game, shared_table(), 1, 6, 10, puzzles);
+        assert_true(count >= (game == two ? 60 : 40));
+        assert_int_equal(puzzles_choose(game, shared_table(), 1, 6, 10, again), count);
+        assert_memory_equal(puzzles, again, count * sizeof *puzzles);
+        for (const Puzzle *puzzle = puzzles; puzzle < puzzles + count; puzzle++) {
+            Move move = search_choose(game, &puzzle->position, puzzle->depth, &rng);
+            Judgement judgement = value_judge(game, shared_table(), &puzzle->position, move);
+            assert_true(verdict_keeps_value(judgement.verdict));
+            assert_int_equal(judgement.best, puzzle->depth % 2 ? puzzle->depth : 0);
+        }
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(levels_have_names), cmocka_unit_test(each_level_beats_the_one_below),
+          cmocka_unit_test(perfect_never_does_worse_than_its_value),
+          cmocka_unit_test(the_search_is_exact_as_far_as_it_looks),
+          cmocka_unit_test(every_level_varies_among_equal_moves),
+          cmocka_unit_test(moves_get_their_verdicts),
+          cmocka_unit_test(openings_are_drawn_distinct_and_seeded),
+          cmocka_unit_test(a_search_of_a_puzzles_depth_solves_it))
