@@ -1,1 +1,1 @@
-folder_library(client_cli client_link client_roster m)
+folder_library(client_cli client_link client_roster)

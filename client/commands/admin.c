@@ -1,14 +1,11 @@
 /* Reads the command line of `tictactwo admin`; client/admin does the work. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "client/admin/actions.h"
+#include "client/cli/duration.h"
 #include "common/base/text.h"
 #include "proto/tournament.h"
 
 #define NAME "admin"
 
-enum { SECOND_MS = 1000, MINUTE_MS = 60 * SECOND_MS };
 enum {
     TAKES_ID = 1,
     TAKES_SETTINGS = 2,
@@ -78,25 +75,9 @@ static bool set_int(Order *order, const char *option, const char *key, int64_t m
     return true;
 }
 
-/* Reads a number with the unit ms, s or m, or else the usual one, and steps past it. */
-static bool read_duration(const char **text, double usual_unit, int64_t *ms) {
-    char *end;
-    double value = strtod(*text, &end);
-    bool number = end != *text;
-    double unit = !strncmp(end, "ms", 2) ? 1
-                  : *end == 'm'          ? MINUTE_MS
-                  : *end == 's'          ? SECOND_MS
-                                         : usual_unit;
-    *text = end + (unit == 1 ? 2 : *end == 'm' || *end == 's');
-    if (!number || !(value >= 0 && value * unit <= LIMIT_CLOCK_MS)) return false;
-    *ms = llround(value * unit);
-    return true;
-}
-
 static bool set_duration(Order *order, const char *option, const char *key) {
-    const char *rest = optarg;
     int64_t ms;
-    if (!read_duration(&rest, SECOND_MS, &ms) || *rest)
+    if (!duration_read(optarg, 1000, &ms))
         return !command_misused(NAME, "%s takes a time such as 30s or 2m, not '%s'", option,
                                 optarg);
     write_int(&order->settings, key, ms);
@@ -104,11 +85,8 @@ static bool set_duration(Order *order, const char *option, const char *key) {
 }
 
 static bool set_clock(Order *order) {
-    const char *rest = optarg;
-    int64_t initial_ms, increment_ms = 0;
-    bool good = read_duration(&rest, MINUTE_MS, &initial_ms) && initial_ms;
-    if (good && *rest == '+') good = read_duration(&rest, SECOND_MS, &increment_ms);
-    if (!good || *rest)
+    int64_t initial_ms, increment_ms;
+    if (!duration_read_clock(optarg, &initial_ms, &increment_ms))
         return !command_misused(NAME,
                                 "--clock takes minutes and an increment in seconds, such as 5+3, "
                                 "or units, as in 10s+100ms; not '%s'",

@@ -5,6 +5,7 @@ import pytest
 
 from classroom import Host, rows
 from harness import play, wait_until
+from terminal import Terminal
 
 SHORT_CLOCK = {"initial_ms": 50, "increment_ms": 0}
 
@@ -212,3 +213,17 @@ def test_a_tournament_that_cannot_start_says_why(host, user, server):
                          (("--entrants", "roster"), "at least 2 entrants")]:
         assert cause in host.run("tournament", "run", *words, status=1).stderr
     assert host.call("tournaments")["tournaments"] == []
+
+
+def test_a_terminal_shows_live_standings_and_boards(host, server, user, cleanup):
+    ann, bob = host.members("ann", "bob")
+    host.start(name="Week 5")
+    screen = cleanup(Terminal(user, "standings", server.address))
+    screen.find("Week 5: running, 0 of 2 games")
+    play(ann, bob, "7 9")
+    screen.find("X . O")
+    screen.find(">X ann")
+    resign_all(host, [ann, bob])
+    screen.find("Week 5: finished")
+    screen.find("Ties are broken by Sonneborn-Berger")
+    assert screen.row(3).split()[:3] == ["1", "ann", "2"]

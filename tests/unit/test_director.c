@@ -1,0 +1,149 @@
+/* Tournaments on virtual time: how long they wait, and what crashes do to them. */
+#include "common/base/rng.h"
+#include "tests/support/stage.h"
+
+#define START "{'type':'admin_start','game':'tictactoe',"
+
+static Peer *host_hello(Stage *stage) {
+    Peer *host = peer_connect(stage);
+    say(host, "{'type':'hello','admin':'secret'}");
+    return host;
+}
+
+static Peer *open_as_host(Stage *stage) {
+    stage->rig.config.admin_token = "secret";
+    stage_crash(stage, 0);
+    return host_hello(stage);
+}
+
+static Peer *registered(Stage *stage, const char *name) {
+    Peer *peer = peer_hello(stage, name);
+    say(peer, "{'type':'register'}");
+    return peer;
+}
+
+static void expect_standings(Peer *host, const char *fields) {
+    ask(host, "{'type':'standings'}");
+    hear(host, "{%s}", fields);
+}
+
+SCENARIO(all_the_absent_share_one_wait_through_every_swiss_round) {
+    Peer *host = open_as_host(stage);
+    registered(stage, "ann");
+    say(host, "{'type':'admin_import','names':['b','c','d','e','f','g','h']}");
+    say(host, START "'format':'swiss','names':['ann','b','c','d','e','f','g','h']}");
+    stage_wait(stage, MINUTE - 1);
+    expect_standings(host, "'status':'running','played':0");
+    stage_wait(stage, 1);
+    expect_standings(host, "'status':'finished','played':48,'round':3");
+}
+
+SCENARIO(entrants_who_are_never_there_together_cannot_stall_it) {
+    Peer *host = open_as_host(stage), *pair[] = {registered(stage, "a"), registered(stage, "b")};
+    peer_drop(pair[0]);
+    say(host, START "'names':['a','b']}");
+    for (int turn = 1; turn <= 6; turn++) {
+        expect_standings(host, "'status':'running'");
+        peer_drop(pair[turn % 2]);
+        peer_resume(pair[1 - turn % 2]);
+        stage_wait(stage, 10 * SECOND);
+    }
+    expect_standings(host, "'status':'finished'");
+}
+
+SCENARIO(a_pause_and_a_restart_each_begin_the_wait_anew) {
+    Peer *host = open_as_host(stage);
+    say(host, "{'type':'admin_import','names':['a','b']}");
+    say(host, START "'entrants':'roster'}");
+    say(host, "{'type':'admin_pause'}");
+    stage_wait(stage, HOUR);
+    say(host, "{'type':'admin_resume'}");
+    stage_wait(stage, MINUTE - 1);
+    stage_crash(stage, HOUR);
+    host = host_hello(stage);
+    stage_wait(stage, MINUTE - 1);
+    expect_standings(host, "'played':0");
+    stage_wait(stage, 1);
+    expect_standings(host, "'played':4");
+}
+
+SCENARIO(two_tournaments_share_an_entrant_one_game_at_a_time) {
+    Peer *host = open_as_host(stage), *ann = registered(stage, "ann");
+    registered(stage, "bob");
+    for (int i = 0; i < 2; i++) say(host, START "'openings':0}");
+    for (int game = 0; game < 4; game++) {
+        ask(ann, "{'type':'resign'}"); /* which would need a room if she had two */
+        hear(ann, "{'type':'ok'}");
+    }
+    expect_standings(host, "'tournament':2,'status':'finished'");
+}
+
+SCENARIO(without_a_table_it_pauses_and_asks_again_on_resuming) {
+    Peer *host = open_as_host(stage);
+    say(host, "{'type':'admin_import','names':['a','b']}");
+    ask(host, "{'type':'admin_start','entrants':'roster'}");
+    hear(host, "{'status':'preparing','total':4}");
+    stage_crash(stage, 0);
+    host = host_hello(stage);
+    expect_standings(host, "'status':'paused'");
+    ask(host, "{'type':'admin_resume'}");
+    hear(host, "{'status':'preparing'}");
+    expect_standings(host, "'status':'paused'");
+}
+
+static int64_t sum_of(const Peer *peer, const char *list, const char *key) {
+    const json_t *rows = json_object_get(peer->heard, list);
+    int64_t sum = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        sum += json_integer_value(json_object_get(json_array_get(rows, i), key));
+    return sum;
+}
+
+/* Each crash falls after a game has ended, and either before or after its commit. */
+SCENARIO(every_game_counts_once_however_often_the_server_crashes) {
+    Peer *host = open_as_host(stage), *field[5];
+    for (int i = 0; i < 5; i++) field[i] = registered(stage, (char[]){(char)('a' + i), '\0'});
+    say(host, START "'openings':1}");
+    Rng rng = {1};
+    for (int played = 0; played < 20; played = heard_number(host, "played")) {
+        post(field[rng_below(&rng, 5)], "{'type':'resign'}");
+        core_expire(stage->rig.core);
+        if (rng_below(&rng, 2)) stage_settle(stage);
+        stage_crash(stage, HOUR);
+        host = host_hello(stage);
+        for (int i = 0; i < 5; i++) peer_resume(field[i]);
+        expect_standings(host, "'total':20");
+    }
+    assert_int_equal(sum_of(host, "standings", "wins"), 20);
+    ask(host, "{'type':'leaderboard','game':'tictactoe'}");
+    hear(host, "{'type':'leaderboard'}");
+    assert_int_equal(sum_of(host, "players", "games"), 40);
+    for (int i = 0; i < 5; i++) {
+        ask(field[i], "{'type':'history'}");
+        hear(field[i], "{'type':'history'}");
+        assert_int_equal(json_array_size(json_object_get(field[i]->heard, "games")), 8);
+    }
+}
+
+SCENARIO(unfinished_tournaments_and_reads_of_old_ones_are_limited) {
+    Peer *host = open_as_host(stage), *onlooker = peer_hello(stage, "onlooker");
+    say(host, "{'type':'admin_import','names':['a','b']}");
+    for (int batch = 0; batch < 2; batch++) {
+        for (int i = 0; i <= LIMIT_TOURNAMENTS; i++) ask(host, START "'entrants':'roster'}");
+        hear(host, "{'code':'limit_reached'}");
+        stage_wait(stage, MINUTE);
+    }
+    for (int id = 1; id <= LIMIT_OLD_TOURNAMENT_READS + 1; id++) {
+        ask(onlooker, "{'type':'standings','tournament':%d}", id);
+        hear(onlooker,
+             id <= LIMIT_OLD_TOURNAMENT_READS ? "{'played':4}" : "{'code':'rate_limited'}");
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(all_the_absent_share_one_wait_through_every_swiss_round),
+          cmocka_unit_test(entrants_who_are_never_there_together_cannot_stall_it),
+          cmocka_unit_test(a_pause_and_a_restart_each_begin_the_wait_anew),
+          cmocka_unit_test(two_tournaments_share_an_entrant_one_game_at_a_time),
+          cmocka_unit_test(without_a_table_it_pauses_and_asks_again_on_resuming),
+          cmocka_unit_test(every_game_counts_once_however_often_the_server_crashes),
+          cmocka_unit_test(unfinished_tournaments_and_reads_of_old_ones_are_limited))
