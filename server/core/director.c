@@ -137,8 +137,10 @@ static void play_on(Core *core, Event *event) {
 }
 
 void director_advance(Core *core, Event *event) {
-    if (!table_needed(event->tournament.settings.game) || jobs_need_table(core, NULL))
+    if (core->table || !table_needed(event->tournament.settings.game))
         play_on(core, event);
+    else if (event->tournament.status != TOURNAMENT_PAUSED)
+        jobs_need_table(core, NULL);
     core->storage->host.save_tournament(core->storage, &event->tournament);
 }
 
