@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "client/cli/command.h"
+#include "client/cli/duration.h"
+#include "client/cli/seconds.h"
 #include "client/model/words.h"
 #include "common/base/text.h"
 #include "proto/names.h"
@@ -30,28 +32,12 @@ static const struct option all_options[] = {
     {"before", required_argument, NULL, 'b'},
 };
 
-/* Reads a plain decimal number of units, and steps past it. */
-static bool read_duration(const char **text, int64_t unit_ms, int64_t *ms) {
-    char *end;
-    size_t size = strspn(*text, "0123456789.");
-    double value = strtod(*text, &end) * (double)unit_ms + 0.5;
-    if (!size || end != *text + size || value >= LIMIT_CLOCK_MS + 1) return false;
-    *text = end;
-    *ms = (int64_t)value;
-    return true;
-}
-
-static bool read_clock(const char *text, PushClock *clock) {
-    *clock = (PushClock){0};
-    if (!read_duration(&text, 60000, &clock->initial_ms) || !clock->initial_ms) return false;
-    if (*text != '+') return !*text;
-    text++;
-    return read_duration(&text, 1000, &clock->increment_ms) && !*text;
-}
-
 /* The link waits twice: before its ping, and for the answer. */
-static bool read_timeout(const char *text, LinkConfig *link) {
-    return read_duration(&text, 500, &link->quiet_ms) && !*text && link->quiet_ms;
+static bool read_timeout(const char *command, LinkConfig *link) {
+    int64_t ms = 0;
+    bool good = command_read_seconds(command, "--timeout", optarg, 100, &ms);
+    link->quiet_ms = ms / 2;
+    return good;
 }
 
 static bool demand(bool holds, const char *command, const char *complaint) {
@@ -91,11 +77,10 @@ static bool read_value(const char *command, int option, Arguments *arguments) {
         return read_small(command, "--move-limit", GAME_MAX_PLIES, &setup->move_limit);
     case 'c':
         return demand(
-            read_clock(optarg, &setup->clock), command,
-            "--clock takes minutes (up to a day), then + and seconds a move, such as 5+3");
+            duration_read_clock(optarg, &setup->clock.initial_ms, &setup->clock.increment_ms),
+            command, DURATION_CLOCK_HELP);
     case 'T':
-        return demand(read_timeout(optarg, &arguments->app.link), command,
-                      "--timeout takes seconds");
+        return read_timeout(command, &arguments->app.link);
     case 'M':
         return command_read_int(command, "--match", optarg, 1, INT64_MAX, &arguments->match);
     case 'N':

@@ -38,7 +38,7 @@ static bool start_colours(void) {
     const char *refusal = getenv("NO_COLOR");
     if ((refusal && *refusal) || !has_colors() || start_color() != OK) return false;
     short background = use_default_colors() == OK ? -1 : COLOR_BLACK;
-    for (short pair = 1; pair < STYLE_COLOURS; pair++) init_pair(pair, colours[pair], background);
+    for (int pair = 1; pair < STYLE_COLOURS; pair++) init_pair(pair, colours[pair], background);
     return true;
 }
 

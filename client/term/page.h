@@ -45,8 +45,9 @@ typedef struct {
     char line[ACTION_LINE_LIMIT + 1]; /* being typed; a letter alone is the chosen piece */
     LogLine log[LOG_LINES];           /* the newest last */
     int log_count;
-    SpotId pressed; /* where the mouse button last went down */
-    bool shows_help, confirms_resign;
+    SpotId pressed;         /* where the mouse button last went down */
+    ActionKind unconfirmed; /* pressed once, and it would end the game */
+    bool shows_help;
     Menu menu;
 } Screen;
 

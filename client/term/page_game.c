@@ -127,11 +127,13 @@ static void draw_buttons(Screen *screen) {
     if (view_question(view) == QUESTION_AGAIN)
         x = draw_action(screen, x, ACTION_AGAIN, "Play again");
     if (plays && view_has_computer(view)) x = draw_action(screen, x, ACTION_HINT, "Hint");
-    if (plays && !view_has_computer(view)) x = draw_action(screen, x, ACTION_DRAW, "Draw");
+    if (plays && !view_has_computer(view))
+        x = draw_action(screen, x, ACTION_DRAW,
+                        screen->unconfirmed == ACTION_DRAW ? "Draw? Press again" : "Draw");
     if (plays)
         x = draw_action(screen, x, ACTION_RESIGN,
-                        screen->confirms_resign ? "Really resign?" : "Resign");
-    if (view_can_chat(view) && view->stage != STAGE_WAITING) {
+                        screen->unconfirmed == ACTION_RESIGN ? "Resign? Press again" : "Resign");
+    if (view_can_chat(view) && view->stage != STAGE_WAITING && !view_is_deserted(view)) {
         x = draw_action(screen, x, ACTION_SAY, "Chat");
         x = draw_action(screen, x, ACTION_MUTE, view->muted ? "Unmute" : "Mute");
     }
@@ -196,7 +198,7 @@ static void press_action(Screen *screen, ActionKind kind) {
         screen->shows_help = true;
     else if (kind == ACTION_BACK && screen->view->server)
         app_enter(screen->app, &(Setup){.entry = ENTRY_LOBBY});
-    else if (kind != ACTION_RESIGN || !screen->confirms_resign)
+    else if (kind != screen->unconfirmed)
         app_act(screen->app, &(Action){kind});
 }
 
@@ -206,8 +208,11 @@ static void step(Screen *screen, int plies) {
 }
 
 static void press(Screen *screen, SpotId spot) {
-    bool resigns = spot.kind == SPOT_ACTION && spot.value == ACTION_RESIGN;
-    screen->confirms_resign = resigns && !screen->confirms_resign;
+    bool ends_game =
+        spot.kind == SPOT_ACTION &&
+        (spot.value == ACTION_RESIGN || (spot.value == ACTION_DRAW && !screen->view->server));
+    screen->unconfirmed =
+        ends_game && spot.value != (int)screen->unconfirmed ? spot.value : ACTION_NONE;
     if (spot.kind == SPOT_ACTION) press_action(screen, spot.value);
     if (spot.kind == SPOT_SQUARE) press_square(screen, (char)spot.value);
     if (spot.kind == SPOT_PIECE) choose_piece(screen, (char)spot.value);

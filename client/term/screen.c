@@ -32,7 +32,7 @@ static void note(Display *display, NoteKind kind, const char *text) {
     Screen *screen = CONTAINER_OF(display, Screen, display);
     if (kind == NOTE_BOARD) {
         if (screen->page == &page_game) keep_only(screen, NOTE_CHAT); /* other news is now old */
-        screen->confirms_resign = false;
+        screen->unconfirmed = ACTION_NONE;
     }
     /* Later lines are indented, so that no part of a chat message passes for another note. */
     for (const char *indent = kind == NOTE_REFUSAL ? "*** " : ""; *text; indent = "    ") {
@@ -121,7 +121,7 @@ static void press_enter(Screen *screen) {
 static void cancel(Screen *screen) {
     *screen->line = '\0';
     screen->menu.field = FIELD_NONE;
-    screen->confirms_resign = false;
+    screen->unconfirmed = ACTION_NONE;
     if (screen->page == &page_game) screen->canvas.focus = (SpotId){0};
 }
 

@@ -88,7 +88,8 @@ class Terminal:
         os.write(self._master, "".join(keys).encode())
 
     def drag(self, start, end):
-        self.type(*(f"\x1b[<0;{x + 1};{y + 1}{edge}" for (x, y), edge in ((start, "M"), (end, "m"))))
+        edges = (start, "M"), (end, "m")
+        self.type(*(f"\x1b[<0;{x + 1};{y + 1}{edge}" for (x, y), edge in edges))
 
     def click(self, target):
         """Clicks a place, or the middle of some text."""

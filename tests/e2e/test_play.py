@@ -77,7 +77,7 @@ def test_what_an_opponent_sends_never_steers_the_terminal(user, server):
 def test_a_room_is_made_on_the_terms_asked_for(user, server):
     start = "X../.O./... 1"
     ann = user.start("play", server.address, "--game", "tictactoe", "--private", "--seat", "2",
-                     "--position", start, "--move-limit", "9", "--clock", "0.5+2")
+                     "--position", start, "--move-limit", "9", "--clock", "30s+2")
     room = ann.out.wait_for(rf"tictactwo play {server.address} --room (\w+)\n")[1]
     bob = server.hello("bob")
     assert bob.call("join", room=room)["seat"] == 1
@@ -139,7 +139,7 @@ def test_an_unfinished_game_of_another_kind_is_only_mentioned(user, server):
 @pytest.mark.parametrize("loses_requests", [True, False])
 def test_the_link_drops_at_each_ply(user, server, proxy, loses_requests):
     moves, cut = GAMES["tictactwo"], set()
-    pattern = rb'"type":"move".*?"ply":(\d+)' if loses_requests else rb'"type":"state".*?"ply":(\d+)'
+    pattern = rb'"type":"%s".*?"ply":(\d+)' % (b"move" if loses_requests else b"state")
 
     def cut_once(chunk, to_server):
         plies = set(re.findall(pattern, chunk)) - cut
@@ -223,7 +223,8 @@ def test_rooms_lists_every_page_of_public_rooms(user, server):
 
 def test_register_history_and_replay(new_user, server):
     home, away = new_user(), new_user()
-    token = re.search(r"token is (\w+)", home.run("register", server.address, "--name", "ann").stdout)
+    registered = home.run("register", server.address, "--name", "ann").stdout
+    token = re.search(r"token is (\w+)", registered)
     assert "ann" in away.run("play", server.address, "--name", "ann", status=1).stderr
     flags = server.address, "--vs", "easy", "--game", "tictactoe"
     home.run("play", *flags, input="5\nhint\nresign\n")

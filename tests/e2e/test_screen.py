@@ -84,7 +84,7 @@ def test_a_game_by_mouse_against_a_socket(terminal, server):
     bob.wait_for("offer", offer="rematch")
     bob.call("rematch")
     screen.click("[Resign]")
-    screen.click("[Really resign?]")
+    screen.click("[Resign? Press again]")
     screen.find("Player 2 resigned")
     screen.click("[Exit]")
     assert screen.wait() == 0

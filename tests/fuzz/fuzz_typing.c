@@ -1,0 +1,48 @@
+/* What a person types: the bytes are standard input to a local game, and each line also a clock. */
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "client/cli/duration.h"
+#include "client/model/local.h"
+#include "client/term/input.h"
+#include "common/base/text.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void ignore(void *owner UNUSED) {}
+
+static void check_note(void *listener UNUSED, NoteKind kind UNUSED, const char *text) {
+    CHECK(text_printable_length(text) >= 0);
+}
+
+static void take_line(Source *source, View *view, char *line) {
+    int64_t initial_ms, increment_ms;
+    if (duration_read_clock(line, &initial_ms, &increment_ms))
+        CHECK(initial_ms > 0 && initial_ms <= LIMIT_CLOCK_MS && increment_ms >= 0);
+    Action action = action_read(view, line);
+    if (!action_objection(view, &action)) source->act(source, &action);
+    source->tick(source);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    int file = memfd_create("typed", 0);
+    CHECK(pwrite(file, data, size, 0) == (ssize_t)size && dup2(file, STDIN_FILENO) >= 0);
+    close(file);
+    Input input;
+    input_open(&input, uv_default_loop(), ignore, NULL);
+
+    View view = {.on_note = check_note};
+    view_reset(&view);
+    TableSlot slot = {.percent = -1, .failed = true};
+    Setup setup = {.game = game_list[size % GAME_COUNT], .vs_computer = size / GAME_COUNT % 2};
+    Source *source = local_open(&view, &setup, &(LocalOptions){0}, &slot);
+    char line[ACTION_LINE_LIMIT + 1];
+    for (InputStatus status; (status = input_peek(&input, line)) != INPUT_END;) {
+        if (status == INPUT_WAIT) continue;
+        if (status == INPUT_LINE) take_line(source, &view, line);
+        input_drop(&input);
+    }
+    free(source);
+    return 0;
+}
