@@ -212,7 +212,7 @@ static void announce_open(Stream *stream) {
 
 static void announce_end(Stream *stream) {
     if (stream->opening)
-        fail(stream, STREAM_TLS_FAILED, "the server hung up on TLS: it may not offer it");
+        fail(stream, STREAM_BROKEN, "the server hung up on TLS: it may not offer it");
     if (stream->peer_ended || !is_heard(stream)) return;
     stream->peer_ended = true;
     stream->events->ended(stream->owner);

@@ -22,8 +22,8 @@ typedef struct {
     size_t queue_limit; /* a stream with more bytes unsent fails; 0 for no limit */
     size_t total_limit; /* past it in all queues together, streams that are far behind fail */
     size_t total_queued;
-    List streams; /* those that hold a descriptor or are about to, closing ones included */
-    char input[64 * 1024];
+    List streams;          /* those that hold a descriptor or are about to, closing ones included */
+    char input[16 * 1024]; /* small, since one read is work that cannot be cut short */
 } Net;
 
 typedef enum {

@@ -267,12 +267,11 @@ static void on_received(void *owner, const char *bytes, size_t size) {
     Connection *connection = owner;
     Hub *hub = connection->hub;
     if (connection->ended || connection->closing) return;
-    int64_t now_ns = hub_read_time(hub);
+    connection->arrived_ns = hub_read_time(hub);
     bool again = connection->read_pass == hub->pass;
     bool queued = again || list_holds(&hub->waiting, &connection->waiting_link);
     connection->read_pass = hub->pass;
     connection->starved = false;
-    if (!connection->held.size) connection->arrived_ns = now_ns;
     if (queued || connection->held.size || connection->websocket) {
         hold(connection, (Span){bytes, size});
         if (!queued) serve_held(connection);
