@@ -3,33 +3,38 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/check.h"
 #include "proto/limits.h"
 
 enum { SECOND_MS = 1000, MINUTE_MS = 60 * SECOND_MS };
 
-/* Steps past what it reads. */
-static bool read_part(const char **text, double unit_ms, int64_t *ms) {
+static bool take(const char **text, int64_t unit_ms, int64_t *ms) {
+    static const struct {
+        const char *name;
+        int64_t ms;
+    } units[] = {{"ms", 1}, {"s", SECOND_MS}, {"m", MINUTE_MS}, {"h", 60 * MINUTE_MS}};
     char *end;
-    double number = strtod(*text, &end);
-    if (end == *text || end != *text + strspn(*text, "0123456789.")) return false;
-    if (!strncmp(end, "ms", 2)) {
-        unit_ms = 1;
-        end += 2;
-    } else if (*end == 's' || *end == 'm') {
-        unit_ms = *end++ == 's' ? SECOND_MS : MINUTE_MS;
+    double value = strtod(*text, &end);
+    if (end == *text) return false;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (strncmp(end, units[i].name, strlen(units[i].name)) != 0) continue;
+        end += strlen(units[i].name);
+        unit_ms = units[i].ms;
+        break;
     }
-    if (number * unit_ms > LIMIT_CLOCK_MS) return false;
-    *ms = (int64_t)(number * unit_ms * 2 + 1) / 2;
+    value *= (double)unit_ms;
+    if (!(value >= 0 && value <= LIMIT_CLOCK_MS)) return false;
+    *ms = (int64_t)(value + 0.001); /* 0.29 s is a hair under 290 ms */
     *text = end;
     return true;
 }
 
-bool duration_read(const char *text, int64_t *ms) {
-    return read_part(&text, SECOND_MS, ms) && !*text;
+bool duration_read(const char *text, int64_t usual_unit_ms, int64_t *ms) {
+    return take(&text, usual_unit_ms, ms) && !*text;
 }
 
 bool duration_read_clock(const char *text, int64_t *initial_ms, int64_t *increment_ms) {
     *increment_ms = 0;
-    if (!read_part(&text, MINUTE_MS, initial_ms) || !*initial_ms) return false;
-    return !*text || (*text == '+' && duration_read(text + 1, increment_ms));
+    return take(&text, MINUTE_MS, initial_ms) && *initial_ms &&
+           (!*text || (*text == '+' && duration_read(text + 1, SECOND_MS, increment_ms)));
 }

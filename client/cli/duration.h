@@ -1,15 +1,12 @@
-/* Lengths of time as people type them: a decimal number, perhaps with the unit ms, s or m. None is
- * over a day. */
+/* Times as people type them: a number, perhaps with a fraction, and the unit ms, s, m or h. Each
+ * is at most LIMIT_CLOCK_MS. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#define DURATION_CLOCK_HELP                                                                        \
-    "--clock takes minutes and an increment in seconds, such as 5+3, or units, as in 10s+100ms"
+/* A number with no unit counts `usual_unit_ms`. */
+bool duration_read(const char *text, int64_t usual_unit_ms, int64_t *ms);
 
-/* A bare number is seconds. */
-bool duration_read(const char *text, int64_t *ms);
-
-/* "5", "5+3" or "10s+100ms": bare numbers are minutes, and then seconds. */
+/* "5+3" is five minutes and three seconds a move; "10s+100ms" and "5" are clocks too. */
 bool duration_read_clock(const char *text, int64_t *initial_ms, int64_t *increment_ms);

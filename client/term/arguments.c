@@ -78,7 +78,9 @@ static bool read_value(const char *command, int option, Arguments *arguments) {
     case 'c':
         return demand(
             duration_read_clock(optarg, &setup->clock.initial_ms, &setup->clock.increment_ms),
-            command, DURATION_CLOCK_HELP);
+            command,
+            "--clock takes minutes and an increment in seconds, such as 5+3, or units, as in "
+            "10s+100ms");
     case 'T':
         return read_timeout(command, &arguments->app.link);
     case 'M':
