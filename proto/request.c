@@ -21,12 +21,27 @@ void request_refuse(Request *request, ErrorCode error, const char *format, ...) 
     va_end(arguments);
 }
 
-static json_t *present(const json_t *object, const char *key) {
-    json_t *value = json_object_get(object, key);
-    return json_is_null(value) ? NULL : value;
+/* A field, whichever parser read it. */
+typedef struct {
+    bool present, is_integer;
+    const char *text;
+    int64_t number;
+    const json_t *json;
+} Value;
+
+static Value member_of(const json_t *object, const char *key) {
+    const json_t *json = json_object_get(object, key);
+    return (Value){json && !json_is_null(json), json_is_integer(json), json_string_value(json),
+                   json_integer_value(json), json};
 }
 
-bool request_has(const Request *request, const char *key) { return present(request->json, key); }
+static Value field_of(const Request *request, const char *key) {
+    if (request->json) return member_of(request->json, key);
+    const FlatField *field = flat_find(&request->flat, key);
+    return field ? (Value){true, !field->text, field->text, field->number} : (Value){0};
+}
+
+bool request_has(const Request *request, const char *key) { return field_of(request, key).present; }
 
 bool request_need(Request *request, const char *key) {
     if (request_has(request, key)) return true;
@@ -35,18 +50,16 @@ bool request_need(Request *request, const char *key) {
 }
 
 const char *request_text(Request *request, const char *key) {
-    const json_t *value = present(request->json, key);
-    if (value && !json_is_string(value))
+    Value value = field_of(request, key);
+    if (value.present && !value.text)
         request_refuse(request, ERROR_BAD_REQUEST, "\"%s\" must be a string.", key);
-    return json_string_value(value);
+    return value.text;
 }
 
-static int64_t read_int(Request *request, const json_t *object, const char *key, int64_t min,
-                        int64_t max, int64_t otherwise) {
-    const json_t *value = present(object, key);
-    if (!value) return otherwise;
-    int64_t number = json_integer_value(value);
-    if (json_is_integer(value) && number >= min && number <= max) return number;
+static int64_t read_int(Request *request, Value value, const char *key, int64_t min, int64_t max,
+                        int64_t otherwise) {
+    if (!value.present) return otherwise;
+    if (value.is_integer && value.number >= min && value.number <= max) return value.number;
     if (max == INT64_MAX)
         request_refuse(request, ERROR_BAD_REQUEST,
                        "\"%s\" must be an integer, %" PRId64 " or more.", key, min);
@@ -58,14 +71,14 @@ static int64_t read_int(Request *request, const json_t *object, const char *key,
 
 int64_t request_int(Request *request, const char *key, int64_t min, int64_t max,
                     int64_t otherwise) {
-    return read_int(request, request->json, key, min, max, otherwise);
+    return read_int(request, field_of(request, key), key, min, max, otherwise);
 }
 
 bool request_bool(Request *request, const char *key) {
-    const json_t *value = present(request->json, key);
-    if (value && !json_is_boolean(value))
+    Value value = field_of(request, key);
+    if (value.present && !json_is_boolean(value.json))
         request_refuse(request, ERROR_BAD_REQUEST, "\"%s\" must be true or false.", key);
-    return json_is_true(value);
+    return json_is_true(value.json);
 }
 
 const Game *request_game(Request *request, const Game *otherwise) {
@@ -78,28 +91,31 @@ const Game *request_game(Request *request, const Game *otherwise) {
 }
 
 TimeControl request_clock(Request *request) {
-    const json_t *clock = present(request->json, "clock");
-    if (clock && !present(clock, "initial_ms"))
+    Value clock = field_of(request, "clock");
+    Value initial = member_of(clock.json, "initial_ms"),
+          increment = member_of(clock.json, "increment_ms");
+    if (clock.present && !initial.present)
         request_refuse(request, ERROR_BAD_REQUEST,
                        "\"clock\" must look like {\"initial_ms\":60000,\"increment_ms\":1000}.");
-    return (TimeControl){read_int(request, clock, "initial_ms", 1, LIMIT_CLOCK_MS, 0),
-                         read_int(request, clock, "increment_ms", 0, LIMIT_CLOCK_MS, 0)};
+    return (TimeControl){read_int(request, initial, "initial_ms", 1, LIMIT_CLOCK_MS, 0),
+                         read_int(request, increment, "increment_ms", 0, LIMIT_CLOCK_MS, 0)};
 }
 
 const char *request_move(Request *request) {
-    const json_t *value = present(request->json, "move");
-    if (json_is_string(value)) return json_string_value(value);
-    if (json_is_integer(value)) {
-        json_object_set_new(request->json, "move",
-                            json_sprintf("%" JSON_INTEGER_FORMAT, json_integer_value(value)));
+    Value value = field_of(request, "move");
+    if (value.text) return value.text;
+    if (value.is_integer) {
+        snprintf(request->digits, sizeof request->digits, "%" PRId64, value.number);
+        return request->digits;
     }
     return request_need(request, "move") ? request_text(request, "move") : NULL;
 }
 
 size_t request_texts(Request *request, const char *key, const char **texts, size_t limit) {
-    const json_t *array = present(request->json, key);
+    Value value = field_of(request, key);
+    const json_t *array = value.json;
     size_t count = json_array_size(array);
-    bool fit = !array || (json_is_array(array) && count <= limit);
+    bool fit = !value.present || (json_is_array(array) && count <= limit);
     for (size_t i = 0; fit && i < count; i++) {
         texts[i] = json_string_value(json_array_get(array, i));
         fit = texts[i] != NULL;
@@ -131,29 +147,33 @@ static void check_shape(Request *request, const char *line, size_t size) {
 }
 
 static void read_id(Request *request, Buf *id) {
-    const json_t *value = present(request->json, "id");
-    if (json_is_integer(value))
-        buf_add_int(id, json_integer_value(value));
-    else if (json_is_string(value) && json_string_length(value) <= LIMIT_ID_BYTES)
-        write_quoted(id, json_string_value(value));
-    else if (value)
+    Value value = field_of(request, "id");
+    if (value.is_integer)
+        buf_add_int(id, value.number);
+    else if (value.text && strlen(value.text) <= LIMIT_ID_BYTES)
+        write_quoted(id, value.text);
+    else if (value.present)
         request_refuse(request, ERROR_BAD_REQUEST,
                        "\"id\" must be an integer, or a string of at most %d bytes.",
                        LIMIT_ID_BYTES);
 }
 
-bool request_parse(Request *request, const char *line, size_t size, Buf *id) {
-    request->type = request->json = NULL;
-    request->error = ERROR_NONE;
+static void parse_fully(Request *request, const char *line, size_t size) {
+    request->flat.count = 0;
     check_shape(request, line, size);
-    if (request->error) return false;
+    if (request->error) return;
     json_error_t error;
-    json_t *json = json_loadb(line, size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
-    request->json = json;
-    if (!json)
+    request->json = json_loadb(line, size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    if (!request->json)
         request_refuse(request, ERROR_BAD_JSON, "That is not JSON (%s). " HOW_TO_START, error.text);
+}
+
+bool request_parse(Request *request, const char *line, size_t size, Buf *id) {
+    request->json = NULL;
+    request->error = ERROR_NONE;
+    if (!flat_parse(&request->flat, line, size)) parse_fully(request, line, size);
     read_id(request, id);
-    request->type = json_string_value(json_object_get(json, "type"));
+    request->type = field_of(request, "type").text;
     if (!request->type)
         request_refuse(request, ERROR_BAD_REQUEST,
                        "A request is an object with a string \"type\". " HOW_TO_START);

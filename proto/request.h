@@ -6,12 +6,15 @@
 #include "common/base/buf.h"
 #include "common/rules/game.h"
 #include "proto/errors.h"
+#include "proto/flat.h"
 
 typedef struct {
     const char *type;
     ErrorCode error;
     Fault fault; /* the message for `error` */
-    void *json;
+    void *json;  /* NULL if `flat` holds the fields */
+    Flat flat;
+    char digits[24]; /* a move that came as a number */
 } Request;
 
 /* An initial time of 0 is no clock. */

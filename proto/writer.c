@@ -8,18 +8,9 @@ static bool is_plain(char byte) {
     return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
 }
 
-void write_quoted(Buf *out, const char *text) {
-    if (!text) {
-        buf_add_text(out, "null");
-        return;
-    }
-    buf_add_char(out, '"');
-    for (;;) {
+static void add_escaped(Buf *out, const char *text) {
+    while (*text) {
         const char *start = text;
-        while (is_plain(*text)) text++;
-        buf_add(out, start, (size_t)(text - start));
-        if (!*text) break;
-        start = text;
         int32_t character = text_next(&text);
         if (character == '"' || character == '\\')
             buf_printf(out, "\\%c", character);
@@ -28,7 +19,23 @@ void write_quoted(Buf *out, const char *text) {
         else
             buf_add(out, start, (size_t)(text - start));
     }
-    buf_add_char(out, '"');
+}
+
+void write_quoted(Buf *out, const char *text) {
+    if (!text) {
+        buf_add_text(out, "null");
+        return;
+    }
+    char *at = buf_reserve(out, strlen(text) + 2);
+    *at++ = '"';
+    while (is_plain(*text)) *at++ = *text++;
+    if (*text) {
+        buf_end_at(out, at);
+        add_escaped(out, text);
+        at = buf_reserve(out, 1);
+    }
+    *at++ = '"';
+    buf_end_at(out, at);
 }
 
 void write_real(Buf *out, const char *key, double value) {

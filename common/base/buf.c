@@ -19,12 +19,13 @@ void buf_free(Buf *buf) {
 }
 
 void buf_add_int(Buf *buf, int64_t value) {
-    char digits[20], *end = digits + sizeof digits, *first = end;
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    do *--first = (char)('0' + rest % 10);
-    while (rest /= 10);
-    if (value < 0) *--first = '-';
-    buf_add(buf, first, (size_t)(end - first));
+    char *at = buf_reserve(buf, 20);
+    if (value < 0) *at++ = '-';
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    for (uint64_t rest = magnitude; rest >= 10; rest /= 10) at++;
+    buf_end_at(buf, at + 1);
+    do *at-- = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
 }
 
 void buf_vprintf(Buf *buf, const char *format, va_list arguments) {

@@ -22,11 +22,22 @@ typedef struct {
 void buf_grow(Buf *buf, size_t extra);
 void buf_free(Buf *buf);
 
+/* For writing in place: makes room for `most` more bytes and returns where they go. buf_end_at then
+ * says where they ended. */
+static inline char *buf_reserve(Buf *buf, size_t most) {
+    if (!buf->data || buf->capacity - buf->size <= most) buf_grow(buf, most);
+    return buf->data + buf->size;
+}
+
+static inline void buf_end_at(Buf *buf, char *end) {
+    buf->size = (size_t)(end - buf->data);
+    *end = '\0';
+}
+
 static inline void buf_add(Buf *buf, const void *bytes, size_t size) {
-    if (!buf->data || buf->capacity - buf->size <= size) buf_grow(buf, size);
-    if (size) memcpy(buf->data + buf->size, bytes, size);
-    buf->size += size;
-    buf->data[buf->size] = '\0';
+    char *at = buf_reserve(buf, size);
+    if (size) memcpy(at, bytes, size);
+    buf_end_at(buf, at + size);
 }
 
 static inline void buf_add_text(Buf *buf, const char *text) { buf_add(buf, text, strlen(text)); }

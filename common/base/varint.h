@@ -7,11 +7,10 @@
 #include "common/base/buf.h"
 
 static inline void varint_add(Buf *out, uint64_t value) {
-    uint8_t bytes[10];
-    size_t size = 0;
-    for (; value >= 0x80; value >>= 7) bytes[size++] = (uint8_t)(value | 0x80);
-    bytes[size++] = (uint8_t)value;
-    buf_add(out, bytes, size);
+    char *at = buf_reserve(out, 10);
+    for (; value >= 0x80; value >>= 7) *at++ = (char)(value | 0x80);
+    *at++ = (char)value;
+    buf_end_at(out, at);
 }
 
 static inline void varint_add_run(Buf *out, Span run) {

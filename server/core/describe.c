@@ -4,10 +4,13 @@
 
 static const char *const status_names[] = {"waiting", "playing", "over"};
 
+/* Positions and moves need no escaping and are most of a message, so they are written in place. */
 void describe_position(Buf *out, const char *key, const Game *game, const Position *position) {
-    char text[POSITION_TEXT_SIZE];
-    game->write_position(position, text);
-    write_text(out, key, text);
+    write_key(out, key);
+    char *at = buf_reserve(out, POSITION_TEXT_SIZE + 2);
+    *at++ = '"';
+    game->write_position(position, at);
+    buf_end_at(out, stpcpy(at + strlen(at), "\""));
 }
 
 void describe_move(Buf *out, const char *key, const Game *game, Move move) {
@@ -18,7 +21,15 @@ void describe_move(Buf *out, const char *key, const Game *game, Move move) {
 
 void describe_moves(Buf *out, const char *key, const Game *game, const Move *moves, int count) {
     write_array(out, key);
-    for (int i = 0; i < count; i++) describe_move(out, NULL, game, moves[i]);
+    char *at = buf_reserve(out, (size_t)count * (MOVE_TEXT_SIZE + 2));
+    for (int i = 0; i < count; i++) {
+        if (i) *at++ = ',';
+        *at++ = '"';
+        game->write_move(moves[i], at);
+        while (*at) at++;
+        *at++ = '"';
+    }
+    buf_end_at(out, at);
     write_array_end(out);
 }
 
