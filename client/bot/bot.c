@@ -166,8 +166,11 @@ static void take_rejection(Bot *bot, const Push *push) {
 static void take_parting(Bot *bot, const Push *push) {
     BotSeat *seat = map_get(&bot->seats.by_room, push->room);
     if (seat && push->type == PUSH_CLOSED) seats_remove(&bot->seats, seat);
-    if (is_our_room(bot, push->room) && !bot->seats.playing && finished(bot) < bot->config->games)
+    if (!is_our_room(bot, push->room) || bot->seats.playing) return;
+    if (finished(bot) < bot->config->games)
         fail(bot, "the opponent has left the room, or it was closed");
+    else
+        stop(bot);
 }
 
 static void on_push(void *owner, const Push *push) {

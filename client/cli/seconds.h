@@ -4,6 +4,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Reads seconds, with any fraction, from `min_ms` to a day; or reports the misuse. */
+/* Reads a duration of at least `min_ms`, or reports the misuse and returns false. */
 bool command_read_seconds(const char *name, const char *option, const char *text, int64_t min_ms,
                           int64_t *ms);

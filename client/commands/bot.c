@@ -8,32 +8,27 @@
 static const char help[] =
     "Usage: tictactwo bot [SERVER] [OPTION]... --level LEVEL\n"
     "       tictactwo bot [SERVER] [OPTION]... -- COMMAND [ARGUMENT]...\n"
-    "Put a built-in player or your own program on a server.\n"
+    "Put a built-in player or your own program on a server. With no --games, --vs or\n"
+    "--room it stays and plays what it is given, as in a tournament.\n"
     "\n"
-    "COMMAND reads a `turn` message, one line of JSON, from standard input whenever it is to "
-    "move,\n"
-    "and prints one of the turn's \"legal\" moves on a line. Its standard error is passed on. If "
-    "it\n"
-    "fails you are told how, that game is resigned, and it starts again for the next.\n"
-    "\n"
-    "With no --games, --vs or --room the bot stays and plays what it is given, as in a "
-    "tournament.\n"
+    "COMMAND reads a `turn` message, one line of JSON, whenever it is to move, and\n"
+    "prints one of the turn's \"legal\" moves on a line. Its standard error is passed\n"
+    "on. If it fails you are told how, that game is resigned, and it starts again.\n"
     "\n"
     "  --name NAME          the bot's name\n"
-    "  --token TOKEN        the token of a registered name (or $TICTACTWO_TOKEN); it is "
-    "remembered\n"
+    "  --token TOKEN        a registered name's token (or $TICTACTWO_TOKEN); saved\n"
     "  --level LEVEL        " LEVEL_NAMES "\n"
-    "  --game GAME          tictactwo (default) or tictactoe\n"
+    "  --game G             tictactwo (default) or tictactoe\n"
     "  --games N            seek N games, then exit\n"
-    "  --vs LEVEL           play them against the server's computer (one game by default)\n"
-    "  --room CODE          join or create this room, and take rematches there\n"
-    "  --parallel N         have up to N of those games in play at once (default 1)\n"
-    "  --jobs N             run up to N copies of COMMAND when turns are waiting (default 1)\n"
+    "  --vs LEVEL           play them against the server's computer (default: one)\n"
+    "  --room CODE          join or create this room; play until the opponent leaves\n"
+    "  --parallel N         have up to N of the games in play at once (default 1)\n"
+    "  --jobs N             run up to N copies of COMMAND when turns wait (default 1)\n"
     "  --move-time SECONDS  how long COMMAND may take for a move (default 10)\n"
-    "  --ping SECONDS       ping after this much silence, reconnect after twice (default 5)\n"
+    "  --ping SECONDS       silence before a ping; twice that reconnects (default 5)\n"
     "  --ca FILE            use TLS, and trust this certificate\n"
     "\n"
-    "Example: tictactwo bot localhost --name mine --vs easy --games 10 -- python3 stdio_bot.py\n";
+    "Example: tictactwo bot --name mine --vs easy --games 10 -- python3 stdio_bot.py\n";
 
 static bool read_level(const char *text, Level *level) {
     if (level_find(text, level)) return true;
@@ -109,6 +104,8 @@ static int read_arguments(int argc, char **argv, BotConfig *config) {
     if (!server_address_parse(optind < own ? argv[optind] : NULL, &config->link.address, &fault))
         return command_misused("bot", "%s", fault.text);
     if (!config->room && *config->link.address.room) config->room = config->link.address.room;
+    if (config->room && config->opponent)
+        return command_misused("bot", "give either --vs or a room");
     if (config->opponent && !config->games) config->games = 1;
     return EXIT_DONE;
 }

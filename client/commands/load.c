@@ -8,23 +8,21 @@
 static const char help[] =
     "Usage: tictactwo load [SERVER] [OPTION]...\n"
     "Play many matches of random moves on a server of your own, and report its speed.\n"
+    "The games are real, and the server keeps their records.\n"
     "\n"
-    "Latency runs from when a move was due until the opponent has it. With --pace, a move that "
-    "had\n"
-    "to wait for the one before it counts that wait too. The games are real, and the server keeps\n"
-    "their records.\n"
+    "Latency runs from when a move was due until the opponent has it. With --pace, a\n"
+    "move that had to wait for the one before it counts that wait too.\n"
     "\n"
     "  --matches N         matches in play at once (default 100)\n"
     "  --rooms N           matches that share each pair of connections (default 1)\n"
-    "  --pace N            moves a second in each match (default 0: as fast as it can)\n"
+    "  --pace N            moves a second in each match (default 0: no waiting)\n"
     "  --duration SECONDS  how long to measure (default 10); Ctrl-C ends it early\n"
     "  --warmup SECONDS    how long to play before that (default 1)\n"
-    "  --game GAME         tictactwo (default) or tictactoe\n"
-    "  --pid PID           also report the CPU time and memory of this server process\n"
-    "  --relay             SERVER is a bare relay that pairs connections and sends both a line "
-    "for\n"
-    "                      each line: the floor to compare with\n"
-    "  --json              print the report as JSON\n";
+    "  --game G            tictactwo (default) or tictactoe\n"
+    "  --pid PID           also report this server process's CPU time and memory\n"
+    "  --relay             SERVER is a bare relay, which pairs connections and sends\n"
+    "                      both a line for each line: the floor to compare with\n"
+    "  --json              print one line of JSON\n";
 
 static bool read_pace(const char *text, int64_t *interval_ns) {
     char *end;

@@ -46,10 +46,10 @@ static bool read_room(const char *rest, ServerAddress *address, Fault *fault) {
 
 static bool read_host(const char *text, Address *at, Fault *fault) {
     if (!*text) return FAIL(fault, "the server's address has no host");
-    if (!text[strspn(text, "0123456789")])
-        return FAIL(fault, "a port needs its host, as in localhost:%.20s", text);
     if (!address_parse(text, at->port, at, fault)) return false;
     if (!*at->host) text_copy(at->host, sizeof at->host, "localhost");
+    if (!at->host[strspn(at->host, "0123456789")])
+        return FAIL(fault, "a port needs its host, as in localhost:%.20s", at->host);
     for (char *letter = at->host; *letter; letter++) *letter = text_lower(*letter);
     return at->port || FAIL(fault, "a server's port cannot be 0");
 }

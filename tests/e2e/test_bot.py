@@ -9,6 +9,7 @@ import time
 import pytest
 
 from bot_scripts import ANSWER, EXAMPLES, FIRST_LEGAL, play_out, script, start_bot
+from classroom import Host
 from harness import BUILD, PATIENCE, wait_until
 
 
@@ -63,6 +64,29 @@ def test_in_a_room_from_a_link_it_takes_rematches_until_stopped(server, user):
     assert result.returncode == 0 and "Played 2: won 1, lost 1, drew 0." in result.stdout
 
 
+@pytest.mark.parametrize("flags, status", [((), 0), (("--games", 2), 1)])
+def test_in_a_room_it_ends_when_the_opponent_leaves(server, user, flags, status):
+    ann = server.hello("ann")
+    ann.call("create", room="r")
+    bot = start_bot(user, server.address, "--room", "r", *flags)
+    ann.wait_for("turn")
+    ann.call("leave")
+    result = bot.wait()
+    assert result.returncode == status and "beat ann (resigned" in result.stdout
+
+
+def test_it_stays_and_plays_a_tournament(server, user):
+    host = Host(server, user)
+    host.enrol("a", "b")
+    bots = [start_bot(user, server.address, name=name, env={"TICTACTWO_TOKEN": token})
+            for name, token in host.tokens.items()]
+    host.start()
+    assert [(row["points"], row["forfeits"]) for row in host.finished().values()] == [(1, 0)] * 2
+    for bot in bots:
+        bot.out.wait_for(r"Tournament 1 .*: finished")
+        assert bot.popen.poll() is None
+
+
 def test_two_bots_play_a_series_in_one_room(server, user):
     bots = [start_bot(user, server.address, "--room", "r", "--games", 3, name=name)
             for name in "ab"]
@@ -71,7 +95,7 @@ def test_two_bots_play_a_series_in_one_room(server, user):
 
 
 def test_200_games_at_once_each_get_their_own_moves(server, user):
-    command = script("print(turn['legal'][turn['match'] % 31], flush=True)")
+    command = script("print(turn['legal'][turn['match'] % 17], flush=True)")
     bot = start_bot(user, server.address, "--game", "tictactwo", "--games", 200, "--parallel", 200,
                     "--jobs", 2, command=command)
     ann, turns = server.hello("ann"), {}
@@ -80,7 +104,7 @@ def test_200_games_at_once_each_get_their_own_moves(server, user):
         turn = ann.wait_for("turn", yours=True)
         turns[turn["room"]] = turn
     for room, turn in turns.items():
-        ann.send("move", room=room, move=turn["legal"][-1])
+        ann.send("move", room=room, move=turn["legal"][turn["match"] % 19])
     for _ in turns:
         turn = ann.wait_for("turn", yours=True)
         assert turn["ply"] == turns[turn["room"]]["ply"] + 2

@@ -36,9 +36,15 @@ TEST(addresses_are_read_as_typed_or_pasted) {
 
 TEST(bad_addresses_are_refused_with_the_cause) {
     static const char *const cases[][2] = {
-        {"", "no host"},           {"7332", "localhost:7332"},       {"lab:0", "cannot be 0"},
-        {"lab:99999", "65535"},    {"ftp://lab", "not ftp://"},      {"[::1", "not an address"},
-        {"a b", "not an address"}, {"lab/?room=a%20b", "room code"},
+        {"", "no host"},
+        {"[8]", "localhost:8"},
+        {"7332", "localhost:7332"},
+        {"lab:0", "cannot be 0"},
+        {"lab:99999", "65535"},
+        {"ftp://lab", "not ftp://"},
+        {"[::1", "not an address"},
+        {"a b", "not an address"},
+        {"lab/?room=a%20b", "room code"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ServerAddress address;
