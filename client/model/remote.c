@@ -315,7 +315,7 @@ void remote_lose_link(Source *source, const char *cause) {
     for (int seat = 1; seat <= 2; seat++)
         view->seats[seat - 1].clock_ms = view_clock_ms(view, seat);
     view->offline = true;
-    view_note(view, NOTE_INFO, "The connection is lost (%s). Reconnecting...", cause);
+    view_note(view, NOTE_INFO, "Reconnecting: %s.", cause);
 }
 
 void remote_enter(Source *source, const Setup *setup) {

@@ -98,8 +98,7 @@ static void draw_status(Screen *screen) {
     if (view->stage == STAGE_OVER)
         canvas_text(canvas, y++, 2, STYLE_ACCENT | STYLE_BOLD, words_result(&view->record).text);
     if (view->offline)
-        status = words_format("The connection is lost. Reconnecting..."),
-        style = STYLE_BAD | STYLE_BOLD;
+        status = words_format("Waiting for the server..."), style = STYLE_BAD | STYLE_BOLD;
     else if (view->table_percent >= 0)
         status = words_format("%s  (solving: %d%%)", status.text, view->table_percent);
     else if (view->is_replay)

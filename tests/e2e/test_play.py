@@ -166,7 +166,7 @@ def test_a_silent_link_is_noticed_and_the_move_sent_again(user, server, proxy):
     ann, bob = ann_meets_bob(user, server, "--timeout", "1", address=proxy.address)
     proxy.silence()
     ann.type("A5")
-    ann.out.wait_for(r"(?s)connection is lost.*Reconnected.*played A5")
+    ann.out.wait_for(r"(?s)Reconnecting: lost the connection.*Reconnected.*played A5")
     bob.wait_for("state", ply=1, last="A5")
 
 
@@ -243,3 +243,19 @@ def test_register_history_and_replay(new_user, server):
     text = stranger.run("replay", server.address, "--match", public, "--export").stdout
     assert re.fullmatch(r"game: tictactoe\nplayer 1: ann\nplayer 2: computer \(easy\)\n"
                         r"moves: 5 \d\nresult: 0-1 resigned\n", text)
+
+
+def test_a_person_is_seated_for_each_game_of_a_tournament(user, server):
+    user.run("register", server.address, "--name", "ann")
+    ann = user.start("play", server.address, "--lobby")
+    ann.out.wait_for("Waiting to be given a game")
+    bob = server.hello("bob")
+    bob.call("register")
+    user.run("admin", server.address, "--data", server.data, "tournament", "start",
+             "--game", "tictactoe", "--openings", "0", "--clock", "10")
+    for _ in range(2):
+        ann.out.wait_for(r"is ann \(you\)")
+        ann.type("resign")
+        bob.wait_for("state", status="over")
+    ann.out.wait_for("tournament .* is finished")
+    assert "Play again" not in ann.out.text
