@@ -92,6 +92,16 @@ static void send_question(Runner *runner) {
     uv_timer_start(&runner->timer, on_begin, 0, 0);
 }
 
+static void drop_ended_child(Runner *runner, const char *when) {
+    ChildEnd end = child_end(runner->child);
+    if (end.signal || end.status)
+        outlet_say(runner->config.errors,
+                   "tictactwo: the command crashed %s, with %s %d; the next turn starts it again.",
+                   when, end.signal ? "signal" : "exit status",
+                   end.signal ? end.signal : end.status);
+    stop_child(runner, 0);
+}
+
 /* Whether it ended after an earlier game, so that this one should not pay for it. */
 static bool ended_between_games(const Runner *runner) {
     return runner->phase == RUNNER_ASKING && runner->answered_match >= 0 &&
@@ -110,11 +120,7 @@ static bool look(Runner *runner) {
     } else if (runner->phase == RUNNER_DRAINING) {
         diagnose_silence(runner);
     } else if (ended_between_games(runner)) {
-        if (end.signal || end.status)
-            outlet_say(runner->config.errors,
-                       "tictactwo: the command crashed after its last move, with %s %d",
-                       end.signal ? "signal" : "status", end.signal ? end.signal : end.status);
-        stop_child(runner, 0);
+        drop_ended_child(runner, "after its last move");
         send_question(runner);
     } else {
         diagnose_end(runner, end);
@@ -124,7 +130,10 @@ static bool look(Runner *runner) {
 
 static void on_change(void *owner) {
     Runner *runner = owner;
-    if (runner->phase != RUNNER_IDLE) look(runner);
+    if (runner->phase != RUNNER_IDLE)
+        look(runner);
+    else if (runner->answered_match < 0 && child_end(runner->child).ended)
+        drop_ended_child(runner, "before its first turn"); /* so that no game has to show it */
 }
 
 static void on_timer(uv_timer_t *timer) {

@@ -10,7 +10,7 @@ import pytest
 
 from bot_scripts import ANSWER, EXAMPLES, FIRST_LEGAL, play_out, script, start_bot
 from classroom import Host
-from harness import BUILD, PATIENCE, wait_until
+from harness import BUILD, PATIENCE, ROOT, wait_until
 
 
 @pytest.mark.parametrize("game", ["tictactwo", "tictactoe"])
@@ -177,6 +177,12 @@ def test_the_socket_examples_resume_by_token_and_stay(server, user, kind):
     bot.out.wait_for(play_out(ann)["result"]["reason"])
     server.stop()
     assert "closed the connection" in bot.wait().stderr
+
+
+def test_the_manuals_first_bot_plays(server, user):
+    source = re.search(r"```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.S)[1]
+    result = user.run("bot", server.address, "--vs", "easy", "--", sys.executable, "-Ic", source)
+    assert result.stderr == "" and "Played 1" in result.stdout
 
 
 def test_a_given_token_is_remembered(server, user):

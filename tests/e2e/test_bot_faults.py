@@ -42,6 +42,14 @@ def test_a_fault_is_named_loses_one_game_and_the_next_is_played(server, user, fa
     assert 'position ".../.../X.. 2"' in result.stderr
 
 
+def test_a_crash_at_the_start_is_told_at_once_and_can_be_mended_before_the_game(server, user):
+    bot = start_bot(user, server.address, "--games", 1, command=["sh", "mine.sh", *FIRST_LEGAL])
+    bot.err.wait_for("crashed before its first turn, with exit status")
+    (user.home / "mine.sh").write_text('exec "$@"')
+    ann = server.hello("ann")
+    assert play_out(ann, seek(ann))["result"]["reason"] == "line"
+
+
 def test_a_command_that_outlasts_the_clock_is_diagnosed(server, user):
     ann = server.hello("ann")
     ann.call("create", game="tictactoe", room="r", seat=2, clock={"initial_ms": 300})
