@@ -80,7 +80,8 @@ static void advance(Bot *bot) {
     if (!bot->link || !config->games || bot->awaited) return;
     int64_t playing = (int64_t)bot->seats.playing;
     bool waiting = bot->seats.all.count > bot->seats.playing;
-    if (finished(bot) >= config->games && !playing)
+    /* A command that lost the last game on time is still owed its diagnosis. */
+    if (finished(bot) >= config->games && !playing && !mind_is_busy(&bot->mind))
         stop(bot);
     else if (!config->room && !waiting && playing < config->parallel &&
              finished(bot) + playing < config->games)
@@ -241,13 +242,7 @@ static void on_status(void *owner, LinkStatus status, const char *detail) {
     bot->welcomed = true;
 }
 
-static void on_answer(void *owner, Thought *thought, const Question *question,
-                      const Answer *answer) {
-    Bot *bot = owner;
-    if (thought)
-        seats_take_answer(&bot->seats, CONTAINER_OF(thought, BotSeat, thought), question->game,
-                          answer);
-    if (answer->kind == ANSWER_MOVE) return;
+static void report_fault(Bot *bot, const Question *question, const Answer *answer, bool in_play) {
     char position[POSITION_TEXT_SIZE];
     question->game->write_position(&question->position, position);
     outlet_say(&bot->errors, "tictactwo: match %" PRId64 ", position \"%s\": the command %s",
@@ -256,7 +251,17 @@ static void on_answer(void *owner, Thought *thought, const Question *question,
         fail(bot, "there is no command to play with");
     else
         outlet_say(&bot->errors, "tictactwo: %s; the command starts again for the next.",
-                   thought ? "resigning that game" : "that game is over");
+                   in_play ? "resigning that game" : "that game is over");
+}
+
+static void on_answer(void *owner, Thought *thought, const Question *question,
+                      const Answer *answer) {
+    Bot *bot = owner;
+    if (thought)
+        seats_take_answer(&bot->seats, CONTAINER_OF(thought, BotSeat, thought), question->game,
+                          answer);
+    if (answer->kind != ANSWER_MOVE) report_fault(bot, question, answer, thought != NULL);
+    advance(bot);
 }
 
 static void on_signal(uv_signal_t *signal, int number UNUSED) { stop(signal->data); }

@@ -65,6 +65,12 @@ void mind_forget(Mind *mind, Thought *thought) {
     buf_free(&thought->line);
 }
 
+bool mind_is_busy(const Mind *mind) {
+    for (int i = 0; i < job_count(mind); i++)
+        if (mind->jobs[i].runner.phase != RUNNER_IDLE) return true;
+    return false;
+}
+
 void mind_close(Mind *mind) {
     CHECK(!mind->waiting.count);
     for (int i = 0; i < job_count(mind); i++) runner_close(&mind->jobs[i].runner);

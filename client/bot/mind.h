@@ -54,4 +54,7 @@ void mind_ask(Mind *mind, Thought *thought, const Question *question);
 /* Call this before the thought goes away. */
 void mind_forget(Mind *mind, Thought *thought);
 
+/* Whether a command still owes an answer, even to a forgotten thought. */
+bool mind_is_busy(const Mind *mind);
+
 void mind_close(Mind *mind);

@@ -86,7 +86,8 @@ static void lose(Link *link, const char *cause) {
 static void say_hello(Link *link) {
     const LinkConfig *config = &link->config;
     const char *name = !link->was_up && config->name ? config->name : link->identity.name;
-    const char *token = !link->was_up && config->token ? config->token : link->identity.token;
+    bool given = !link->was_up && config->token && *config->token;
+    const char *token = given ? config->token : link->identity.token;
     Buf hello = {0};
     write_message(&hello, "hello");
     write_int(&hello, "protocol", PROTOCOL_VERSION);
