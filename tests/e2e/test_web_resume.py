@@ -66,6 +66,19 @@ def test_a_host_who_slept_gets_the_same_code_again(new_server, new_proxy, new_ta
     host.see("Your move", "h1")
 
 
+def test_a_host_who_changes_name_keeps_the_invitation(server, new_tab):
+    bob = server.hello("bob")
+    tab = new_tab(server)
+    room = invite(tab)
+    tab.tap("#account")
+    tab.sign_in("bob")
+    tab.see("taken", ".problem")
+    tab.sign_in("ann")
+    wait_until(lambda: [each["players"] for each in bob.call("list")["rooms"]] == [["ann", None]])
+    bob.call("join", room=room)
+    tab.see("Your move", "h1")
+
+
 def test_a_friend_who_comes_too_early_is_let_in(server, new_tab):
     tab = new_tab(server, "?room=later")
     tab.see("Room LATER is not open", "h1")

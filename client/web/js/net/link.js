@@ -91,6 +91,7 @@ export class Link {
   request(type, fields) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
     const id = ++this.#lastId;
+    this.#expectAnswer(SILENCE_MS);
     this.#socket.send(JSON.stringify({ ...fields, type, id }));
     return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
   }

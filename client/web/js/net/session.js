@@ -52,12 +52,19 @@ export class Session {
   async signIn(credentials) {
     const before = this.player.online && this.player.credentials;
     const token = credentials.token ?? this.profiles.find(credentials.name ?? "")?.token;
-    this.partner.player.disconnect();
+    // A waiting room goes with the old name. Its page opens it again, with the same code.
+    const waiting = this.profiles.current?.waiting;
+    if (before) {
+      this.tidy(null);
+      await this.request("ping");
+    }
     try {
       await this.player.attempt({ ...credentials, token });
     } catch (error) {
       if (before) this.connect(before);
       throw error;
+    } finally {
+      this.profiles.update({ waiting });
     }
   }
 

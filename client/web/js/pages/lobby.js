@@ -20,11 +20,11 @@ const GAMES_LISTED = 12;
 const GAMES_RECALLED = 6;
 const DEMO_STEP_MS = 1500;
 
-/** A short game that a slide wins. */
+/** The end of a game, in which a careless slide opens a line. */
 const DEMO = [
   { text: "...../.A.../..b../.a.B./..... 5 1 -" },
   { text: "...../.AC../..b../.a.B./..... 5 2 -", last: "C2" },
-  { text: "...../.AC../..b../.a.B./..... 1 1 9" },
+  { text: "...../.AC../..b../.a.B./..... 1 1 9", last: "m1" },
   { text: "...../DAC../..b../.a.B./..... 1 2 -", last: "D4", line: [5, 6, 7] },
 ];
 

@@ -57,7 +57,8 @@ export class RoomPage {
   /** The game ended while this device was away, and its room is gone. @param {Room} room */
   #keepResult(room) {
     room.closed = true;
-    this.#showing = this.#showing && { ...this.#showing, kind: "stale" };
+    this.#showing?.over.abort();
+    this.#showing = null;
     this.#update();
   }
 

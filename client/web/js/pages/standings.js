@@ -28,7 +28,7 @@ const WORDS = {
   "sonneborn-berger": "Sonneborn–Berger",
 };
 
-const COLUMNS = ["#", "Name", "Points", "W–D–L", "Tie-break", "Accuracy"];
+const COLUMNS = ["#", "Name", "Pts", "W–D–L", "TB", "Acc."];
 
 /** @param {Entrant} entrant */
 function entrantCells({ rank, name, points, wins, draws, losses, tiebreak, accuracy, withdrawn }) {
@@ -117,8 +117,8 @@ export function showStandings(page, tournament) {
     redraw(header, [name, status, round, played, total], () => heading(reply));
     redraw(ranks, [standings, session.player.name], () => tables(standings, session.player.name));
     key.textContent =
-      `Tie-break: ${WORDS[reply.tiebreak_name]}. ` +
-      "Accuracy: the share of moves that kept the position’s value.";
+      `W–D–L: won, drawn, lost. TB: the ${WORDS[reply.tiebreak_name]} tie-break. ` +
+      "Acc.: accuracy, the share of moves that kept the position’s value.";
     screen.style.setProperty("--columns", String(ranks.children.length));
     screen.style.setProperty("--rows", String(ranks.querySelector("tbody")?.rows.length ?? 1));
 

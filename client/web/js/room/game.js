@@ -152,10 +152,9 @@ export class GameView {
   /** @param {string} start @param {string[]} moves */
   #drawMoves(start, moves) {
     const { seat } = new Position(start);
-    if (this.#moves.children.length === moves.length) return;
-    const items = moves.map((move, index) => h("li", {}, ...moveLabel(move, moverOf(seat, index))));
-    this.#moves.replaceChildren(...items);
-    this.#moves.scrollTop = this.#moves.scrollHeight;
+    const items = () =>
+      moves.map((move, index) => h("li", {}, ...moveLabel(move, moverOf(seat, index))));
+    if (redraw(this.#moves, moves, items)) this.#moves.scrollTop = this.#moves.scrollHeight;
   }
 
   /** @param {Message} message */

@@ -64,14 +64,16 @@ const drawnFrom = new WeakMap();
 /**
  * Fills `element` anew only if `data` has changed, so that focus and a press under way survive.
  * @param {Element} element @param {unknown} data @param {() => Child[]} draw
+ * @returns {boolean} whether it had
  */
 export function redraw(element, data, draw) {
   const key = JSON.stringify(data);
-  if (drawnFrom.get(element) === key) return;
+  if (drawnFrom.get(element) === key) return false;
   drawnFrom.set(element, key);
   const focused = element.contains(document.activeElement);
   fill(element, ...draw());
   if (focused) element.querySelector("button")?.focus({ preventScroll: true });
+  return true;
 }
 
 /** @param {string} id */
