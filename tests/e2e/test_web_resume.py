@@ -1,4 +1,5 @@
 """Who a tab is, and how it gets back into its game."""
+import pytest
 from browser import PHONE
 from harness import wait_until
 
@@ -45,6 +46,21 @@ def test_a_game_outlives_a_killed_server(server, new_tab):
     tab.move("B2")
     assert bob.wait_for("state", ply=3)["last"] == "B2"
     assert tab.texts("#connection") == [""]
+
+
+@pytest.mark.parametrize("room_survives", [True, False])
+def test_a_result_lost_with_the_link_is_shown(server, proxy, new_tab, room_survives):
+    tab, bob = new_tab(proxy), server.hello("bob")
+    bob.call("join", room=invite(tab))
+    tab.see("", ".cell.open")
+    name = tab.name
+    proxy.silence()
+    bob.call("resign")
+    if not room_survives:
+        server.restart()
+    proxy.cut()
+    tab.see("bob resigned.")
+    assert tab.texts("h1")[0] in ("You win!", f"\u2068{name}\u2069 wins")
 
 
 def sleep_through_the_grace_period(tab, proxy, onlooker):
