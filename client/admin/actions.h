@@ -1,6 +1,8 @@
 /* What `tictactwo admin` can do. An action prints its result or the cause of its failure. */
 #pragma once
 
+#include <stdio.h>
+
 #include "client/admin/desk.h"
 
 typedef struct {
@@ -26,6 +28,8 @@ int action_send_list(Desk *desk, const char *list);
 /* server_actions.c */
 bool action_on_name(Order *order);
 bool action_who(Order *order);
+/* Lists the members whom a `who` reply lacks, if there are any. */
+void action_print_missing(FILE *out, const char *label, const Reply *who);
 bool action_abort(Order *order);
 bool action_steps(Order *order);
 bool action_backup(Order *order);

@@ -64,18 +64,22 @@ static void add_progress(Buf *out, const Reply *reply) {
                    reply_count(reply, "round"), reply_count(reply, "rounds"));
 }
 
+static void print_notes(const Reply *reply) {
+    bool buchholz = text_same(reply_text(reply, "tiebreak_name"), "buchholz");
+    printf("\nTournament %" PRId64 ": %s, %s, seed %" PRId64 ".\n"
+           "Ties are broken by %s, then accuracy, then wins.\n"
+           "Accuracy is the share of moves that kept the position's value.\n",
+           reply_count(reply, "tournament"), reply_text(reply, "game"), reply_text(reply, "format"),
+           reply_count(reply, "settings.seed"), buchholz ? "Buchholz" : "Sonneborn-Berger");
+}
+
 void scoreboard_print(const Desk *desk) {
     Buf progress = {0};
     add_progress(&progress, desk->reply);
     if (desk->form == OUTPUT_TABLE) printf("%s\n", progress.data);
     buf_free(&progress);
     desk_print(desk, "standings", table_columns, csv_columns);
-    if (desk->form == OUTPUT_TABLE)
-        printf("\nTies are broken by %s, then accuracy, then wins.\n"
-               "Accuracy is the share of moves that kept the position's value.\n",
-               text_same(reply_text(desk->reply, "tiebreak_name"), "buchholz")
-                   ? "Buchholz"
-                   : "Sonneborn-Berger");
+    if (desk->form == OUTPUT_TABLE) print_notes(desk->reply);
 }
 
 /* The grid's rows stand between brackets. */
@@ -141,10 +145,15 @@ static void add_screen(Buf *out, const Reply *reply, int width, int height) {
     }
 }
 
+static struct winsize screen_size(void) {
+    struct winsize size = {0};
+    bool known = !ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) && size.ws_row >= 6 && size.ws_col;
+    return known ? size : (struct winsize){24, 80};
+}
+
 /* Draws over the last picture and changes no mode, so an interrupt leaves nothing to restore. */
 static void draw(const Reply *reply) {
-    struct winsize size = {0};
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) || size.ws_row < 6) size = (struct winsize){24, 80};
+    struct winsize size = screen_size();
     Buf text = {0}, screen = {0};
     add_screen(&text, reply, size.ws_col, size.ws_row - 1);
     for (const char *line = text.data; *line; line += strcspn(line, "\n") + 1) {
@@ -180,7 +189,8 @@ bool scoreboard_follow(Desk *desk) {
                 status_of(desk->reply) != TOURNAMENT_FINISHED;
     int64_t stage = -1;
     desk->tournament = reply_count(desk->reply, "tournament");
-    if (live) fputs("\x1b[H\x1b[2J", stdout);
+    /* What is on the screen scrolls away, so that it can still be read. */
+    for (int line = live ? screen_size().ws_row : 0; line > 0; line--) putchar('\n');
     while (status_of(desk->reply) != TOURNAMENT_FINISHED) {
         if (live) draw(desk->reply);
         usleep(POLL_MS * 1000);

@@ -17,13 +17,26 @@ static bool call_and_confirm(Order *order, const char *key) {
 bool action_on_name(Order *order) { return call_and_confirm(order, "name"); }
 bool action_abort(Order *order) { return call_and_confirm(order, "room"); }
 
+void action_print_missing(FILE *out, const char *label, const Reply *who) {
+    const Reply *missing = reply_at(who, "missing");
+    size_t count = reply_size(missing);
+    if (count) fprintf(out, "%s: ", label);
+    for (size_t i = 0; i < count; i++)
+        fprintf(out, "%s%s", reply_text(reply_item(missing, i), ""), i + 1 < count ? ", " : "\n");
+}
+
 bool action_who(Order *order) {
-    static const Column table[] = {{"Name", "name"},        {"Address", "address"},
-                                   {"Roster", "member"},    {"Games", "games"},
-                                   {"Last error", "error"}, {0}};
+    static const Column table[] = {{"Name", "name"},
+                                   {"Address", "address"},
+                                   {"Roster", "member"},
+                                   {"Admin", "admin", .optional = true},
+                                   {"Games", "games"},
+                                   {"Last error", "error"},
+                                   {0}};
     static const Column csv[] = {{"name", "name"},
                                  {"address", "address"},
                                  {"member", "member"},
+                                 {"admin", "admin"},
                                  {"games", "games"},
                                  {"connected", "connected_at", CELL_TIME},
                                  {"error", "error"},
@@ -31,11 +44,8 @@ bool action_who(Order *order) {
                                  {0}};
     Desk *desk = &order->desk;
     if (!desk_print_pages(desk, order->request, "connections", table, csv)) return false;
-    const Reply *missing = reply_at(desk->reply, "missing");
-    size_t count = desk->form == OUTPUT_TABLE ? reply_size(missing) : 0;
-    if (count) printf("\nOn the roster but not connected: ");
-    for (size_t i = 0; i < count; i++)
-        printf("%s%s", reply_text(reply_item(missing, i), ""), i + 1 < count ? ", " : "\n");
+    if (desk->form == OUTPUT_TABLE)
+        action_print_missing(stdout, "\nOn the roster but not connected", desk->reply);
     return true;
 }
 

@@ -13,6 +13,10 @@ static bool start(Order *order) {
         total = order->entrant_file ? action_send_file(desk, order->entrant_file)
                                     : action_send_list(desk, group);
         if (!total) return false;
+    } else if (text_same(group, "connected")) {
+        desk_begin(desk, "admin_who");
+        if (!desk_call(desk)) return false;
+        action_print_missing(stderr, "Left out, as they are not connected", desk->reply);
     }
     Buf *request = desk_begin(desk, order->request);
     buf_add_text(request, buf_text(&order->settings));

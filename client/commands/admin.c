@@ -5,6 +5,7 @@
 #include "proto/tournament.h"
 
 #define NAME "admin"
+#define ACTION_WORDS "roster, who, kick, abort, game, backup, tournament or export"
 
 enum {
     TAKES_ID = 1,
@@ -179,9 +180,10 @@ static const Action *find_action(char **words) {
     }
     if (!found && choices.size)
         command_misused(NAME, "'%s' takes one of: %s", words[0], choices.data);
+    else if (!found && *words)
+        command_misused(NAME, "unknown action '%s': choose " ACTION_WORDS, *words);
     else if (!found)
-        command_misused(NAME, "say what to do: roster, who, kick, abort, game, backup, tournament "
-                              "or export");
+        command_misused(NAME, "say what to do: " ACTION_WORDS);
     buf_free(&choices);
     return found;
 }

@@ -15,6 +15,7 @@ static void describe_session(Buf *out, const Session *session) {
     write_text(out, "name", player ? player->name : NULL);
     write_text(out, "address", session->address);
     write_bool(out, "member", player && player->account.member);
+    write_bool(out, "admin", session->is_admin);
     write_int(out, "games", player ? (int64_t)player->playing.count : 0);
     write_int(out, "connected_at", session->connected_at);
     write_text(out, "error", session->last_error);

@@ -150,6 +150,7 @@ def test_ratings_move_only_in_fair_games_between_registered_players(host, server
 
 @pytest.mark.parametrize("words, cause", [
     ("", "say what to do"),
+    ("localhost whoo", "unknown action 'whoo'"),
     ("roster", "import, list, reset, remove"),
     ("roster import", "needs a FILE"),
     ("kick Ann Lee", "needs quotes"),
