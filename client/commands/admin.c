@@ -201,7 +201,7 @@ static int read_operand(const Action *action, char **words, int used, Order *ord
         return command_misused(NAME, "unexpected '%s' (a name with blanks needs quotes)",
                                words[takes]);
     order->operand = *words;
-    bool numeric = *words && !strcmp(action->operand, "MATCH");
+    bool numeric = takes && *words && !strcmp(action->operand, "MATCH");
     return numeric && !command_read_int(NAME, "MATCH", *words, 1, INT64_MAX, &order->match)
                ? EXIT_USAGE
                : EXIT_DONE;

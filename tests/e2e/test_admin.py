@@ -34,7 +34,8 @@ def test_every_admin_request_needs_the_token(server, user):
 
 
 def test_importing_again_prints_the_same_tokens_and_the_database_has_none(host, server, user):
-    (user.home / "class.csv").write_bytes("Class 5\r\nid;NAME\r\n1;Zoë\r\n2;=1+1\r\n".encode("utf-16"))
+    saved = "Class 5\r\nid;NAME\r\n1;Zoë\r\n2;=1+1\r\n".encode("utf-16")
+    (user.home / "class.csv").write_bytes(saved)
     first = host.run("roster", "import", "class.csv")
     issued = tokens(first)
     assert list(issued) == ["Zoë", "'=1+1"]
@@ -44,7 +45,8 @@ def test_importing_again_prints_the_same_tokens_and_the_database_has_none(host, 
     assert tokens(host.run("roster", "list")).items() > issued.items()
     assert server.connect().hello("=1+1", token=issued["'=1+1"])["registered"]
     stored = b"".join(path.read_bytes() for path in server.data.iterdir() if path.is_file())
-    assert not any(token.encode() in stored or token in server.log.text for token in issued.values())
+    for token in issued.values():
+        assert token.encode() not in stored and token not in server.log.text
 
 
 def test_a_long_roster_is_imported_whole_or_not_at_all(host):

@@ -10,7 +10,8 @@ from classroom import Host, rows
 from harness import wait_until
 
 BOTS = {f"{level}{number}": ["--level", level]
-        for level, count in [("perfect", 2), ("easy", 8), ("random", 12)] for number in range(count)}
+        for level, count in [("perfect", 2), ("easy", 8), ("random", 12)]
+        for number in range(count)}
 BOTS |= {
     "slow": ["--", *script(f"time.sleep(0.003); {ANSWER}")],
     "hung": ["--", "sleep", "600"],
@@ -51,7 +52,8 @@ def test_thirty_bots_from_roster_to_export(new_server, user, table, request):
             for name, words in BOTS.items()}
     stop = threading.Event()
     request.addfinalizer(stop.set)
-    threading.Thread(target=flood, args=(server.port, tokens["flooding"], stop), daemon=True).start()
+    threading.Thread(target=flood, args=(server.port, tokens["flooding"], stop),
+                     daemon=True).start()
     wait_until(lambda: host.call("admin_who")["missing"] == ["absent1", "absent2"], "the bots")
 
     run = user.start(*host.words("tournament", "run", "--entrants", "roster", "--openings", "1",

@@ -181,8 +181,8 @@ def test_swiss_goes_on_after_a_crash_and_exports(host, server, user):
     names = ["=cmd", "ann", "bob", "cid, jr", "dee"]
     players = host.members(*names)
     host.enrol("away")
-    waiting = user.start(*host.words("tournament", "run", "--format", "swiss", "--game", "tictactoe",
-                                     "--openings", "1", "--json"))
+    waiting = user.start(*host.words("tournament", "run", "--format", "swiss",
+                                     "--game", "tictactoe", "--openings", "1", "--json"))
     waiting.err.wait_for("Left out, as they are not connected: away")
     waiting.err.wait_for("Started tournament 1 with 5 entrants")
     before = live(host)
