@@ -4,6 +4,7 @@
 
 #include "client/roster/csv.h"
 #include "client/roster/encoding.h"
+#include "common/base/map.h"
 #include "common/base/text.h"
 #include "proto/names.h"
 
@@ -56,18 +57,19 @@ static bool find_layout(const char *text, Layout *layout, Fault *fault) {
                 best.header_line);
 }
 
-static bool add_name(Roster *roster, const char *name, int line, Fault *fault) {
+static bool add_name(Roster *roster, Map *seen, const char *name, int line, Fault *fault) {
     const char *cause = names_player_fault(name);
     if (cause) return FAIL(fault, "line %d: '%.80s' cannot be a name. %s", line, name, cause);
-    for (int i = 0; i < roster->count; i++)
-        if (text_same(roster->entries[i].name, name))
-            return FAIL(fault, "line %d: '%s' is a duplicate of '%s' on line %d", line, name,
-                        roster->entries[i].name, roster->entries[i].line);
+    const RosterEntry *earlier = map_get(seen, name);
+    if (earlier)
+        return FAIL(fault, "line %d: '%s' is a duplicate of '%s' on line %d", line, name,
+                    earlier->name, earlier->line);
     if (roster->count == LIMIT_ROSTER_NAMES)
         return FAIL(fault, "line %d: a roster holds at most %d names", line, LIMIT_ROSTER_NAMES);
     RosterEntry *entry = &roster->entries[roster->count++];
     text_copy(entry->name, sizeof entry->name, name);
     entry->line = line;
+    map_add(seen, entry->name, entry);
     return true;
 }
 
@@ -96,15 +98,17 @@ static bool check_row(const CsvReader *row, const Layout *layout, Fault *fault) 
 
 static bool read_names(const char *text, const Layout *layout, Roster *roster, Fault *fault) {
     CsvReader row = {text, layout->separators, 1};
+    Map seen = {0};
     bool good = true;
     while (good && csv_next_row(&row)) {
         good = check_row(&row, layout, fault);
         if (!good || row.line <= layout->header_line) continue;
         Buf name = {0};
         csv_add_unguarded(&name, csv_cell(&row, layout->column));
-        good = add_name(roster, buf_text(&name), row.line, fault);
+        good = add_name(roster, &seen, buf_text(&name), row.line, fault);
         buf_free(&name);
     }
+    map_free(&seen);
     csv_reader_free(&row);
     return good && (roster->count || FAIL(fault, "there are no names in it"));
 }

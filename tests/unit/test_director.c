@@ -125,6 +125,57 @@ SCENARIO(every_game_counts_once_however_often_the_server_crashes) {
     }
 }
 
+static void meddle(Peer *host, Peer *peer, Rng *rng) {
+    static const char *const by_name[] = {"withdraw", "replay", "kick"};
+    static const char *const plain[] = {"pause", "resume", "resume", "games"};
+    uint32_t choice = rng_below(rng, 20);
+    if (choice < 3)
+        say(host, "{'type':'admin_%s','name':'%s'}", by_name[choice], peer->name);
+    else if (choice < 7)
+        say(host, "{'type':'admin_%s'}", plain[choice - 3]);
+    else if (choice < 10)
+        say(host, "{'type':'admin_replay','match':%u}", rng_below(rng, 30));
+    else if (choice < 12)
+        stage_wait(host->stage, rng_below(rng, 2 * MINUTE));
+    else if (peer->session)
+        say(peer, "{'type':'resign'}");
+    else
+        peer_resume(peer);
+}
+
+SCENARIO(whatever_the_host_does_it_ends_and_the_ratings_match_the_games) {
+    Peer *host = open_as_host(stage), *field[5];
+    for (int i = 0; i < 5; i++) field[i] = registered(stage, (char[]){(char)('a' + i), '\0'});
+    int rated = 0;
+    for (int seed = 1; seed <= 6; seed++) {
+        Rng rng = {seed};
+        say(host, START "'names':['a','b','c','d','e'],'openings':1,'format':'%s'}",
+            seed % 2 ? "swiss" : "round-robin");
+        for (int step = 0; step < 60; step++) {
+            meddle(host, field[rng_below(&rng, 5)], &rng);
+            if (rng_below(&rng, 30)) continue;
+            stage_crash(stage, SECOND);
+            host = host_hello(stage);
+        }
+        say(host, "{'type':'admin_resume'}");
+        stage_wait(stage, HOUR);
+    }
+    for (int id = 1; id <= 6; id++) {
+        ask(host, "{'type':'standings','tournament':%d}", id);
+        hear(host, "{'status':'finished','live':[]}");
+        assert_int_equal(heard_number(host, "played"), heard_number(host, "total"));
+        ask(host, "{'type':'admin_games','tournament':%d}", id);
+        hear(host, "{'next':null}");
+        const json_t *games = json_object_get(host->heard, "games");
+        for (size_t i = 0; i < json_array_size(games); i++)
+            rated += json_integer_value(json_object_get(json_array_get(games, i), "match")) != 0;
+    }
+    ask(host, "{'type':'leaderboard','game':'tictactoe'}");
+    hear(host, "{'type':'leaderboard'}");
+    assert_int_equal(sum_of(host, "players", "games"), 2 * rated);
+    assert_in_range(sum_of(host, "players", "rating"), 5 * 1500 - 2, 5 * 1500 + 2);
+}
+
 SCENARIO(unfinished_tournaments_and_reads_of_old_ones_are_limited) {
     Peer *host = open_as_host(stage), *onlooker = peer_hello(stage, "onlooker");
     say(host, "{'type':'admin_import','names':['a','b']}");
@@ -146,4 +197,5 @@ RUN_TESTS(cmocka_unit_test(all_the_absent_share_one_wait_through_every_swiss_rou
           cmocka_unit_test(two_tournaments_share_an_entrant_one_game_at_a_time),
           cmocka_unit_test(without_a_table_it_pauses_and_asks_again_on_resuming),
           cmocka_unit_test(every_game_counts_once_however_often_the_server_crashes),
+          cmocka_unit_test(whatever_the_host_does_it_ends_and_the_ratings_match_the_games),
           cmocka_unit_test(unfinished_tournaments_and_reads_of_old_ones_are_limited))
