@@ -26,18 +26,16 @@ void action_print_missing(FILE *out, const char *label, const Reply *who) {
 }
 
 bool action_who(Order *order) {
-    static const Column table[] = {{"Name", "name"},
-                                   {"Address", "address"},
-                                   {"Roster", "member"},
-                                   {"Admin", "admin", .optional = true},
-                                   {"Games", "games"},
-                                   {"Last error", "error"},
-                                   {0}};
+    static const Column table[] = {{"Name", "name"},        {"Address", "address"},
+                                   {"Roster", "member"},    {"Admin", "admin", .optional = true},
+                                   {"Games", "games"},      {"Rooms", "rooms", .optional = true},
+                                   {"Last error", "error"}, {0}};
     static const Column csv[] = {{"name", "name"},
                                  {"address", "address"},
                                  {"member", "member"},
                                  {"admin", "admin"},
                                  {"games", "games"},
+                                 {"rooms", "rooms"},
                                  {"connected", "connected_at", CELL_TIME},
                                  {"error", "error"},
                                  {"error_time", "error_at", CELL_TIME},

@@ -11,12 +11,12 @@ static int run(int argc, char **argv) {
     Desk desk = {0};
     bool once = false;
     for (int option; (option = command_option(argc, argv, options)) != -1;) {
-        if (option == 'o')
-            once = true;
-        else if (option == 't' ? !command_read_int(argv[0], "--tournament", optarg, 1, INT32_MAX,
-                                                   &desk.tournament)
-                               : !desk_take_option(&desk, option, optarg))
-            return EXIT_USAGE;
+        bool good = desk_take_option(&desk, option, optarg);
+        if (option == 'o') good = once = true;
+        if (option == 't')
+            good =
+                command_read_int(argv[0], "--tournament", optarg, 1, INT32_MAX, &desk.tournament);
+        if (!good) return EXIT_USAGE;
     }
     if (argc - optind > 1) return command_misused(argv[0], "unexpected '%s'", argv[optind + 1]);
     int status = desk_prepare(&desk, argv[0], argv[optind], false);

@@ -9,6 +9,19 @@
 #include "server/core/lookup.h"
 #include "server/core/namelist.h"
 
+enum { ROOMS_SHOWN = 4 };
+
+static void describe_rooms(Buf *out, const List *seats) {
+    int count = 0;
+    write_int(out, "games", (int64_t)seats->count);
+    write_array(out, "rooms");
+    LIST_EACH(seat, seats, Seat, link) {
+        if (count++ == ROOMS_SHOWN) break;
+        write_text(out, NULL, seat->room->game.code);
+    }
+    write_array_end(out);
+}
+
 static void describe_session(Buf *out, const Session *session) {
     const Player *player = session->player;
     write_object(out, NULL);
@@ -16,7 +29,7 @@ static void describe_session(Buf *out, const Session *session) {
     write_text(out, "address", session->address);
     write_bool(out, "member", player && player->account.member);
     write_bool(out, "admin", session->is_admin);
-    write_int(out, "games", player ? (int64_t)player->playing.count : 0);
+    describe_rooms(out, player ? &player->playing : &(List){0});
     write_int(out, "connected_at", session->connected_at);
     write_text(out, "error", session->last_error);
     describe_unless_zero(out, "error_at", session->last_error_at);

@@ -102,6 +102,7 @@ def test_who_kick_abort_and_a_disputed_game(host, server):
     assert bob.refused("move", move="=\x1b[2J") == "bad_move"
     who = {row["name"]: row for row in host.json("who")["connections"]}
     assert who["bob"]["error"].startswith("bad_move") and who["ann"]["error"] is None
+    assert who["ann"]["rooms"] == [room]
     shown = host.run("who").stdout
     assert "not connected: late" in shown and "\x1b" not in shown
 
