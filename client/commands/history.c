@@ -58,7 +58,7 @@ static int run(int argc, char **argv) {
     Ask *ask = records_connect(&arguments.app.link, &own, &fault);
     bool shown = ask &&
                  (own || arguments.app.link.name ||
-                  FAIL(&fault, "no name of yours is free on this server: give --name NAME")) &&
+                  FAIL(&fault, "say whose games to list, with --name NAME")) &&
                  show_history(ask, &arguments, &fault);
     ask_close(ask);
     return shown ? EXIT_DONE : command_failed("%s", fault.text);

@@ -167,6 +167,7 @@ static void take_welcome(Remote *remote, const PushWelcome *welcome) {
     View *view = remote->view;
     if (view->offline) view_note(view, NOTE_INFO, "Reconnected.");
     view->offline = false;
+    view->table_percent = -1;
     text_copy(view->name, sizeof view->name, welcome->name);
     remote->resuming = true;
     remote->state_heard = remote->still_in = false;
@@ -217,7 +218,7 @@ static void finish_resuming(Remote *remote) {
         if (!remote->state_heard) ask_about_room(remote, "state");
         if (remote->pending.kind) send_pending(remote);
     } else if (is_playing(view)) {
-        remote->resuming = true; /* it ended long ago, and only its record is left */
+        remote->resuming = true; /* it has ended unseen, and only its record is left */
         requests_add_record(&remote->outbox, view->match);
     } else if (view->stage == STAGE_OVER && view_is_seated(view)) {
         remote->pending.kind = ACTION_NONE;
@@ -250,18 +251,9 @@ static void take_state(Remote *remote, const Push *push) {
     bool new_match = !view_has_board(view) || push->match != view->match;
     bool resumed = remote->resuming && !remote->state_heard;
     room_take_state(view, push, resumed);
-
     if (new_match || !remote->state_heard || view->record.plies != view->ply)
         ask_about_room(remote, "details");
     remote->state_heard = true;
-}
-
-static void take_rooms(View *view, const Push *push) {
-    RoomList *list = &view->lobby[push->id == ASKED_WAITING_ROOMS ? PUSH_WAITING : PUSH_PLAYING];
-    list->total = push->rooms.total;
-    for (list->count = 0; list->count < push->rooms.count && list->count < DEFAULT_PAGE;
-         list->count++)
-        list->rooms[list->count] = push->rooms.rooms[list->count];
 }
 
 static void take_error(Remote *remote, const Push *push) {
@@ -291,17 +283,12 @@ static void take(Remote *remote, const Push *push) {
         take_joined(remote, push);
     else if (push->type == PUSH_STATE)
         take_state(remote, push);
-    else if (push->type == PUSH_ROOMS)
-        take_rooms(view, push);
-    else if (push->type == PUSH_TABLE)
-        view_show_table(view, push->table.ready ? -1 : push->table.percent);
-    else if (push->type == PUSH_TOURNAMENT)
-        view_note(view, NOTE_INFO, "The tournament %s is %s.", push->tournament.name,
-                  push->tournament.status);
     else if (here && push->type == PUSH_CLOSED)
         take_closed(remote);
     else if (here)
         room_take_news(view, push);
+    else
+        room_take_notice(view, push);
 }
 
 void remote_take(Source *source, const Push *push) {

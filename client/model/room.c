@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "client/model/requests.h"
 #include "client/model/words.h"
 #include "common/base/text.h"
 #include "proto/names.h"
@@ -112,7 +113,7 @@ static void take_presence(View *view, int number, const PushPresence *presence) 
 static void take_details(View *view, const PushDetails *details) {
     if (details->played.game != view->record.game) return;
     room_copy_moves(&view->record, &details->played);
-    view->in_tournament = details->tournament != 0;
+    view->in_tournament = details->tournament && !view->room_closed;
     for (int i = 0; i < 2 && view->stage != STAGE_WAITING; i++) {
         if (details->present[i] == view->seats[i].away)
             take_presence(view, i + 1, &(PushPresence){.present = details->present[i]});
@@ -145,4 +146,26 @@ void room_take_news(View *view, const Push *push) {
         view_show_hint(view, push->hint.move, push->hint.has_value ? &push->hint.value : NULL);
     else if (push->seat == 1 || push->seat == 2)
         take_from_seat(view, push);
+}
+
+static void take_rooms(RoomList *list, const PushRooms *rooms) {
+    list->total = rooms->total;
+    list->count = rooms->count < DEFAULT_PAGE ? rooms->count : DEFAULT_PAGE;
+    for (size_t i = 0; i < list->count; i++) list->rooms[i] = rooms->rooms[i];
+}
+
+static void take_tournament(View *view, const PushTournament *tournament) {
+    view_note(view, NOTE_INFO, "The tournament %s is %s.", tournament->name, tournament->status);
+    if (!view->in_tournament || strcmp(tournament->status, "finished") != 0) return;
+    view->in_tournament = false;
+    view->room_closed = true;
+}
+
+void room_take_notice(View *view, const Push *push) {
+    if (push->type == PUSH_ROOMS)
+        take_rooms(&view->lobby[push->id == ASKED_WAITING_ROOMS ? PUSH_WAITING : PUSH_PLAYING],
+                   &push->rooms);
+    if (push->type == PUSH_TABLE)
+        view_show_table(view, push->table.ready ? -1 : push->table.percent);
+    if (push->type == PUSH_TOURNAMENT) take_tournament(view, &push->tournament);
 }

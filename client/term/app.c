@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include "client/model/replay.h"
 #include "client/term/plain.h"
 #include "client/term/screen.h"
+#include "client/term/terminfo.h"
 
 enum { TICK_MS = 100, COMPUTER_PAUSE_MS = 400, UNATTENDED_OUTAGE_MS = 2 * 60 * 1000 };
 
@@ -209,7 +211,7 @@ static void fill_standard_streams(void) {
 }
 
 bool app_has_terminal(void) {
-    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && screen_is_possible();
+    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && terminfo_can_address_cursor();
 }
 
 int app_run(const AppOptions *options) {

@@ -10,14 +10,6 @@
 
 #include "common/base/text.h"
 
-/* <term.h> would define hundreds of common words, such as `lines`, as macros. */
-extern int setupterm(const char *name, int file, int *error); // NOLINT(*-redundant-declaration)
-
-bool canvas_is_possible(void) {
-    int error;
-    return getenv("TERM") && setupterm(NULL, STDOUT_FILENO, &error) == OK && tigetstr("cup");
-}
-
 /* Not strictly safe in a handler, but the program is dying, and the shell should stay usable. */
 static void restore_and_die(int number) {
     endwin();

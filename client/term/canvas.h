@@ -48,8 +48,6 @@ typedef struct {
     SpotId focus;
 } Canvas;
 
-/* Whether $TERM names a terminal that can address the cursor. */
-bool canvas_is_possible(void);
 void canvas_open(Canvas *canvas, bool ascii);
 void canvas_close(void);
 

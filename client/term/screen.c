@@ -220,8 +220,6 @@ static void close_display(Display *display) {
     if (view->stage == STAGE_OVER && !view->is_replay) puts(words_result(&view->record).text);
 }
 
-bool screen_is_possible(void) { return canvas_is_possible(); }
-
 Display *screen_open(App *app) {
     Screen *screen = mem_alloc(sizeof *screen);
     *screen = (Screen){{note, update, close_display}, app, &app->view, .menu.level = LEVEL_EASY};

@@ -3,5 +3,4 @@
 
 #include "client/term/app.h"
 
-bool screen_is_possible(void);
 Display *screen_open(App *app);

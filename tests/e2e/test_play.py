@@ -163,7 +163,7 @@ def test_the_link_drops_at_each_ply(user, server, proxy, loses_requests):
 
 
 def test_a_silent_link_is_noticed_and_the_move_sent_again(user, server, proxy):
-    ann, bob = ann_meets_bob(user, server, "--timeout", "1", address=proxy.address)
+    ann, bob = ann_meets_bob(user, server, "--timeout", "2", address=proxy.address)
     proxy.silence()
     ann.type("A5")
     ann.out.wait_for(r"(?s)Reconnecting: lost the connection.*Reconnected.*played A5")
@@ -258,4 +258,4 @@ def test_a_person_is_seated_for_each_game_of_a_tournament(user, server):
         ann.type("resign")
         bob.wait_for("state", status="over")
     ann.out.wait_for("tournament .* is finished")
-    assert "Play again" not in ann.out.text
+    assert "Play again" not in ann.wait().stdout

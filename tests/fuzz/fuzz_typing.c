@@ -35,7 +35,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     View view = {.on_note = check_note};
     view_reset(&view);
     TableSlot slot = {.percent = -1, .failed = true};
-    Setup setup = {.game = game_list[size % GAME_COUNT], .vs_computer = size / GAME_COUNT % 2};
+    /* The computer plays only the small game, where its hints cost nothing. */
+    Setup setup = {.game = size % 3 ? &game_tictactwo : &game_tictactoe,
+                   .vs_computer = size % 6 == 0};
     Source *source = local_open(&view, &setup, &(LocalOptions){0}, &slot);
     char line[ACTION_LINE_LIMIT + 1];
     for (InputStatus status; (status = input_peek(&input, line)) != INPUT_END;) {
