@@ -35,9 +35,7 @@ static void forfeit(Core *core, Seat *seat) {
     const Player *other = seat_opposite(seat)->player;
     if (other && !other->session && other->grace.node.due_ms <= core->now.ms)
         seat = room_seat(room, room->position.seat);
-    room_finish(
-        core, room,
-        (Result){seat_other(seat_number(seat)), seat->came ? REASON_ABANDONED : REASON_ABSENT});
+    room_finish(core, room, (Result){seat_other(seat_number(seat)), REASON_ABANDONED});
 }
 
 static void grace_over(Core *core, Timer *timer) {
@@ -131,7 +129,6 @@ void player_arrive(Core *core, Player *player, Session *session) {
     player->endings_seen = core->endings;
     session->player = player;
     timer_cancel(core, &player->grace);
-    LIST_EACH(seat, &player->playing, Seat, link) seat->came = true;
     announce_everywhere(core, player);
 }
 

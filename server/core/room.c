@@ -140,7 +140,6 @@ void room_sit(Core *core, Room *room, int number, Player *player) {
     Seat *seat = room_seat(room, number);
     Sitter *sitter = &room->game.players[number - 1];
     seat->player = player;
-    seat->came = player->session != NULL;
     list_append(seat_list(seat), &seat->link);
     if (!sitter->name) *sitter = (Sitter){player->account.id, mem_copy_text(player->name)};
     room_touch(core, room);
@@ -314,10 +313,6 @@ bool room_restore(Core *core, StoredRoom *stored) {
     }
     map_add(&core->rooms_by_code, room->game.code, room);
     enlist(core, room);
-    /* Only a move proves that an entrant came. Anyone else took the seat themselves. */
-    for (int seat = 1; seat <= 2; seat++)
-        room_seat(room, seat)->came =
-            !room->game.terms.tournament || room->ply > (seat != room->game.terms.start.seat);
     if (room_status(room) != ROOM_PLAYING) return true;
     room_touch(core, room); /* saved whole, so that the journal can start empty */
     computer_prepare(core, room);

@@ -14,7 +14,6 @@ typedef struct {
     int64_t clock_ms;   /* as the turn began */
     int refusals_kept;  /* in this game */
     int refusals_shown; /* in this ply */
-    bool came;          /* has been connected during this game */
 } Seat;
 
 typedef struct {
