@@ -67,6 +67,7 @@ static void send_lines(void *owner, const Buf *lines) { link_send(((App *)owner)
 void app_connect(App *app, const Setup *setup) {
     LinkConfig *config = &app->options.link;
     if (!isatty(STDIN_FILENO)) config->give_up_ms = UNATTENDED_OUTAGE_MS;
+    if (config->ca) config->address.tls = true; /* so that the invitation says tls:// */
     server_address_format(&config->address, app->server);
     app->has_lobby = setup->entry == ENTRY_LOBBY;
     app->source =
