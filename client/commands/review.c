@@ -107,7 +107,7 @@ static void add_json(const Transcript *record, const Ply *plies, Buf *out) {
 static int review(const Transcript *record, bool json) {
     Table *table = NULL;
     if (!solved_table_for(record->game, &table)) return EXIT_FAILED;
-    Ply plies[GAME_MAX_PLIES];
+    Ply plies[GAME_MAX_PLIES] = {0};
     judge_all(record, table, plies);
     table_close(table);
     Buf out = {0};

@@ -36,12 +36,13 @@ static int run(int argc, char **argv) {
 }
 
 const Command command_solve = {
-    "solve", GROUP_STUDY, "build the table of every Tic-Tac-Two position's exact value",
+    "solve", GROUP_STUDY, "build the table of exact values",
     "Usage: tictactwo solve [--rebuild] [--threads N]\n"
-    "Solve Tic-Tac-Two and save the table in $XDG_CACHE_HOME/tictactwo (~/.cache/tictactwo).\n"
-    "A table that is already there is checked, and built anew if it is damaged. Whatever needs\n"
-    "the table builds it too, so this only saves a wait later. Tic-tac-toe needs no table.\n"
+    "Solve Tic-Tac-Two and save the table (145 MB) in $XDG_CACHE_HOME/tictactwo, by\n"
+    "default ~/.cache/tictactwo. A table that is there already is checked, and built\n"
+    "anew if it is damaged. Whatever needs the table builds it too, so this only\n"
+    "saves a wait later. Tic-tac-toe needs no table.\n"
     "\n"
     "  --rebuild     build it even if a sound one is there\n"
-    "  --threads N   use N threads (default: one for each core)\n",
+    "  --threads N   use N threads (default: one for each core; 16 at most are used)\n",
     run};

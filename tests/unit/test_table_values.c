@@ -43,6 +43,16 @@ TEST(only_the_centre_wins_and_in_nine_plies) {
     }
 }
 
+TEST(the_longest_forced_result_takes_96_plies) {
+    Position position = position_from(game, ".AaB./...../..Cb./.c.../..... 6 1 -");
+    assert_int_equal(value_of_position(game, shared_table(), &position), -96);
+    Rng rng = {1};
+    for (int plies = 96; plies; plies--)
+        game->play(&position,
+                   level_choose(game, shared_table(), LEVEL_PERFECT, &position, plies, &rng));
+    assert_int_equal(position.outcome, OUTCOME_SEAT_2);
+}
+
 /* Any arrangement of two to four pieces a side, reachable or not, often with a barred slide. */
 static Position scattered(Rng *rng) {
     for (;;) {
@@ -124,6 +134,7 @@ TEST(the_barred_slide_changes_values) {
 
 RUN_TESTS(cmocka_unit_test(agrees_with_the_reference_positions),
           cmocka_unit_test(only_the_centre_wins_and_in_nine_plies),
+          cmocka_unit_test(the_longest_forced_result_takes_96_plies),
           cmocka_unit_test(a_value_is_the_best_of_its_moves),
           cmocka_unit_test(agrees_with_a_plain_search),
           cmocka_unit_test(the_barred_slide_changes_values))
