@@ -1,1 +1,6 @@
 folder_library(common_rules Threads::Threads m)
+
+# Nothing here reads input, and the fuzzers' tracing would make a solve take many minutes.
+if(TICTACTWO_FUZZ)
+  target_compile_options(common_ai PRIVATE -fno-sanitize=fuzzer-no-link)
+endif()

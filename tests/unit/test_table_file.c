@@ -1,4 +1,5 @@
 /* Finding, checking and building the table's file. A whole rebuild is in the end-to-end tests. */
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -106,9 +107,7 @@ TEST(a_second_builder_waits_and_shows_the_firsts_progress) {
 }
 
 TEST(with_nowhere_to_save_it_the_table_lives_in_memory) {
-#ifdef __SANITIZE_ADDRESS__
-    skip(); /* one whole solve under the sanitizers is enough */
-#endif
+    if (dlsym(RTLD_DEFAULT, "__asan_init")) skip(); /* one slow solve under ASan is enough */
     Watcher watcher = {0};
     Fault fault;
     Table *table = obtain("/dev/null/cache", &watcher, &fault);
