@@ -64,6 +64,8 @@ def test_a_database_from_a_released_version_still_works(new_server, tmp_path, ve
     clients["bob"].call("move", room="TIMED", move="m8", ply=5)
     clients["ann"].call("move", room="SOLO", move="5")
     clients["ann"].wait_for("turn", room="SOLO", ply=2)
+    clients["dan"].call("resign")
+    assert clients["cat"].wait_for("tournament", status="finished")
     clients["bob"].call("create")
     assert clients["bob"].wait_for("state", status="waiting")["match"] > facts["last_match"]
 

@@ -13,6 +13,18 @@ from harness import ROOT, Server, User, play
 CLOCK = {"initial_ms": 3600000, "increment_ms": 1000}
 
 
+def start_tournament(server):
+    """Leaves it with one game finished and one in play. Returns its entrants."""
+    host = server.hello(admin=server.admin_token)
+    roster = host.call("admin_import", names=["cat", "dan"])["players"]
+    entrants = [server.hello(row["name"], token=row["token"]) for row in roster]
+    host.call("admin_start", game="tictactoe", entrants="roster", seed=1, openings=0, clock=CLOCK)
+    entrants[0].wait_for("turn")
+    entrants[0].call("resign")
+    entrants[0].wait_for("turn")
+    return entrants
+
+
 def fill(server):
     """One of each thing that is stored. Returns the clients, and the questions to ask of them."""
     ann, bob, _ = server.pair(room="WON", game="tictactoe")
@@ -33,15 +45,18 @@ def fill(server):
     bob.call("join", room="TIMED")
     play(ann, bob, "A2 c6 D5 b8 m1", room="TIMED")
 
+    cat, dan = start_tournament(server)
+
     hidden = guest.call("state", room="HIDDEN")["match"]
     questions = [(ann, {"type": "record", "match": 1}),
                  (guest, {"type": "record", "match": hidden}),
                  (ann, {"type": "history", "name": "bob"}), (bob, {"type": "history"}),
                  (ann, {"type": "leaderboard", "game": "tictactoe"}),
-                 (ann, {"type": "state", "room": "WON"}), (ann, {"type": "list"})]
+                 (ann, {"type": "state", "room": "WON"}), (ann, {"type": "list"}),
+                 (cat, {"type": "standings"})]
     questions += [(ann, {"type": "details", "room": room})
                   for room in ("WON", "WAITING", "SOLO", "TIMED")]
-    return [ann, bob, guest], questions
+    return [ann, bob, guest, cat, dan], questions
 
 
 def main():
@@ -50,7 +65,7 @@ def main():
         clients, questions = fill(server)
         facts = {
             "tokens": {client.name: client.token for client in clients},
-            "last_match": clients[0].call("state", room="TIMED")["match"],
+            "last_match": clients[-1].call("state")["match"],
             "answers": [(client.name, request, client.call(**request))
                         for client, request in questions],
         }
