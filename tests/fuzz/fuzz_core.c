@@ -1,7 +1,8 @@
 /* Request decoding and the whole core. A line of the input is sent by the connection that its first
- * byte picks; a line that starts with ~ drops a connection, and one with + lets time pass.
+ * byte picks; a line that starts with ~ drops a connection, + lets time pass, and ! restarts.
  * Whatever is sent, all that comes back must be something that a client can decode. */
 #include "proto/push.h"
+#include "server/store/tables.h"
 #include "tests/support/rig.h"
 
 enum { PEERS = 3 };
@@ -42,11 +43,23 @@ static void reconnect(Rig *rig, Peer *peer) {
     *peer = (Peer){core_connect(rig->core, peer, "192.0.2.1")};
 }
 
+static void restart(Rig *rig, Peer peers[PEERS]) {
+    Fault fault;
+    if (rig->core) core_close(rig->core);
+    CHECK(rig->core = core_open(&rig->config, store_storage(rig->store), rig->now, &fault));
+    memset(peers, 0, PEERS * sizeof *peers);
+    for (int i = 0; i < PEERS; i++) reconnect(rig, &peers[i]);
+    send_text(rig, &peers[0], "{\"type\":\"hello\",\"name\":\"ann\",\"admin\":\"admin\"}");
+    send_text(rig, &peers[1], "{\"type\":\"hello\",\"name\":\"bob\"}");
+}
+
 static void act(Rig *rig, Peer peers[PEERS], Span line) {
     uint8_t first = (uint8_t)line.data[0], second = line.size > 1 ? (uint8_t)line.data[1] : 0;
     Peer *peer = &peers[(first == '~' ? second : first) % PEERS];
     if (first == '~' || peer->closing) reconnect(rig, peer);
-    if (first == '+')
+    if (first == '!')
+        restart(rig, peers);
+    else if (first == '+')
         rig_advance(rig, second * SECOND);
     else if (first != '~' && core_session_ready(peer->session))
         core_receive(rig->core, peer->session, line.data + 1, line.size - 1);
@@ -54,21 +67,34 @@ static void act(Rig *rig, Peer peers[PEERS], Span line) {
     finish_pass(rig);
 }
 
+/* Making a database costs more than most inputs do. So there is one, which never commits and is
+ * rolled back after each input. */
+static bool hold_back_commit(const Storage *storage) {
+    Store *store = store_of((Storage *)storage);
+    journal_flush(store);
+    CHECK(!store->failed);
+    return false;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static Store *store;
+    Fault fault;
+    if (!store) CHECK(store = store_open(NULL, &fault));
+    store->storage.pending = hold_back_commit;
     Rig rig = rig_make(NULL, 1);
     rig.config.admin_token = "admin";
-    Fault fault;
-    CHECK(rig_start(&rig, &fault));
-    Peer peers[PEERS] = {0};
-    for (int i = 0; i < PEERS; i++) reconnect(&rig, &peers[i]);
-    send_text(&rig, &peers[0], "{\"type\":\"hello\",\"name\":\"ann\",\"admin\":\"admin\"}");
-    send_text(&rig, &peers[1], "{\"type\":\"hello\",\"name\":\"bob\"}");
+    rig.store = store;
+    Peer peers[PEERS];
+    restart(&rig, peers);
 
     Framer framer = {.limit = LIMIT_LINE_BYTES};
     Span input = {(const char *)data, size}, line;
     while (framer_next(&framer, &input, &line) == FRAMER_LINE) act(&rig, peers, line);
     framer_free(&framer);
-    rig_kill(&rig);
+    restart(&rig, peers); /* whatever was stored must load again */
+    core_close(rig.core);
+    sql_script(store, "ROLLBACK");
+    store->writing = false;
     return 0;
 }
