@@ -132,7 +132,27 @@ static void hear_welcome(Actor *actor, const PushWelcome *welcome) {
                    "the registration of %s is lost", actor->name);
     text_copy(actor->token, TOKEN_SIZE, welcome->token);
     actor->welcomed = true;
+    request(actor, "ping", NULL);
     if (actor->latest_move.entry) send_move(actor, actor->latest_move);
+}
+
+/* By the pong that follows a welcome, a game that has not been resumed has ended. */
+static void ask_for_lost_results(Actor *actor) {
+    LIST_EACH(entry, &actor->ledger->entries, Entry, link) {
+        int seat = entry_seat(entry, actor->name);
+        if (!seat || entry->told[seat - 1]) continue;
+        int64_t connection = entry->latest_turn[seat - 1] / GAME_MAX_PLIES;
+        if (!connection || connection == actor->connection) continue;
+        Buf *out = begin(actor, "record", NULL, (Sent){0});
+        write_int(out, "match", entry->match);
+        write_message_end(out);
+    }
+}
+
+static void hear_record(Actor *actor, const Push *push) {
+    Entry *entry = ledger_find(actor->ledger, push->match);
+    ledger_see_record(actor->ledger, entry, &push->record);
+    entry->told[entry_seat(entry, actor->name) - 1] = true;
 }
 
 void actor_hear(Actor *actor, Span line) {
@@ -155,6 +175,12 @@ void actor_hear(Actor *actor, Span line) {
         break;
     case PUSH_TURN:
         hear_turn(actor, &push);
+        break;
+    case PUSH_PONG:
+        ask_for_lost_results(actor);
+        break;
+    case PUSH_RECORD:
+        hear_record(actor, &push);
         break;
     case PUSH_OFFER:
         if (push.offer == PUSH_OFFER_DRAW && chance(actor, 2)) request(actor, "draw", push.room);

@@ -7,7 +7,7 @@
 #include "tests/simulation/audit.h"
 #include "tests/support/scratch.h"
 
-enum { ACTORS = 6, STORM_STEPS = 4000, CALM_ROUNDS = 2000 };
+enum { ACTORS = 6, STORM_STEPS = 3000, CALM_ROUNDS = 2000 };
 
 /* One direction of a connection. */
 typedef struct {
@@ -96,13 +96,16 @@ static void close_client_end(World *world, Wire *wire) {
     wire->actor = NULL;
 }
 
+static void pipe_free(Pipe *pipe) {
+    buf_free(&pipe->bytes);
+    framer_free(&pipe->framer);
+}
+
 static void remove_wire(World *world, Wire *wire) {
     close_client_end(world, wire);
     close_server_end(world, wire);
-    for (Pipe *pipe = &wire->up; pipe; pipe = pipe == &wire->up ? &wire->down : NULL) {
-        buf_free(&pipe->bytes);
-        framer_free(&pipe->framer);
-    }
+    pipe_free(&wire->up);
+    pipe_free(&wire->down);
     list_remove(&world->wires, &wire->link);
     free(wire);
 }
@@ -175,17 +178,14 @@ static bool finish_pass(World *world) {
 }
 
 static void disturb_wire(World *world, Wire *wire) {
-    uint32_t choice = roll(world, 100);
-    if (choice < 45)
-        carry_up(world, wire);
-    else if (choice < 90 && wire->actor)
-        carry_down(world, wire);
-    else if (choice < 98 && wire->actor)
-        actor_act(wire->actor);
-    else if (choice == 98 && wire->actor)
-        close_client_end(world, wire), world->weather->drops++;
-    else if (choice >= 90)
-        close_server_end(world, wire);
+    if (roll(world, 4)) carry_up(world, wire);
+    if (wire->actor && roll(world, 4)) carry_down(world, wire);
+    if (wire->actor && mishap(world, 12)) actor_act(wire->actor);
+    if (wire->actor && mishap(world, 150)) {
+        world->weather->drops++;
+        close_client_end(world, wire);
+    }
+    if (mishap(world, wire->actor ? 300 : 20)) close_server_end(world, wire);
     if (!wire->actor && !wire->session) remove_wire(world, wire);
 }
 

@@ -39,7 +39,9 @@ SCENARIO(only_unfinished_rooms_count_towards_a_players_limit) {
     hear(ann, "{'code':'limit_reached'}");
 }
 
-SCENARIO(the_server_has_a_limit_on_rooms) {
+SCENARIO(a_server_full_of_rooms_refuses_those_who_filled_it) {
+    Peer *hoarder = peer_hello(stage, "eve");
+    for (int i = 0; i < 100; i++) post(hoarder, "{'type':'create'}");
     for (int i = 0; i < LIMIT_ROOMS / LIMIT_PLAYER_ROOMS; i++) {
         Peer *peer = numbered_peer(stage, i);
         for (int j = 0; j < LIMIT_PLAYER_ROOMS; j++)
@@ -47,11 +49,15 @@ SCENARIO(the_server_has_a_limit_on_rooms) {
         stage_settle(stage);
         forget(peer);
     }
-    Peer *ann = peer_hello(stage, "ann");
-    say(ann, "{'type':'create'}");
-    hear(ann, "{'code':'limit_reached'}");
-    say(ann, "{'type':'join','room':'0-0'}");
-    hear(ann, "{'type':'joined'}");
+    ask(hoarder, "{'type':'create'}");
+    hear(hoarder, "{'code':'limit_reached'}");
+    say(hoarder, "{'type':'join','room':'0-0'}");
+    hear(hoarder, "{'type':'joined'}");
+    Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
+    say(ann, "{'type':'seek'}");
+    say(bob, "{'type':'seek'}");
+    hear_later(ann, "{'type':'turn'}");
+    assert_int_equal(stage_rooms(stage), LIMIT_ROOMS);
 }
 
 SCENARIO(a_bot_may_seek_for_ever_without_leaving) {
@@ -83,6 +89,17 @@ SCENARIO(busy_bots_do_not_close_a_room_where_people_think_of_a_rematch) {
     assert_in_range(stage_rooms(stage), 1, LIMIT_FINISHED_ROOMS);
     ask(bob, "{'type':'rematch'}");
     hear(bob, "{'type':'ok'}");
+}
+
+SCENARIO(coming_and_going_cannot_flood_the_opponent) {
+    Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
+    peer_pair(ann, bob, "den", "");
+    for (int i = 0; i < 40; i++) {
+        forget(ann);
+        say(bob, "{'type':'leave','room':'den'}");
+        say(bob, "{'type':'join','room':'den'}");
+    }
+    hear_nothing(ann);
 }
 
 SCENARIO(a_room_has_a_limit_on_spectators) {
@@ -210,9 +227,10 @@ SCENARIO(chat_has_a_length_and_a_rate) {
 
 RUN_TESTS(cmocka_unit_test(a_connection_has_a_minute_to_say_hello),
           cmocka_unit_test(only_unfinished_rooms_count_towards_a_players_limit),
-          cmocka_unit_test(the_server_has_a_limit_on_rooms),
+          cmocka_unit_test(a_server_full_of_rooms_refuses_those_who_filled_it),
           cmocka_unit_test(a_bot_may_seek_for_ever_without_leaving),
           cmocka_unit_test(busy_bots_do_not_close_a_room_where_people_think_of_a_rematch),
+          cmocka_unit_test(coming_and_going_cannot_flood_the_opponent),
           cmocka_unit_test(a_room_has_a_limit_on_spectators), cmocka_unit_test(a_page_has_a_limit),
           cmocka_unit_test(one_address_has_a_limit_on_registrations),
           cmocka_unit_test(guessing_a_token_locks_out_the_guesser_alone),
