@@ -18,11 +18,11 @@ endforeach()
 
 install(FILES tictactwo.service DESTINATION lib/systemd/system)
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 # These keep their places, so that the manual's links work where it is installed.
 install(FILES nginx.conf DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
 install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY ../client/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/client OPTIONAL
+install(DIRECTORY ../client/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/client
         USE_SOURCE_PERMISSIONS PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ../proto DESTINATION ${CMAKE_INSTALL_DOCDIR}
         FILES_MATCHING PATTERN *.md PATTERN *.json)
