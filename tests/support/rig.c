@@ -2,6 +2,9 @@
 
 #include "common/base/rng.h"
 #include "proto/limits.h"
+#include "server/store/sql.h"
+
+enum { SYNCHRONOUS_FULL = 2 };
 
 static Rng secrets; /* CoreConfig.random_bytes has no context, as the real source needs none */
 
@@ -22,7 +25,11 @@ bool rig_start(Rig *rig, Fault *fault) {
     /* A monotonic clock starts anywhere, so no stored time may depend on it. */
     rig->now.ms = rng_below(&secrets, 100 * HOUR);
     rig->store = store_open(rig->folder, fault);
-    if (rig->store) rig->core = core_open(&rig->config, store_storage(rig->store), rig->now, fault);
+    if (!rig->store) return false;
+    /* Only a power cut could tell, and waiting for a slow disk would be most of a test's time. */
+    CHECK(SQL_NUMBER(rig->store, "PRAGMA synchronous") == SYNCHRONOUS_FULL);
+    sql_script(rig->store, "PRAGMA synchronous = OFF");
+    rig->core = core_open(&rig->config, store_storage(rig->store), rig->now, fault);
     if (!rig->core) rig_kill(rig);
     return rig->core != NULL;
 }

@@ -96,14 +96,14 @@ TEST(list_keeps_its_order_while_items_leave) {
     Item items[] = {{'a'}, {'b'}, {'c'}, {'d'}, {'e'}};
     List list = {0};
     for (size_t i = 0; i < COUNT_OF(items); i++) list_append(&list, &items[i].link);
-    LIST_EACH (item, &list, Item, link) {
+    LIST_EACH(item, &list, Item, link) {
         if (strchr("ace", item->letter)) list_remove(&list, &item->link);
     }
     assert_false(list_holds(&list, &items[0].link));
     list_remove(&list, &items[0].link);
     list_append(&list, &items[2].link);
     char left[6] = "", *end = left;
-    LIST_EACH (item, &list, Item, link) {
+    LIST_EACH(item, &list, Item, link) {
         *end++ = item->letter;
     }
     assert_string_equal(left, "bdc");
