@@ -9,12 +9,32 @@
 #include "server/core/room.h"
 
 enum {
-    /* The journal keeps this epoch and the one before. Most games end within them, so few ever
-     * need saving whole on the way, and a restart has little to read. */
-    EPOCH_STEPS = 100000,
+    /* The journal keeps this epoch and the one before, so a restart has little to read. */
+    EPOCH_ENTRIES = 100000,
     /* Results this close to the last one before a stop may have been committed and never sent. */
     UNSENT_RESULT_MS = 10000,
 };
+
+static void save(Core *core, Room *room) {
+    list_remove(&core->unsaved, &room->unsaved_link);
+    if (room->seek) return; /* a seek ends with its connection */
+    bool seated[2] = {room->seats[0].player != NULL, room->seats[1].player != NULL};
+    core->storage->save_room(core->storage, &room->game, &room->notes, seated);
+    room->saved_epoch = core->epoch;
+}
+
+/* Drops the journal's older epoch, and saves again the rooms that depended on it. */
+static void begin_epoch(Core *core) {
+    int64_t kept = core->epoch++;
+    core->epoch_entries = 0;
+    core->storage->begin_epoch(core->storage);
+    const List *lists[] = {&core->unfinished, &core->finished};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        LIST_EACH(room, lists[i], Room, link) {
+            if (room->saved_epoch < kept) save(core, room);
+        }
+    }
+}
 
 static void doubt_last_results(Core *core) {
     int64_t latest = 0;
@@ -50,7 +70,10 @@ static bool restore(Core *core, Fault *fault) {
     if (!director_restore(core))
         return FAIL(fault, "the database is damaged: a tournament cannot be continued. "
                            "Nothing was changed; restore a backup");
-    storage->drop_steps(storage, INT64_MAX);
+    /* Two epochs on, the journal holds the open rooms and nothing else. */
+    storage->begin_epoch(storage);
+    core->epoch++;
+    begin_epoch(core);
     doubt_last_results(core);
     return core_commit(core, fault);
 }
@@ -61,7 +84,7 @@ Core *core_open(const CoreConfig *config, Storage *storage, Now now, Fault *faul
     core->storage = storage;
     core->now = now;
     core->rng.state = config->seed;
-    core->epoch = 1;
+    core->epoch = FIRST_EPOCH;
     core->players_by_name.seed = core->rooms_by_code.seed = core->seeks.seed = rng_next(&core->rng);
     if (restore(core, fault)) return core;
     core_close(core);
@@ -98,26 +121,11 @@ void core_expire(Core *core) {
     }
 }
 
-/* Drops the journal's older epoch, after saving the games that still depend on it. */
-static void begin_epoch(Core *core) {
-    LIST_EACH(room, &core->unfinished, Room, link) {
-        if (room->unsaved_epoch && room->unsaved_epoch < core->epoch) room_touch(core, room);
-    }
-    core->storage->drop_steps(core->storage, core->epoch++);
-    core->epoch_steps = 0;
-}
-
 bool core_commit(Core *core, Fault *fault) {
     Storage *storage = core->storage;
-    if (core->epoch_steps >= EPOCH_STEPS) begin_epoch(core);
-    LIST_EACH(room, &core->unsaved, Room, unsaved_link) {
-        list_remove(&core->unsaved, &room->unsaved_link);
-        if (room->seek) continue; /* a seek ends with its connection */
-        bool seated[2] = {room->seats[0].player != NULL, room->seats[1].player != NULL};
-        storage->save_room(storage, &room->game, &room->notes, seated);
-        room->stored = true;
-        room->unsaved_epoch = 0;
-    }
+    if (core->epoch_entries >= EPOCH_ENTRIES) begin_epoch(core);
+    core->epoch_entries += core->unsaved.count;
+    LIST_EACH(room, &core->unsaved, Room, unsaved_link) save(core, room);
     if (core->saved_match != core->last_match) storage->save_last_match(storage, core->last_match);
     core->saved_match = core->last_match;
     if (!storage->pending(storage)) return true;

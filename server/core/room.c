@@ -166,9 +166,8 @@ void room_add_step(Core *core, Room *room, int seat, Refusal refusal, const char
     text_copy(step.text, sizeof step.text, text);
     size_t offset = room->game.steps.size;
     record_add_step(&room->game, &step);
-    core->storage->add_steps(core->storage, &room->game, offset, core->epoch);
-    core->epoch_steps++;
-    if (!room->unsaved_epoch) room->unsaved_epoch = core->epoch;
+    core->storage->add_steps(core->storage, &room->game, offset);
+    core->epoch_entries++;
 }
 
 void room_play(Core *core, Room *room, Move move) {
@@ -228,8 +227,8 @@ void room_finish(Core *core, Room *room, Result result) {
 }
 
 static void unstore(Core *core, Room *room) {
-    if (room->stored) core->storage->drop_room(core->storage, &room->game);
-    room->stored = false;
+    if (room->saved_epoch || room->game.steps.size) core->storage->drop_room(core->storage, &room->game);
+    room->saved_epoch = 0;
 }
 
 void room_rematch(Core *core, Room *room) {
@@ -296,8 +295,10 @@ static bool is_sound(Room *room) {
 
 bool room_restore(Core *core, StoredRoom *stored) {
     Room *room = mem_alloc(sizeof *room);
-    *room = (Room){
-        .game = stored->game, .notes = stored->notes, .flag.fire = flag_fell, .stored = true};
+    *room = (Room){.game = stored->game,
+                   .notes = stored->notes,
+                   .flag.fire = flag_fell,
+                   .saved_epoch = FIRST_EPOCH};
     stored->game = (GameRecord){0};
     bool sound = !map_get(&core->rooms_by_code, room->game.code);
     for (int i = 0; i < 2; i++) {
@@ -314,7 +315,6 @@ bool room_restore(Core *core, StoredRoom *stored) {
     map_add(&core->rooms_by_code, room->game.code, room);
     enlist(core, room);
     if (room_status(room) != ROOM_PLAYING) return true;
-    room_touch(core, room); /* saved whole, so that the journal can start empty */
     computer_prepare(core, room);
     begin_turn(core, room);
     return true;

@@ -37,10 +37,9 @@ struct Room {
     Timer flag; /* the mover's time runs out */
 
     ListLink link, unsaved_link, thinking_link, seek_link;
-    SeekQueue *seek; /* set while it waits for any opponent */
-    bool stored;
-    int64_t unsaved_epoch; /* of its oldest step that only the journal has, or 0 */
-    int64_t ending;        /* core->endings when it ended */
+    SeekQueue *seek;     /* set while it waits for any opponent */
+    int64_t saved_epoch; /* of the journal, when this match was last saved whole; 0 for never */
+    int64_t ending;      /* core->endings when it ended */
 };
 
 typedef enum { ROOM_WAITING, ROOM_PLAYING, ROOM_OVER } RoomStatus;

@@ -59,19 +59,17 @@ struct Storage {
     int64_t (*last_match)(Storage *storage);
     void (*save_last_match)(Storage *storage, int64_t match);
 
-    /* Every open room, by match, with the journal applied. The caller frees each game and the
+    /* Open rooms live in a journal. This gives them by match; the caller frees each game and the
      * array. */
     StoredRoom *(*load_rooms)(Storage *storage, size_t *count);
-    /* Also saves the game, unless it has ended. */
     void (*save_room)(Storage *storage, const GameRecord *game, const RoomNotes *notes,
                       const bool seated[2]);
-    /* Also drops the game, unless it has ended. */
+    /* Cheaper than saving the room again: adds its game's steps from byte `offset` on. */
+    void (*add_steps)(Storage *storage, const GameRecord *game, size_t offset);
     void (*drop_room)(Storage *storage, const GameRecord *game);
-
-    /* The journal makes a move cheap: it appends the game's steps from byte `offset` on, in place
-     * of saving the game. Epochs let the old part be dropped. */
-    void (*add_steps)(Storage *storage, const GameRecord *game, size_t offset, int64_t epoch);
-    void (*drop_steps)(Storage *storage, int64_t before_epoch);
+    /* Forgets what the journal held at the call before this one. Rooms last saved before then must
+     * be saved again in this transaction. */
+    void (*begin_epoch)(Storage *storage);
 
     /* Keeps a game that has ended, for ever. */
     void (*archive_game)(Storage *storage, const GameRecord *game);

@@ -32,6 +32,8 @@ typedef struct {
 
 typedef enum { TABLE_ABSENT, TABLE_WANTED, TABLE_LOADING, TABLE_BUILDING, TABLE_READY } TableState;
 
+enum { FIRST_EPOCH = 1 };
+
 struct Core {
     CoreConfig config;
     Storage *storage;
@@ -55,7 +57,7 @@ struct Core {
     int64_t last_match, saved_match;
     int64_t endings; /* counts the games that have ended */
     int64_t epoch;   /* of the journal */
-    size_t epoch_steps;
+    size_t epoch_entries;
 
     List events, past_events; /* tournaments, unfinished and finished */
     Allowance event_loads;

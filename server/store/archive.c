@@ -1,35 +1,48 @@
-/* Finished games, and each name's history and totals. */
+/* Finished games, and each name's history and totals. Filing a game touches pages all over these
+ * tables, so a game is first appended to `recent`, and filed with many others or before a read. */
 #include <stdlib.h>
 
 #include "server/store/tables.h"
 
+enum { MOST_RECENT = 1024 };
+
+#define RECENT_SEATS                                                                               \
+    "(SELECT name1 name, game, private * id1 owner, match, 1 seat, winner, reason FROM recent "    \
+    "WHERE id1 "                                                                                   \
+    "UNION ALL SELECT name2, game, private * id2, match, 2, winner, reason FROM recent WHERE id2)"
+
+static void file_recent(Store *store) {
+    if (!SQL_NUMBER(store, "SELECT max(rowid) FROM recent")) return;
+    SQL_WRITE(store, "INSERT INTO games SELECT * FROM recent ORDER BY match");
+    SQL_WRITE(store, "INSERT INTO history SELECT name, game, owner, match FROM " RECENT_SEATS);
+    SQL_WRITE(
+        store,
+        "INSERT INTO totals SELECT name, game, owner, sum(winner = seat), sum(winner = 3 - seat), "
+        "sum(winner = 0) FROM " RECENT_SEATS
+        " WHERE reason != 'aborted' GROUP BY name, game, owner "
+        "ON CONFLICT (name, game, owner) DO UPDATE SET wins = wins + excluded.wins, "
+        "losses = losses + excluded.losses, draws = draws + excluded.draws");
+    SQL_WRITE(store, "DELETE FROM recent");
+}
+
 static void archive_game(Storage *storage, const GameRecord *game) {
     Store *store = store_of(storage);
-    const char *kind = game->terms.game->name;
-    int winner = game->result.winner;
-    games_write(store, game);
-    for (int seat = 1; seat <= 2; seat++) {
-        const Sitter *player = &game->players[seat - 1];
-        int64_t owner = game->terms.is_private ? player->id : 0;
-        if (!player->id) continue;
-        SQL_WRITE(store, "INSERT INTO history VALUES (?, ?, ?, ?)", TEXT(player->name), TEXT(kind),
-                  INT(owner), INT(game->match));
-        if (game->result.reason == REASON_ABORTED) continue;
-        SQL_WRITE(store,
-                  "INSERT INTO totals VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (name, game, "
-                  "owner) DO UPDATE "
-                  "SET wins = wins + ?4, losses = losses + ?5, draws = draws + ?6",
-                  TEXT(player->name), TEXT(kind), INT(owner), INT(winner == seat),
-                  INT(winner == seat_other(seat)), INT(!winner));
-    }
+    SqlValue values[1 + GAME_COLUMNS + 1] = {0};
+    char start[POSITION_TEXT_SIZE];
+    games_write(game, values + 1, start);
+    sql_write(store, "INSERT INTO recent VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", values);
+    if (sqlite3_last_insert_rowid(store->db) >= MOST_RECENT) file_recent(store);
 }
 
 static bool find_game(Storage *storage, int64_t match, GameRecord *game) {
     Store *store = store_of(storage);
+    file_recent(store);
     bool found = false;
-    SQL_EACH(row, store, "SELECT " GAME_COLUMNS " FROM games WHERE match = ? AND reason NOT NULL",
-             INT(match)) {
-        found = games_read(store, row, game);
+    SQL_EACH(row, store, "SELECT * FROM games WHERE match = ?", INT(match)) {
+        SqlValue values[GAME_COLUMNS];
+        for (int i = 0; i < GAME_COLUMNS; i++) values[i] = sql_value(row, i);
+        found = games_read(values, game);
+        if (!found) sql_damaged(store, "a game cannot be read");
     }
     return found;
 }
@@ -45,6 +58,7 @@ static int list_history(Storage *storage, const HistoryQuery *query, int64_t *ma
     int64_t found[2 * GAME_COUNT * (LIMIT_PAGE + 1)];
     int count = 0;
     CHECK(query->limit <= LIMIT_PAGE + 1);
+    file_recent(store_of(storage));
     for (int run = 0; run < 2 * GAME_COUNT; run++) {
         const Game *game = game_list[run / 2];
         if (query->game && query->game != game) continue;
@@ -64,6 +78,7 @@ static int list_history(Storage *storage, const HistoryQuery *query, int64_t *ma
 
 static Totals count_history(Storage *storage, const HistoryQuery *query) {
     Totals totals = {0};
+    file_recent(store_of(storage));
     SQL_EACH(row, store_of(storage),
              "SELECT sum(wins), sum(losses), sum(draws) FROM totals WHERE name = ?1 AND (?2 IS "
              "NULL OR game = ?2) AND owner IN (0, ?3)",

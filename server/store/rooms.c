@@ -1,73 +1,70 @@
-/* The rooms that are open: all that a restart reads. */
+/* An open room to and from its bytes in the journal: its game's values, and then its own. Each is a
+ * varint for its kind, and then a number's low and high 32 bits or a run, which for text ends in a
+ * NUL. */
+#include "common/base/varint.h"
 #include "server/store/tables.h"
 
-static int64_t last_match(Storage *storage) {
-    return SQL_NUMBER(store_of(storage), "SELECT value FROM counters WHERE name = 'match'");
-}
+enum {
+    SCORE = GAME_COLUMNS,
+    COMPUTER = SCORE + 3,
+    LEVEL,
+    OFFERS,
+    SEATED = OFFERS + 2,
+    VALUES = SEATED + 2
+};
 
-static void save_last_match(Storage *storage, int64_t match) {
-    SQL_WRITE(store_of(storage), "REPLACE INTO counters VALUES ('match', ?)", INT(match));
-}
-
-static void save_room(Storage *storage, const GameRecord *game, const RoomNotes *notes,
-                      const bool seated[2]) {
-    Store *store = store_of(storage);
-    if (!game->result.reason) games_write(store, game);
-    SQL_WRITE(store, "REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", INT(game->match),
-              INT(notes->score[0]), INT(notes->score[1]), INT(notes->score[2]),
-              INT(notes->computer_seat),
-              TEXT(notes->computer_seat ? level_name(notes->level) : NULL), INT(notes->offers[0]),
-              INT(notes->offers[1]), INT(seated[0]), INT(seated[1]));
-}
-
-static void drop_room(Storage *storage, const GameRecord *game) {
-    Store *store = store_of(storage);
-    SQL_WRITE(store, "DELETE FROM rooms WHERE match = ?", INT(game->match));
-    if (!game->result.reason)
-        SQL_WRITE(store, "DELETE FROM games WHERE match = ?", INT(game->match));
-}
-
-static bool read_room(Store *store, sqlite3_stmt *row, StoredRoom *room) {
-    enum { WINS = GAME_COLUMN_COUNT, COMPUTER = WINS + 3, LEVEL, OFFERS, SEATED = OFFERS + 2 };
-    RoomNotes *notes = &room->notes;
-    *notes = (RoomNotes){.computer_seat = sql_int(row, COMPUTER)};
-    for (int i = 0; i < 3; i++) notes->score[i] = sql_int(row, WINS + i);
-    for (int i = 0; i < 2; i++) {
-        notes->offers[i] = sql_int(row, OFFERS + i);
-        room->seated[i] = sql_int(row, SEATED + i);
+static void add_value(Buf *out, SqlValue value) {
+    varint_add(out, value.kind);
+    if (value.kind == SQL_INT) {
+        varint_add(out, (uint32_t)value.number);
+        varint_add(out, (uint64_t)value.number >> 32);
+    } else {
+        size_t size = value.kind == SQL_TEXT ? strlen(value.bytes) + 1 : (size_t)value.number;
+        varint_add_run(out, (Span){value.bytes, size});
     }
-    if (notes->computer_seat < 0 || notes->computer_seat > 2 ||
-        (notes->computer_seat && !level_find(sql_text(row, LEVEL), &notes->level))) {
-        sql_damaged(store, "a room cannot be read");
+}
+
+static bool take_value(Span *bytes, SqlValue *value) {
+    int64_t kind, low, high;
+    Span run;
+    if (!varint_take(bytes, &kind)) return false;
+    if (kind == SQL_INT && varint_take(bytes, &low) && varint_take(bytes, &high))
+        *value = INT((int64_t)((uint64_t)high << 32 | (uint64_t)low));
+    else if (kind == SQL_BLOB && varint_take_run(bytes, &run))
+        *value = BLOB(run.data, run.size);
+    else if (kind == SQL_TEXT && varint_take_run(bytes, &run) && memchr(run.data, 0, run.size))
+        *value = TEXT(run.data);
+    else
         return false;
-    }
-    return games_read(store, row, &room->game);
+    return true;
 }
 
-static StoredRoom *load_rooms(Storage *storage, size_t *count) {
-    Store *store = store_of(storage);
-    size_t total = (size_t)SQL_NUMBER(store, "SELECT count(*) FROM rooms");
-    StoredRoom *rooms = mem_alloc(total * sizeof *rooms);
-    *count = 0;
-    SQL_EACH(row, store,
-             "SELECT " GAME_COLUMNS
-             ", wins1, wins2, draws, computer_seat, level, offer1, offer2, seated1, seated2 "
-             "FROM rooms LEFT JOIN games USING (match) ORDER BY match") {
-        if (*count < total && read_room(store, row, &rooms[*count])) ++*count;
+void rooms_write(Buf *out, const GameRecord *game, const RoomNotes *notes, const bool seated[2]) {
+    SqlValue values[VALUES];
+    char start[POSITION_TEXT_SIZE];
+    games_write(game, values, start);
+    for (int i = 0; i < 3; i++) values[SCORE + i] = INT(notes->score[i]);
+    values[COMPUTER] = INT(notes->computer_seat);
+    values[LEVEL] = TEXT(notes->computer_seat ? level_name(notes->level) : "");
+    for (int i = 0; i < 2; i++) {
+        values[OFFERS + i] = INT(notes->offers[i]);
+        values[SEATED + i] = INT(seated[i]);
     }
-    SQL_EACH(row, store, "SELECT entries FROM journal ORDER BY id") {
-        if (!journal_apply(sql_blob(row, 0), rooms, *count))
-            sql_damaged(store, "the journal of moves cannot be read");
-    }
-    /* The failure itself is what the next commit reports. */
-    while (store->failed && *count) record_free(&rooms[--*count].game);
-    return rooms;
+    for (int i = 0; i < VALUES; i++) add_value(out, values[i]);
 }
 
-void rooms_attach(Storage *storage) {
-    storage->last_match = last_match;
-    storage->save_last_match = save_last_match;
-    storage->load_rooms = load_rooms;
-    storage->save_room = save_room;
-    storage->drop_room = drop_room;
+bool rooms_read(Span bytes, StoredRoom *room) {
+    SqlValue values[VALUES];
+    for (int i = 0; i < VALUES; i++)
+        if (!take_value(&bytes, &values[i])) return false;
+    RoomNotes *notes = &room->notes;
+    *notes = (RoomNotes){.computer_seat = values[COMPUTER].number};
+    for (int i = 0; i < 3; i++) notes->score[i] = values[SCORE + i].number;
+    for (int i = 0; i < 2; i++) {
+        notes->offers[i] = values[OFFERS + i].number;
+        room->seated[i] = values[SEATED + i].number;
+    }
+    return !bytes.size && sql_value_within(values[COMPUTER], 0, 2) &&
+           (!notes->computer_seat || level_find(sql_value_text(values[LEVEL]), &notes->level)) &&
+           games_read(values, &room->game);
 }

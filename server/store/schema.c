@@ -19,23 +19,18 @@ static const char *const migrations[] = {
     " registered INTEGER NOT NULL, member INTEGER NOT NULL, played INTEGER NOT NULL) WITHOUT ROWID;"
     "CREATE INDEX registered_accounts ON accounts (member) WHERE registered;"
 
-    /* `reason` is NULL until the game ends, `start` is NULL for the empty board, and `steps` is
-     * laid out in server/core/record.c. */
+    /* Finished games. `start` is empty for the usual one, and `steps` is laid out in
+     * server/core/record.c. */
     "CREATE TABLE games ("
-    " match INTEGER PRIMARY KEY, code TEXT NOT NULL, game TEXT NOT NULL, start TEXT,"
+    " match INTEGER PRIMARY KEY, code TEXT NOT NULL, game TEXT NOT NULL, start TEXT NOT NULL,"
     " move_limit INTEGER NOT NULL, initial_ms INTEGER NOT NULL, increment_ms INTEGER NOT NULL,"
     " private INTEGER NOT NULL, tournament INTEGER NOT NULL, refusal_limit INTEGER NOT NULL,"
-    " id1 INTEGER NOT NULL, name1 TEXT, id2 INTEGER NOT NULL, name2 TEXT, steps BLOB NOT NULL,"
-    " winner INTEGER NOT NULL, reason TEXT, started_at INTEGER NOT NULL, ended_at INTEGER NOT "
-    "NULL);"
+    " id1 INTEGER NOT NULL, name1 TEXT NOT NULL, id2 INTEGER NOT NULL, name2 TEXT NOT NULL,"
+    " steps BLOB NOT NULL, winner INTEGER NOT NULL, reason TEXT NOT NULL,"
+    " started_at INTEGER NOT NULL, ended_at INTEGER NOT NULL);"
+    "CREATE TABLE recent AS SELECT * FROM games;"
 
-    "CREATE TABLE rooms ("
-    " match INTEGER PRIMARY KEY, wins1 INTEGER NOT NULL, wins2 INTEGER NOT NULL,"
-    " draws INTEGER NOT NULL, computer_seat INTEGER NOT NULL, level TEXT,"
-    " offer1 INTEGER NOT NULL, offer2 INTEGER NOT NULL,"
-    " seated1 INTEGER NOT NULL, seated2 INTEGER NOT NULL);"
-
-    "CREATE TABLE journal (id INTEGER PRIMARY KEY, epoch INTEGER NOT NULL, entries BLOB NOT NULL);"
+    "CREATE TABLE journal (id INTEGER PRIMARY KEY, entries BLOB NOT NULL);"
 
     /* `owner` is the account that alone may see the game, or 0 for a public one. */
     "CREATE TABLE history ("
@@ -93,7 +88,7 @@ static void check(Store *store) {
         check_pages(store, "PRAGMA quick_check");
         return;
     }
-    check_pages(store, "PRAGMA quick_check(rooms)");
+    check_pages(store, "PRAGMA quick_check(recent)");
     check_pages(store, "PRAGMA quick_check(journal)");
 }
 
@@ -111,8 +106,10 @@ void schema_prepare(Store *store) {
                      store->path, version, latest);
     }
     check(store);
-    sql_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                      "PRAGMA journal_size_limit = 16777216");
+    /* Debian builds SQLite to overwrite deleted rows, which would write the journal twice. */
+    sql_script(store,
+               "PRAGMA secure_delete = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+               "PRAGMA journal_size_limit = 16777216");
     if (version == latest || store->failed) return;
 
     Buf script = {0};

@@ -91,3 +91,11 @@ Span sql_blob(sqlite3_stmt *row, int column) {
     const char *bytes = sqlite3_column_blob(row, column);
     return (Span){bytes, (size_t)sqlite3_column_bytes(row, column)};
 }
+
+SqlValue sql_value(sqlite3_stmt *row, int column) {
+    int type = sqlite3_column_type(row, column);
+    if (type == SQLITE_INTEGER) return INT(sql_int(row, column));
+    if (type != SQLITE_BLOB) return TEXT(sql_text(row, column));
+    Span blob = sql_blob(row, column);
+    return BLOB(blob.data, blob.size);
+}

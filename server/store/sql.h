@@ -18,8 +18,9 @@ struct Store {
     int folder; /* its descriptor holds the lock */
     bool writing, failed;
     Fault fault;
-    Buf journal; /* this transaction's steps */
-    int64_t journal_epoch;
+    Buf journal; /* this transaction's entries */
+    Buf scratch;
+    int64_t last_old_row; /* of the journal's epoch before this one */
     struct {
         const char *sql;
         sqlite3_stmt *statement;
@@ -29,6 +30,7 @@ struct Store {
 static inline Store *store_of(Storage *storage) { return CONTAINER_OF(storage, Store, storage); }
 
 typedef struct {
+    /* These numbers are stored in the journal. */
     enum { SQL_END, SQL_INT, SQL_REAL, SQL_TEXT, SQL_BLOB } kind;
     int64_t number; /* or a blob's size */
     const void *bytes;
@@ -66,6 +68,15 @@ static inline int64_t sql_int(sqlite3_stmt *row, int column) {
 /* These are valid until the next row. NULL reads as empty. */
 const char *sql_text(sqlite3_stmt *row, int column);
 Span sql_blob(sqlite3_stmt *row, int column);
+SqlValue sql_value(sqlite3_stmt *row, int column);
+
+static inline const char *sql_value_text(SqlValue value) {
+    return value.kind == SQL_TEXT ? value.bytes : "";
+}
+
+static inline bool sql_value_within(SqlValue value, int64_t min, int64_t max) {
+    return value.kind == SQL_INT && value.number >= min && value.number <= max;
+}
 
 /* Fails the store: for what SQLite has just reported, or for contents that make no sense. */
 void sql_fail(Store *store);

@@ -88,7 +88,6 @@ Store *store_open(const char *folder, Fault *fault) {
     journal_attach(&store->storage);
     backup_attach(&store->storage);
     members_attach(&store->storage);
-    rooms_attach(&store->storage);
     tournaments_attach(&store->storage);
     if ((!folder || claim_folder(store, folder, fault)) && open_database(store, fault))
         return store;
@@ -104,6 +103,7 @@ void store_close(Store *store) {
     sqlite3_close(store->db);
     if (store->folder >= 0) close(store->folder);
     buf_free(&store->journal);
+    buf_free(&store->scratch);
     free(store->path);
     free(store);
 }

@@ -10,20 +10,19 @@ void accounts_attach(Storage *storage);
 void archive_attach(Storage *storage);
 void backup_attach(Storage *storage);
 void members_attach(Storage *storage);
-void rooms_attach(Storage *storage);
 void tournaments_attach(Storage *storage);
 
-/* games.c. A query for games_read starts with GAME_COLUMNS. */
-#define GAME_COLUMNS                                                                               \
-    "match, code, game, start, move_limit, initial_ms, increment_ms, private, tournament, "        \
-    "refusal_limit, id1, name1, id2, name2, steps, winner, reason, started_at, ended_at"
-enum { GAME_COLUMN_COUNT = 19 };
-/* The caller frees the game, unless the row was damaged, which gives false. */
-bool games_read(Store *store, sqlite3_stmt *row, GameRecord *game);
-void games_write(Store *store, const GameRecord *game);
+/* games.c and rooms.c. Written values borrow from the game and from `start`. Reading gives false
+ * for damage; otherwise the caller frees the game. */
+enum { GAME_COLUMNS = 19 };
+void games_write(const GameRecord *game, SqlValue *values, char start[POSITION_TEXT_SIZE]);
+bool games_read(const SqlValue *values, GameRecord *game);
+void rooms_write(Buf *out, const GameRecord *game, const RoomNotes *notes, const bool seated[2]);
+bool rooms_read(Span bytes, StoredRoom *room);
 
 /* journal.c */
 void journal_attach(Storage *storage);
 void journal_flush(Store *store);
-/* Adds one journal row's steps to the rooms, which are in order of match. False for damage. */
-bool journal_apply(Span entries, StoredRoom *rooms, size_t count);
+/* The rooms that the journal's rows, joined, leave open, as load_rooms gives them. False, with no
+ * rooms, for damage. */
+bool journal_read(Span journal, StoredRoom **rooms, size_t *count);

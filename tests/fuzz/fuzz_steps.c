@@ -1,4 +1,6 @@
-/* What a damaged database may hold: a journal row, and the steps that it adds to two games. */
+/* What a damaged database may hold: a journal, with its rooms and their steps. */
+#include <stdlib.h>
+
 #include "server/store/tables.h"
 
 /* Steps that can be read are written back to the same steps. */
@@ -17,14 +19,13 @@ static void check_steps(const GameRecord *game) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    StoredRoom rooms[GAME_COUNT] = {0};
-    for (int i = 0; i < GAME_COUNT; i++)
-        rooms[i].game = (GameRecord){i + 1, .terms = {game_list[i], game_list[i]->start, 20}};
-    bool is_journal = journal_apply((Span){(const char *)data, size}, rooms, GAME_COUNT);
-    for (int i = 0; i < GAME_COUNT; i++) {
-        if (!is_journal) buf_add(&rooms[i].game.steps, data, size);
+    StoredRoom *rooms;
+    size_t count;
+    CHECK(journal_read((Span){(const char *)data, size}, &rooms, &count) || !count);
+    for (size_t i = 0; i < count; i++) {
         check_steps(&rooms[i].game);
         record_free(&rooms[i].game);
     }
+    free(rooms);
     return 0;
 }

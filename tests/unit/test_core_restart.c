@@ -121,11 +121,27 @@ SCENARIO(names_stay_held_by_games_and_by_registering) {
     peer_resume(cat);
 }
 
-/* The journal is cut back every 100,000 steps. A quiet game's moves must not go with it. */
+SCENARIO(a_room_that_lived_within_one_commit_stays_closed) {
+    Peer *ann = peer_hello(stage, "ann");
+    post(ann, "{'type':'create','opponent':'easy'}");
+    post(ann, "{'type':'move','move':'A5'}");
+    say(ann, "{'type':'leave'}");
+    stage_crash(stage, 0);
+    assert_int_equal(stage_rooms(stage), 0);
+    peer_resume(ann);
+    ask(ann, "{'type':'record','match':1}");
+    hear(ann, "{'moves':['A5'],'result':{'winner':2,'reason':'resigned'}}");
+}
+
+/* The journal is cut back every 100,000 entries. Quiet rooms must not go with it. */
 SCENARIO(a_quiet_game_outlasts_the_journal) {
     Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
     peer_pair(ann, bob, "quiet", "");
     say(ann, "{'type':'move','move':'A5'}");
+    Peer *cat = peer_hello(stage, "cat");
+    say(cat, "{'type':'create','room':'over','opponent':'easy'}");
+    say(cat, "{'type':'resign'}");
+    say(cat, "{'type':'create','room':'waiting'}");
     const char *slides[] = {"m2", "m6", "m8", "m4"};
     enum { GAMES = 210, PLIES = GAME_MAX_PLIES - 1 };
     for (int game = 0; game < GAMES; game++) {
@@ -144,6 +160,8 @@ SCENARIO(a_quiet_game_outlasts_the_journal) {
     hear(ann, "{'room':'QUIET','position':'...../.a.../..A../...../..... 5 1 -'}");
     for (int game = 0; game < GAMES; game++)
         hear_later(ann, "{'type':'state','room':'%d','ply':%d}", game, PLIES);
+    stage_crash(stage, 0); /* a restart rewrites the journal too */
+    assert_int_equal(stage_rooms(stage), GAMES + 3);
 }
 
 RUN_TESTS(cmocka_unit_test(a_game_comes_back_whole_and_downtime_is_free),
@@ -154,4 +172,5 @@ RUN_TESTS(cmocka_unit_test(a_game_comes_back_whole_and_downtime_is_free),
           cmocka_unit_test(a_waiting_room_and_the_score_survive),
           cmocka_unit_test(the_computer_makes_the_move_that_it_owed),
           cmocka_unit_test(names_stay_held_by_games_and_by_registering),
+          cmocka_unit_test(a_room_that_lived_within_one_commit_stays_closed),
           cmocka_unit_test(a_quiet_game_outlasts_the_journal))
