@@ -164,7 +164,10 @@ static void parse_fully(Request *request, const char *line, size_t size) {
     if (request->error) return;
     json_error_t error;
     request->json = json_loadb(line, size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
-    if (!request->json)
+    if (request->json) return;
+    if (json_error_code(&error) == json_error_null_character)
+        request_refuse(request, ERROR_BAD_JSON, "A string cannot hold \\u0000: leave it out.");
+    else
         request_refuse(request, ERROR_BAD_JSON, "That is not JSON (%s). " HOW_TO_START, error.text);
 }
 

@@ -57,8 +57,21 @@ Room *lookup_room(Session *session, Request *request) {
     return code ? coded_room(session, request, code) : usual_room(session, request);
 }
 
+static Room *only_game_in_play(const Player *player) {
+    Room *found = NULL;
+    LIST_EACH(seat, &player->playing, Seat, link) {
+        if (room_status(seat->room) == ROOM_WAITING) continue;
+        if (found) return NULL;
+        found = seat->room;
+    }
+    return found;
+}
+
+/* A move cannot be meant for a room that is still waiting, so a bot may seek ahead. */
 Seat *lookup_seat(Session *session, Request *request) {
-    Room *room = lookup_room(session, request);
+    bool unnamed = !request_text(request, "room") && !request->error;
+    Room *room = unnamed ? only_game_in_play(session->player) : NULL;
+    if (!room) room = lookup_room(session, request);
     Seat *seat = room ? room_seat_of(room, session->player) : NULL;
     if (room && !seat)
         request_refuse(request, ERROR_NOT_SEATED,

@@ -126,11 +126,11 @@ Room *room_open(Core *core, const char *code, const Terms *terms) {
     Room *room = mem_alloc(sizeof *room);
     room->game.terms = *terms;
     room->flag.fire = flag_fell;
-    if (!code)
+    if (code)
+        text_copy(room->game.code, sizeof room->game.code, code);
+    else
         invent_code(core, room->game.code,
                     terms->is_private ? PRIVATE_CODE_LENGTH : PUBLIC_CODE_LENGTH);
-    for (size_t i = 0; code && code[i] && i < LIMIT_CODE_CHARACTERS; i++)
-        room->game.code[i] = text_upper(code[i]);
     map_add(&core->rooms_by_code, room->game.code, room);
     begin_match(core, room);
     return room;

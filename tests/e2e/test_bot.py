@@ -48,7 +48,7 @@ def test_the_command_reads_the_servers_own_turns_and_nothing_else(server, user):
     play_out(ann)
     turns = [json.loads(line) for line in bot.wait().stderr.splitlines()]
     assert [(turn["type"], turn["room"], turn["yours"], turn["ply"]) for turn in turns] == [
-        ("turn", "DEN", True, ply) for ply in (0, 2, 4, 6)]
+        ("turn", "den", True, ply) for ply in (0, 2, 4, 6)]
 
 
 def test_in_a_room_from_a_link_it_takes_rematches_until_stopped(server, user):

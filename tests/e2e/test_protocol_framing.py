@@ -16,7 +16,7 @@ def test_line_ends_marks_and_unknown_fields_are_accepted(server):
     client.send_bytes(b'\xef\xbb\xbf{"type":"HELLO","name":"ann","mood":{"a":[1]}}\r\n\r\n \n'
                       b' { "type" : "Create", "game":"TicTacToe", "room":"den", "seat":null } \n')
     assert client.next()["name"] == "ann"
-    assert client.next() == {"type": "joined", "room": "DEN", "seat": 1}
+    assert client.next() == {"type": "joined", "room": "den", "seat": 1}
 
 
 def test_any_split_gives_the_same_replies(server):

@@ -8,6 +8,7 @@ def test_create_join_and_watch(server):
     ann, bob, cat = (server.hello(name) for name in ("ann", "bob", "cat"))
     assert ann.call("create", room="Den-1", seat=2)["seat"] == 2
     waiting = ann.next()
+    assert waiting["room"] == "Den-1"
     assert (waiting["status"], waiting["players"]) == ("waiting", [None, "ann"])
     assert (waiting["game"], waiting["clock_ms"]) == ("tictactwo", None)
     assert ann.refused("move", move="a1") == "not_playing"
@@ -79,6 +80,20 @@ def test_the_list_is_paged_and_leaves_out_private_rooms(server):
     assert [room["room"] for room in bob.call("list", status="playing")["rooms"]] == [rooms[1]]
     assert bob.call("list", game="tictactoe")["total"] == 3
     assert server.hello().call("watch", room=hidden)["seat"] == 0
+
+
+def test_a_bot_that_seeks_ahead_still_moves_without_naming_the_room(server):
+    ann, _, room = server.pair(game="tictactoe")
+    ann.call("seek")
+    ann.call("move", move="5")
+    assert ann.call("state", room=room)["last"] == "5"
+    assert ann.refused("leave") == "bad_request"
+
+
+def test_a_null_character_is_refused_in_plain_words(server):
+    ann = server.hello()
+    ann.send("create", room="a\0")
+    assert "cannot hold" in ann.wait_for("error", code="bad_json")["message"]
 
 
 def test_room_may_be_left_out_unless_several_games_are_unfinished(server):

@@ -98,7 +98,7 @@ def test_a_host_who_changes_name_keeps_the_invitation(server, new_tab):
 def test_a_friend_who_comes_too_early_is_let_in(server, new_tab):
     tab = new_tab(server, "?room=later")
     tab.see("Room LATER is not open", "h1")
-    server.hello("ann").call("create", room="LATER")
+    server.hello("ann").call("create", room="Later")
     tab.see("ann to move", "h1")
 
 

@@ -63,7 +63,7 @@ export class Link {
     url.protocol = url.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(url));
     socket.onopen = () => this.#listener.opened();
-    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data, foldCodes));
     socket.onclose = () => this.#drop();
     this.#expectAnswer(SILENCE_MS);
   }
@@ -138,4 +138,13 @@ export class Link {
     this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
     this.#listener.dropped();
   }
+}
+
+/** Room codes match in any letter case, so the page keeps them all in upper case.
+ * @param {string} key @param {unknown} value */
+function foldCodes(key, value) {
+  /** @param {unknown} code */
+  const fold = (code) => (typeof code === "string" ? code.toUpperCase() : code);
+  if (key === "rooms" && Array.isArray(value)) return value.map(fold);
+  return key === "room" ? fold(value) : value;
 }
