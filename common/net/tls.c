@@ -138,14 +138,21 @@ static void take_output(Tls *tls, Buf *wire) {
         (void)BIO_reset(SSL_get_wbio(tls->ssl));
 }
 
+static const char *advice(long verdict) {
+    bool unknown_signer = verdict == X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT ||
+                          verdict == X509_V_ERR_SELF_SIGNED_CERT_IN_CHAIN ||
+                          verdict == X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY;
+    return unknown_signer ? ". Get its certificate from the host, and give it with --ca FILE" : "";
+}
+
 static void explain(const Tls *tls, Fault *fault) {
     long verdict = SSL_get_verify_result(tls->ssl);
     const char *cause = take_error();
     if (verdict == X509_V_OK)
         fault_format(fault, "TLS failed: %s", cause);
     else
-        fault_format(fault, "the server's certificate is not trusted: %s",
-                     X509_verify_cert_error_string(verdict));
+        fault_format(fault, "the server's certificate is not trusted: %s%s",
+                     X509_verify_cert_error_string(verdict), advice(verdict));
 }
 
 TlsStatus tls_receive(Tls *tls, const char *bytes, size_t size, Buf *plain, Buf *wire,

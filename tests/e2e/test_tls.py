@@ -78,7 +78,8 @@ def test_the_client_checks_chain_and_name(new_server, user, tmp_path):
     certificate = Certificate(tmp_path / "tls", names="DNS:localhost")
     port = new_server(*certificate.flags).port
     user.run("rooms", f"tls://localhost:{port}", "--ca", certificate.cert)
-    assert "self-signed" in user.run("rooms", f"tls://localhost:{port}", status=1).stderr
+    refusal = user.run("rooms", f"tls://localhost:{port}", status=1).stderr
+    assert "self-signed" in refusal and "--ca FILE" in refusal
     assert "mismatch" in user.run("rooms", f"tls://127.0.0.1:{port}", "--ca", certificate.cert,
                                   status=1).stderr
 
