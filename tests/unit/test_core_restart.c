@@ -48,7 +48,7 @@ SCENARIO(a_result_that_was_stored_but_never_sent_reaches_both_players) {
     stage_crash(stage, SECOND);
     LIST_EACH(peer, &stage->peers, Peer, link) {
         peer_resume(peer);
-        hear(peer, "{'type':'state','room':'DEN','last':'9','result':{'winner':1}}");
+        hear(peer, "{'type':'state','room':'den','last':'9','result':{'winner':1}}");
     }
 }
 
@@ -86,7 +86,7 @@ SCENARIO(a_waiting_room_and_the_score_survive) {
     say(cat, "{'type':'create','room':'porch','seat':2}");
     stage_crash(stage, 0);
     peer_resume(cat);
-    hear(cat, "{'room':'PORCH','status':'waiting','players':[null,'cat']}");
+    hear(cat, "{'room':'porch','status':'waiting','players':[null,'cat']}");
     peer_resume(ann);
     hear_later(ann, "{'status':'playing','players':['bob','ann'],'score':[0,1,0]}");
 }
@@ -157,7 +157,7 @@ SCENARIO(a_quiet_game_outlasts_the_journal) {
     say(bob, "{'type':'move','room':'quiet','move':'a1'}");
     stage_crash(stage, 0);
     peer_resume(ann);
-    hear(ann, "{'room':'QUIET','position':'...../.a.../..A../...../..... 5 1 -'}");
+    hear(ann, "{'room':'quiet','position':'...../.a.../..A../...../..... 5 1 -'}");
     for (int game = 0; game < GAMES; game++)
         hear_later(ann, "{'type':'state','room':'%d','ply':%d}", game, PLIES);
     stage_crash(stage, 0); /* a restart rewrites the journal too */

@@ -107,7 +107,7 @@ SCENARIO(a_missed_result_waits_ten_minutes_for_its_own_player) {
     say(ann, "{'type':'leave','room':'two'}");
     stage_wait(stage, LIMIT_MISSED_RESULT_MS - 1);
     peer_resume(bob);
-    hear(bob, "{'type':'state','room':'ONE','result':{'winner':2,'reason':'resigned'}}");
+    hear(bob, "{'type':'state','room':'one','result':{'winner':2,'reason':'resigned'}}");
     hear_nothing(bob);
     stage_wait(stage, 2);
     peer_resume(cat);
