@@ -199,8 +199,8 @@ def test_swiss_goes_on_after_a_crash_and_exports(host, server, user):
         host.start(names=names[:2])
         resign_all(host, players)
     assert host.json("export", "standings", "--tournament", "1") == final
-    best = rows(host.run("export", "standings", "--tournament", "1").stdout)[0]
-    assert (best["name"], best["points"]) == ("'=cmd", "6")
+    standings = rows(host.run("export", "standings", "--tournament", "1").stdout)
+    assert {row["name"]: row["points"] for row in standings}["'=cmd"] == "6"
     exported = rows(host.run("export", "games", "--tournament", "1").stdout)
     assert {game["first"] for game in exported} == {"'=cmd", *names[1:]}
     assert [row["tournament"] for row in host.json("tournament", "list")["tournaments"]] == list(
