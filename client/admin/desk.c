@@ -21,11 +21,6 @@ bool desk_take_option(Desk *desk, int option, const char *value) {
     return option >= DESK_CA && option <= DESK_BOM;
 }
 
-static bool is_this_machine(const ServerAddress *address) {
-    return !strcmp(address->at.host, "localhost") || !strcmp(address->at.host, "127.0.0.1") ||
-           !strcmp(address->at.host, "::1");
-}
-
 /* A token that nobody pointed at is never sent to another machine. */
 static bool find_token_file(const Desk *desk, Buf *path, Fault *fault) {
     const char *data = desk->data ? desk->data : getenv("TICTACTWO_DATA");
@@ -33,7 +28,7 @@ static bool find_token_file(const Desk *desk, Buf *path, Fault *fault) {
         buf_add_text(path, desk->token_file);
         return true;
     }
-    if (!desk->data && !is_this_machine(&desk->config.address))
+    if (!desk->data && !server_address_is_local(&desk->config.address))
         return FAIL(fault, "the server is on another machine");
     if (data && *data)
         buf_add_text(path, data);
@@ -57,10 +52,10 @@ static bool read_token(Desk *desk, Fault *fault) {
 
 int desk_prepare(Desk *desk, const char *command, const char *server, bool token_required) {
     Fault fault;
-    if (!server_address_parse(server, &desk->config.address, &fault))
-        return command_misused(command, "%s", fault.text);
+    if (!option_server(command, server, &desk->config)) return EXIT_USAGE;
     bool wanted = token_required || desk->data || desk->token_file;
-    bool found = (wanted || is_this_machine(&desk->config.address)) && read_token(desk, &fault);
+    bool found =
+        (wanted || server_address_is_local(&desk->config.address)) && read_token(desk, &fault);
     if (wanted) desk->config.admin = desk->spare_token;
     if (found || !wanted) return EXIT_DONE;
     return command_failed("no admin token: %s. Give the server's data folder with --data, or the "
@@ -141,8 +136,7 @@ void desk_print(const Desk *desk, const char *path, const Column *table, const C
     } else {
         add_rows(&out, desk, path, table, csv, true);
     }
-    fputs(buf_text(&out), stdout);
-    buf_free(&out);
+    command_print(&out);
 }
 
 bool desk_print_pages(Desk *desk, const char *type, const char *path, const Column *table,
@@ -165,8 +159,7 @@ bool desk_print_pages(Desk *desk, const char *type, const char *path, const Colu
         } else {
             add_rows(&out, desk, path, table, csv, !after);
         }
-        fputs(buf_text(&out), stdout);
-        buf_free(&out);
+        command_print(&out);
         after = reply_count(desk->reply, "next");
     }
     return true;

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "client/admin/sheet.h"
-#include "client/cli/command.h"
+#include "client/cli/options.h"
 #include "client/link/ask.h"
 #include "proto/writer.h"
 
@@ -52,8 +52,7 @@ enum {
 #define DESK_HELP                                                                                  \
     "  --json, --csv      print JSON or CSV; --bom marks CSV as UTF-8, for Excel\n"                \
     "  --data DIR         the server's data folder, which holds the admin token\n"                 \
-    "  --token-file FILE  a copy of that token; or set TICTACTWO_ADMIN_TOKEN\n"                    \
-    "  --ca FILE          trust this certificate for a tls:// server\n"
+    "  --token-file FILE  a copy of that token; or set TICTACTWO_ADMIN_TOKEN\n" HELP_CA
 
 /* False if the option is not one of those. */
 bool desk_take_option(Desk *desk, int option, const char *value);

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -179,13 +178,8 @@ static void report(const Reply *reply, int64_t *last_stage) {
     buf_free(&line);
 }
 
-bool scoreboard_has_screen(void) {
-    const char *term = getenv("TERM");
-    return isatty(STDOUT_FILENO) && term && strcmp(term, "dumb") != 0;
-}
-
 bool scoreboard_follow(Desk *desk) {
-    bool live = desk->form == OUTPUT_TABLE && scoreboard_has_screen() &&
+    bool live = desk->form == OUTPUT_TABLE && command_can_redraw(STDOUT_FILENO) &&
                 status_of(desk->reply) != TOURNAMENT_FINISHED;
     int64_t stage = -1;
     desk->tournament = reply_count(desk->reply, "tournament");

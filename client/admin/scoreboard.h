@@ -6,9 +6,6 @@
 
 void scoreboard_print(const Desk *desk);
 
-/* Whether standard output is a terminal that can be redrawn. */
-bool scoreboard_has_screen(void);
-
 /* Waits for the tournament to finish, through any restart of the server, and prints the final
  * standings. Meanwhile a terminal shows them live; otherwise progress goes to standard error. */
 bool scoreboard_follow(Desk *desk);

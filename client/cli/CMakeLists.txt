@@ -1,1 +1,1 @@
-folder_library(common_rules)
+folder_library(client_link common_ai)

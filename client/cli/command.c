@@ -1,7 +1,8 @@
 #include "client/cli/command.h"
 
-#include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "common/base/text.h"
 
@@ -45,16 +46,12 @@ int command_option(int argc, char **argv, const struct option *options) {
     return option == ':' ? '?' : option;
 }
 
-bool command_read_game(const char *name, const char *text, const Game **game) {
-    *game = game_find(text);
-    if (!*game) command_misused(name, "unknown game '%s': choose tictactwo or tictactoe", text);
-    return *game != NULL;
+void command_print(Buf *text) {
+    fputs(buf_text(text), stdout);
+    buf_free(text);
 }
 
-bool command_read_int(const char *name, const char *option, const char *text, int64_t min,
-                      int64_t max, int64_t *value) {
-    if (text_to_int(text, min, max, value)) return true;
-    command_misused(name, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
-                    option, min, max, text);
-    return false;
+bool command_can_redraw(int file) {
+    const char *terminal = getenv("TERM");
+    return isatty(file) && terminal && strcmp(terminal, "dumb") != 0;
 }

@@ -3,8 +3,9 @@
 #pragma once
 
 #include <getopt.h>
+#include <stdbool.h>
 
-#include "common/rules/game.h"
+#include "common/base/buf.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
@@ -27,7 +28,8 @@ int command_option(int argc, char **argv, const struct option *options);
 int command_misused(const char *name, const char *format, ...) PRINTF_LIKE(2, 3);
 int command_failed(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* Read an option's value, or report the misuse and return false. */
-bool command_read_game(const char *name, const char *text, const Game **game);
-bool command_read_int(const char *name, const char *option, const char *text, int64_t min,
-                      int64_t max, int64_t *value);
+/* Writes the text to standard output, and frees it. */
+void command_print(Buf *text);
+
+/* Whether the descriptor is a terminal on which lines can be drawn over. */
+bool command_can_redraw(int file);

@@ -1,6 +1,5 @@
 /* Reads the command line of `tictactwo admin`; client/admin does the work. */
 #include "client/admin/actions.h"
-#include "client/cli/duration.h"
 #include "common/base/text.h"
 #include "proto/tournament.h"
 
@@ -71,30 +70,24 @@ static const struct option options[] = {
 
 static bool set_int(Order *order, const char *option, const char *key, int64_t min, int64_t max) {
     int64_t value;
-    if (!command_read_int(NAME, option, optarg, min, max, &value)) return false;
+    if (!option_int(NAME, option, optarg, min, max, &value)) return false;
     write_int(&order->settings, key, value);
     return true;
 }
 
 static bool set_duration(Order *order, const char *option, const char *key) {
     int64_t ms;
-    if (!duration_read(optarg, 1000, &ms))
-        return !command_misused(NAME, "%s takes a time such as 30s or 2m, not '%s'", option,
-                                optarg);
+    if (!option_seconds(NAME, option, optarg, 0, &ms)) return false;
     write_int(&order->settings, key, ms);
     return true;
 }
 
 static bool set_clock(Order *order) {
-    int64_t initial_ms, increment_ms;
-    if (!duration_read_clock(optarg, &initial_ms, &increment_ms))
-        return !command_misused(NAME,
-                                "--clock takes minutes and an increment in seconds, such as 5+3, "
-                                "or units, as in 10s+100ms; not '%s'",
-                                optarg);
+    PushClock clock;
+    if (!option_clock(NAME, optarg, &clock)) return false;
     write_object(&order->settings, "clock");
-    write_int(&order->settings, "initial_ms", initial_ms);
-    write_int(&order->settings, "increment_ms", increment_ms);
+    write_int(&order->settings, "initial_ms", clock.initial_ms);
+    write_int(&order->settings, "increment_ms", clock.increment_ms);
     write_object_end(&order->settings);
     return true;
 }
@@ -107,7 +100,7 @@ static bool take_setting(Order *order, int option) {
         return true;
     case 'g':
         write_text(&order->settings, "game", optarg);
-        return command_read_game(NAME, optarg, &game);
+        return option_game(NAME, optarg, &game);
     case 'f':
         write_text(&order->settings, "format", optarg);
         return tournament_format_find(optarg) != FORMAT_COUNT ||
@@ -148,8 +141,7 @@ static bool read_options(int argc, char **argv, Order *order, int *used) {
         if (seen[option])
             good = !command_misused(NAME, "the option with the value '%s' is given twice", optarg);
         else if (option == 't')
-            good = command_read_int(NAME, "--tournament", optarg, 1, INT32_MAX,
-                                    &order->desk.tournament);
+            good = option_int(NAME, "--tournament", optarg, 1, INT32_MAX, &order->desk.tournament);
         else if (option == 'x')
             order->forfeits = optarg;
         else
@@ -202,9 +194,8 @@ static int read_operand(const Action *action, char **words, int used, Order *ord
                                words[takes]);
     order->operand = *words;
     bool numeric = takes && *words && !strcmp(action->operand, "MATCH");
-    return numeric && !command_read_int(NAME, "MATCH", *words, 1, INT64_MAX, &order->match)
-               ? EXIT_USAGE
-               : EXIT_DONE;
+    return numeric && !option_int(NAME, "MATCH", *words, 1, INT64_MAX, &order->match) ? EXIT_USAGE
+                                                                                      : EXIT_DONE;
 }
 
 static int obey(int argc, char **argv, Order *order) {
@@ -252,12 +243,11 @@ const Command command_admin = {
     "  tournament list | standings | games\n"
     "  tournament pause | resume | stop\n"
     "  tournament withdraw NAME  give an entrant's remaining games to the opponents\n"
-    "  tournament replay MATCH   play a game again; or --forfeits NAME for all of those\n"
+    "  tournament replay MATCH   play a game again; or all of --forfeits NAME\n"
     "  export standings | games  print them as CSV, or with --json\n\n"
     "  --tournament ID    which one (default: the newest)\n" DESK_HELP
     "\nOptions of tournament run and start:\n"
-    "  --name TEXT        its title\n"
-    "  --game GAME        tictactwo (default) or tictactoe\n"
+    "  --name TEXT        its title\n" HELP_GAME
     "  --format FORMAT    round-robin (default) or swiss\n"
     "  --rounds N         Swiss rounds (default: enough to find a winner)\n"
     "  --entrants WHO     connected (default: the registered players who are),\n"
@@ -269,6 +259,6 @@ const Command command_admin = {
     "  --move-limit N     plies until a draw (default 100)\n"
     "  --parallel N       games at once for each entrant (default 1)\n"
     "  --wait TIME        for an absent entrant (default: the server's --grace)\n"
-    "  --rest TIME        between an entrant's games (default 0s)\n",
+    "  --rest TIME        between an entrant's games (default 0s)\n\n" HELP_SERVER,
     run,
 };

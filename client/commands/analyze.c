@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "client/cli/command.h"
+#include "client/cli/options.h"
 #include "client/study/solved.h"
 #include "client/term/plain_board.h"
 #include "common/ai/value.h"
@@ -15,12 +15,12 @@
 enum { LINE_BYTES = 1024, MOVES_IN_A_ROW = 20 };
 
 static const char help[] =
-    "Usage: tictactwo analyze [--game G] [--moves 'MOVE...'] [--json] [POSITION]...\n"
+    "Usage: tictactwo analyze [--game GAME] [--moves 'MOVE...'] [--json] [POSITION]...\n"
     "Give the exact value of a position and of each legal move in it. POSITION is a\n"
     "position's text in quotes, or 'start'. With neither POSITION nor --moves, read\n"
     "one position a line from standard input.\n"
     "\n"
-    "  --game G     tictactwo or tictactoe (default: whichever the position is of)\n"
+    "  --game GAME  tictactwo or tictactoe (default: whichever the position is of)\n"
     "  --moves 'M'  play these moves first, from the start if no position is given\n"
     "  --json       print {\"value\":9,\"moves\":{\"A5\":9,...}} or {\"error\":\"...\"} for\n"
     "               each position: n wins in n plies, -n loses in n, and 0 draws\n"
@@ -115,8 +115,7 @@ static void refuse(Analysis *analysis, const char *text, const char *cause) {
     write_object(&out, NULL);
     write_text(&out, "error", cause);
     write_message_end(&out);
-    fputs(buf_text(&out), stdout);
-    buf_free(&out);
+    command_print(&out);
 }
 
 /* Returns false if there is no use in going on. */
@@ -173,7 +172,7 @@ static int run(int argc, char **argv) {
             analysis.json = true;
         else if (option == 'm')
             analysis.moves = optarg;
-        else if (option != 'g' || !command_read_game(NAME, optarg, &analysis.game))
+        else if (option != 'g' || !option_game(NAME, optarg, &analysis.game))
             return EXIT_USAGE;
     }
     if (optind < argc)

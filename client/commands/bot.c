@@ -1,8 +1,5 @@
-#include <stdlib.h>
-
 #include "client/bot/bot.h"
-#include "client/cli/command.h"
-#include "client/cli/seconds.h"
+#include "client/cli/options.h"
 #include "client/study/solved.h"
 
 static const char help[] =
@@ -18,23 +15,17 @@ static const char help[] =
     "  --name NAME          the bot's name\n"
     "  --token TOKEN        a registered name's token (or $TICTACTWO_TOKEN); saved\n"
     "  --level LEVEL        " LEVEL_NAMES "\n"
-    "  --game G             tictactwo (default) or tictactoe\n"
+    "  --game GAME          tictactwo (default) or tictactoe\n"
     "  --games N            seek N games, then exit\n"
     "  --vs LEVEL           play them against the server's computer (default: one)\n"
     "  --room CODE          join or create this room; play until the opponent leaves\n"
     "  --parallel N         have up to N of the games in play at once (default 1)\n"
     "  --jobs N             run up to N copies of COMMAND when turns wait (default 1)\n"
     "  --move-time SECONDS  how long COMMAND may take for a move (default 10)\n"
-    "  --ping SECONDS       silence before a ping; twice that reconnects (default 5)\n"
-    "  --ca FILE            use TLS, and trust this certificate\n"
-    "\n"
+    "  --timeout SECONDS    reconnect once the server has been silent this long (10)\n"
+    "  --ca FILE            trust this certificate, and use TLS\n"
+    "\n" HELP_SERVER
     "Example: tictactwo bot --name mine --vs easy --games 10 -- python3 stdio_bot.py\n";
-
-static bool read_level(const char *text, Level *level) {
-    if (level_find(text, level)) return true;
-    command_misused("bot", "unknown level '%s': choose " LEVEL_NAMES, text);
-    return false;
-}
 
 static bool read_option(int option, BotConfig *config) {
     Level level;
@@ -51,25 +42,24 @@ static bool read_option(int option, BotConfig *config) {
         return true;
     case 'r':
         config->room = optarg;
-        return true;
+        return option_room("bot", optarg);
     case 'l':
-        return read_level(optarg, &config->mind.level);
+        return option_level("bot", "--level", optarg, &config->mind.level);
     case 'v':
         config->opponent = optarg;
-        return read_level(optarg, &level);
+        return option_level("bot", "--vs", optarg, &level);
     case 'g':
-        return command_read_game("bot", optarg, &config->game);
+        return option_game("bot", optarg, &config->game);
     case 'N':
-        return command_read_int("bot", "--games", optarg, 1, INT32_MAX, &config->games);
+        return option_int("bot", "--games", optarg, 1, INT32_MAX, &config->games);
     case 'P':
-        return command_read_int("bot", "--parallel", optarg, 1, LIMIT_PLAYER_ROOMS,
-                                &config->parallel);
+        return option_int("bot", "--parallel", optarg, 1, LIMIT_PLAYER_ROOMS, &config->parallel);
     case 'j':
-        return command_read_int("bot", "--jobs", optarg, 1, MIND_MAX_JOBS, &config->mind.jobs);
+        return option_int("bot", "--jobs", optarg, 1, MIND_MAX_JOBS, &config->mind.jobs);
     case 'm':
-        return command_read_seconds("bot", "--move-time", optarg, 1, &config->move_ms);
+        return option_seconds("bot", "--move-time", optarg, 1, &config->move_ms);
     case 'p':
-        return command_read_seconds("bot", "--ping", optarg, 1, &config->link.quiet_ms);
+        return option_timeout("bot", optarg, &config->link);
     default:
         return false;
     }
@@ -86,7 +76,7 @@ static int read_arguments(int argc, char **argv, BotConfig *config) {
                                             {"parallel", required_argument, NULL, 'P'},
                                             {"jobs", required_argument, NULL, 'j'},
                                             {"move-time", required_argument, NULL, 'm'},
-                                            {"ping", required_argument, NULL, 'p'},
+                                            {"timeout", required_argument, NULL, 'p'},
                                             {"ca", required_argument, NULL, 'c'},
                                             {0}};
     int own = 1;
@@ -100,9 +90,7 @@ static int read_arguments(int argc, char **argv, BotConfig *config) {
                                argv[optind + 1]);
     if ((config->mind.level != LEVEL_COUNT) == (config->mind.command != NULL))
         return command_misused("bot", "give either --level LEVEL or -- COMMAND");
-    Fault fault;
-    if (!server_address_parse(optind < own ? argv[optind] : NULL, &config->link.address, &fault))
-        return command_misused("bot", "%s", fault.text);
+    if (!option_server("bot", optind < own ? argv[optind] : NULL, &config->link)) return EXIT_USAGE;
     if (!config->room && *config->link.address.room) config->room = config->link.address.room;
     if (config->room && config->opponent)
         return command_misused("bot", "give either --vs or a room");
@@ -111,8 +99,7 @@ static int read_arguments(int argc, char **argv, BotConfig *config) {
 }
 
 static int run(int argc, char **argv) {
-    BotConfig config = {.link.token = getenv("TICTACTWO_TOKEN"),
-                        .mind = {.jobs = 1, .level = LEVEL_COUNT, .seed = rng_system_seed()},
+    BotConfig config = {.mind = {.jobs = 1, .level = LEVEL_COUNT, .seed = rng_system_seed()},
                         .move_ms = QUESTION_DEFAULT_MS,
                         .game = game_list[0],
                         .parallel = 1};

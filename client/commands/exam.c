@@ -2,8 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "client/cli/command.h"
-#include "client/cli/seconds.h"
+#include "client/cli/options.h"
 #include "client/study/exam.h"
 #include "client/study/solved.h"
 
@@ -18,7 +17,7 @@ static const char help[] =
     "if it keeps the position's win or draw. A bot that looks N plies ahead gets\n"
     "every position up to depth N right.\n"
     "\n"
-    "  --game G             tictactwo (default) or tictactoe\n"
+    "  --game GAME          tictactwo (default) or tictactoe\n"
     "  --depth N            ask depths 1 to N (default 9, at most 20)\n"
     "  --positions N        ask N positions of each depth (default 10, at most 200)\n"
     "  --seed S             choose another set of positions (default 1)\n"
@@ -38,18 +37,18 @@ typedef struct {
 static bool read_option(int option, Options *options) {
     switch (option) {
     case 'g':
-        return command_read_game(NAME, optarg, &options->exam.game);
+        return option_game(NAME, optarg, &options->exam.game);
     case 'd':
-        return command_read_int(NAME, "--depth", optarg, 1, PUZZLES_MAX_DEPTH, &options->depth);
+        return option_int(NAME, "--depth", optarg, 1, PUZZLES_MAX_DEPTH, &options->depth);
     case 'n':
-        return command_read_int(NAME, "--positions", optarg, 1, PUZZLES_MAX_EACH, &options->each);
+        return option_int(NAME, "--positions", optarg, 1, PUZZLES_MAX_EACH, &options->each);
     case 's':
-        return command_read_int(NAME, "--seed", optarg, 0, INT64_MAX, &options->exam.seed);
+        return option_int(NAME, "--seed", optarg, 0, INT64_MAX, &options->exam.seed);
     case 'p':
         options->position = optarg;
         return true;
     case 'm':
-        return command_read_seconds(NAME, "--move-time", optarg, 1, &options->exam.move_ms);
+        return option_seconds(NAME, "--move-time", optarg, 1, &options->exam.move_ms);
     case 'j':
         return options->json = true;
     default:
@@ -71,8 +70,7 @@ static int sit(Options *options) {
         exam_write_single(exam, &out);
     else
         exam_write_text(exam, &out);
-    fputs(buf_text(&out), stdout);
-    buf_free(&out);
+    command_print(&out);
     free(exam->answers);
     return status;
 }
@@ -96,10 +94,9 @@ static int run(int argc, char **argv) {
 
     Puzzle puzzles[PUZZLES_MAX_DEPTH * PUZZLES_MAX_EACH];
     puzzles[0].depth = 0;
-    Fault fault;
     if (options.position &&
-        !game_read_start(exam->game, options.position, &puzzles[0].position, &fault))
-        return command_misused(NAME, "bad --position: %s", fault.text);
+        !option_position(NAME, exam->game, options.position, &puzzles[0].position))
+        return EXIT_USAGE;
     Table *table = NULL;
     if (!solved_table_for(exam->game, &table)) return EXIT_FAILED;
     exam->table = table;

@@ -38,13 +38,10 @@ static bool show_history(Ask *ask, const Arguments *arguments, Fault *fault) {
     write_int(&request, "limit", arguments->limit ? arguments->limit : USUAL_LIMIT);
     if (arguments->app.setup.game) write_text(&request, "game", arguments->app.setup.game->name);
     if (arguments->before) write_int(&request, "before", arguments->before);
-    write_message_end(&request);
     Push reply;
-    bool found = ask_request(ask, &request, &reply, fault) &&
-                 (reply.type == PUSH_HISTORY || FAIL(fault, "the server sent no history"));
+    bool found = ask_for(ask, &request, PUSH_HISTORY, &reply, fault);
     if (found) print_history(&reply.history);
     push_free(&reply);
-    buf_free(&request);
     return found;
 }
 

@@ -32,12 +32,12 @@ static int run(int argc, char **argv) {
     int64_t limit = DEFAULT_PAGE;
     for (int option; (option = command_option(argc, argv, options)) != -1;) {
         bool good = desk_take_option(&desk, option, optarg);
-        if (option == 'g') good = command_read_game(argv[0], optarg, &game);
-        if (option == 'l')
-            good = command_read_int(argv[0], "--limit", optarg, 1, LIMIT_PAGE, &limit);
+        if (option == 'g') good = option_game(argv[0], optarg, &game);
+        if (option == 'l') good = option_int(argv[0], "--limit", optarg, 1, LIMIT_PAGE, &limit);
         if (!good) return EXIT_USAGE;
     }
-    if (argc - optind > 1) return command_misused(argv[0], "unexpected '%s'", argv[optind + 1]);
+    if (argc - optind > 1)
+        return command_misused(argv[0], "unexpected argument '%s'", argv[optind + 1]);
     int status = desk_prepare(&desk, argv[0], argv[optind], false);
     if (!status) status = show(&desk, game, limit);
     desk_close(&desk);
@@ -49,8 +49,8 @@ const Command command_leaderboard = {
     GROUP_HOST,
     "list a server's registered players by Elo rating",
     "Usage: tictactwo leaderboard [SERVER] [OPTION]...\n"
-    "List the registered players by Elo rating. Each game has its own ratings.\n\n"
-    "  --game GAME        tictactwo (default) or tictactoe\n"
-    "  --limit N          how many, up to 200 (default 50)\n" DESK_HELP DESK_MEMBER_HELP,
+    "List the registered players by Elo rating. Each game has its own ratings.\n\n" HELP_GAME
+    "  --limit N          how many, up to 200 (default 50)\n" DESK_HELP DESK_MEMBER_HELP
+    "\n" HELP_SERVER,
     run,
 };

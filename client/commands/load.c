@@ -1,8 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "client/cli/command.h"
-#include "client/cli/seconds.h"
+#include "client/cli/options.h"
 #include "client/load/report.h"
 
 static const char help[] =
@@ -18,7 +17,7 @@ static const char help[] =
     "  --pace N            moves a second in each match (default 0: no waiting)\n"
     "  --duration SECONDS  how long to measure (default 10); Ctrl-C ends it early\n"
     "  --warmup SECONDS    how long to play before that (default 1)\n"
-    "  --game G            tictactwo (default) or tictactoe\n"
+    "  --game GAME         tictactwo (default) or tictactoe\n"
     "  --pid PID           also report this server process's CPU time and memory\n"
     "  --relay             SERVER is a bare relay, which pairs connections and sends\n"
     "                      both a line for each line: the floor to compare with\n"
@@ -38,19 +37,19 @@ static bool read_pace(const char *text, int64_t *interval_ns) {
 static bool read_option(int option, LoadConfig *config) {
     switch (option) {
     case 'm':
-        return command_read_int("load", "--matches", optarg, 1, LIMIT_ROOMS, &config->matches);
+        return option_int("load", "--matches", optarg, 1, LIMIT_ROOMS, &config->matches);
     case 'r':
-        return command_read_int("load", "--rooms", optarg, 1, LIMIT_PLAYER_ROOMS, &config->rooms);
+        return option_int("load", "--rooms", optarg, 1, LIMIT_PLAYER_ROOMS, &config->rooms);
     case 'p':
         return read_pace(optarg, &config->interval_ns);
     case 'd':
-        return command_read_seconds("load", "--duration", optarg, 1, &config->duration_ms);
+        return option_seconds("load", "--duration", optarg, 1, &config->duration_ms);
     case 'w':
-        return command_read_seconds("load", "--warmup", optarg, 0, &config->warmup_ms);
+        return option_seconds("load", "--warmup", optarg, 0, &config->warmup_ms);
     case 'g':
-        return command_read_game("load", optarg, &config->game);
+        return option_game("load", optarg, &config->game);
     case 'P':
-        return command_read_int("load", "--pid", optarg, 1, INT32_MAX, &config->pid);
+        return option_int("load", "--pid", optarg, 1, INT32_MAX, &config->pid);
     case 'R':
         return config->relay = true;
     default:
@@ -66,8 +65,7 @@ static int measure(const LoadConfig *config, bool json) {
     if (!load_run(config, &report, &fault)) return command_failed("%s", fault.text);
     Buf out = {0};
     (json ? load_write_json : load_write_text)(config, &report, &out);
-    fputs(out.data, stdout);
-    buf_free(&out);
+    command_print(&out);
     return EXIT_DONE;
 }
 
@@ -91,7 +89,8 @@ static int run(int argc, char **argv) {
         else if (!read_option(option, &config))
             return EXIT_USAGE;
 
-    if (argc - optind > 1) return command_misused("load", "unexpected '%s'", argv[optind + 1]);
+    if (argc - optind > 1)
+        return command_misused("load", "unexpected argument '%s'", argv[optind + 1]);
     Fault fault;
     if (!server_address_parse(argv[optind], &config.address, &fault))
         return command_misused("load", "%s", fault.text);

@@ -41,6 +41,5 @@ const Command command_play = {
     "  --clock MIN[+SEC]  minutes each, and seconds added a move, such as 5+3\n"
     "\nThese create a room, and print its code for a friend:\n"
     "  --private          keep the room out of lists and public records\n" HELP_START
-    "\n" HELP_DISPLAY HELP_CA
-    "  --timeout SECONDS  reconnect once the server has been silent this long (10)\n\n" HELP_SERVER,
+    "\n" HELP_DISPLAY HELP_CA HELP_TIMEOUT "\n" HELP_SERVER,
     run};

@@ -12,19 +12,19 @@ static int run(int argc, char **argv) {
     LinkConfig *link = &arguments.app.link;
     if (!link->name) return command_misused(argv[0], "give the name to keep: --name NAME");
     link->identity = IDENTITY_PERSON;
+    Fault fault;
+    Ask *ask = ask_open(link, &fault);
+    if (!ask) return command_failed("%s", fault.text);
     Buf request = {0};
     write_message(&request, "register");
-    write_message_end(&request);
     Push reply;
-    Fault fault;
-    bool done = ask_once(link, &request, &reply, &fault) &&
-                (reply.type == PUSH_REGISTERED || FAIL(&fault, "the server did not register it"));
+    bool done = ask_for(ask, &request, PUSH_REGISTERED, &reply, &fault);
+    ask_close(ask);
     if (done)
         printf("The name %s is yours on this server. Its token is %s\n"
                "Keep it secret. On another machine, give it once with --name and --token.\n",
                reply.welcome.name, reply.welcome.token);
     push_free(&reply);
-    buf_free(&request);
     return done ? EXIT_DONE : command_failed("%s", fault.text);
 }
 

@@ -6,18 +6,15 @@
 static int export(const Transcript *record) {
     Buf text = {0};
     transcript_write(record, &text);
-    fputs(text.data, stdout);
-    buf_free(&text);
+    command_print(&text);
     return EXIT_DONE;
 }
 
 static int run(int argc, char **argv) {
     Arguments arguments;
     if (!arguments_read(argc, argv, " match export name token ca plain ascii ", &arguments) ||
-        (arguments.match && !arguments_read_server(argv[0], &arguments)))
+        !arguments_read_record(argv[0], &arguments))
         return EXIT_USAGE;
-    if (!arguments.match && !arguments.operand)
-        return command_misused(argv[0], "give a FILE, or --match and a number from 'history'");
     Transcript record;
     Fault fault;
     if (!(arguments.match ? records_fetch(&arguments.app.link, arguments.match, &record, &fault)
@@ -35,7 +32,6 @@ const Command command_replay = {
     "       tictactwo replay [SERVER] --match NUMBER [OPTION]...\n"
     "Step through a game from a file (- is standard input) or from a server, whose\n"
     "numbers 'tictactwo history' lists. A file can be as short as: A5 a1 B2 b8\n\n"
-    "  --export           print the game's text form, and do nothing else\n"
-    "  --name NAME        with --token if it is not saved: for a private game\n" HELP_DISPLAY
-        HELP_CA "\n" HELP_SERVER,
+    "  --export           print the game's text form, and do nothing else\n" HELP_PRIVATE
+        HELP_DISPLAY HELP_CA "\n" HELP_SERVER,
     run};

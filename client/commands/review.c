@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "client/cli/command.h"
+#include "client/cli/options.h"
 #include "client/model/words.h"
 #include "client/study/solved.h"
 #include "client/term/arguments.h"
@@ -20,9 +20,8 @@ static const char help[] =
     "better one. The game comes from a file (- is standard input), which can be as\n"
     "short as A5 a1 B2 b8, or from a server, whose numbers 'tictactwo history' lists.\n"
     "\n"
-    "  --json             print one line of JSON, with plies as in the protocol\n"
-    "  --name NAME        with --token if it is not saved: for a private game\n" HELP_CA
-    "\n" HELP_SERVER;
+    "  --json             print one line of JSON, with plies as in the protocol\n" HELP_PRIVATE
+        HELP_CA "\n" HELP_SERVER;
 
 typedef struct {
     int seat;
@@ -112,40 +111,21 @@ static int review(const Transcript *record, bool json) {
     table_close(table);
     Buf out = {0};
     (json ? add_json : add_text)(record, plies, &out);
-    fputs(buf_text(&out), stdout);
-    buf_free(&out);
+    command_print(&out);
     return EXIT_DONE;
 }
 
 static int run(int argc, char **argv) {
-    static const struct option known[] = {
-        {"match", required_argument, NULL, 'm'}, {"name", required_argument, NULL, 'n'},
-        {"token", required_argument, NULL, 't'}, {"ca", required_argument, NULL, 'c'},
-        {"json", no_argument, NULL, 'j'},        {0}};
-    LinkConfig link = {0};
-    int64_t match = 0;
-    bool json = false;
-    for (int option; (option = command_option(argc, argv, known)) != -1;) {
-        if (option == '?' ||
-            (option == 'm' && !command_read_int(NAME, "--match", optarg, 1, INT64_MAX, &match)))
-            return EXIT_USAGE;
-        if (option == 'n') link.name = optarg;
-        if (option == 't') link.token = optarg;
-        if (option == 'c') link.ca = optarg;
-        json |= option == 'j';
-    }
-    const char *operand = argv[optind];
-    Fault fault;
-    if (optind + 1 < argc)
-        return command_misused(NAME, "unexpected argument '%s'", argv[optind + 1]);
-    if (!match && !operand)
-        return command_misused(NAME, "give a FILE, or --match and a number from 'history'");
-    if (match && !server_address_parse(operand, &link.address, &fault))
-        return command_misused(NAME, "%s", fault.text);
+    Arguments arguments;
+    if (!arguments_read(argc, argv, " match name token ca json ", &arguments) ||
+        !arguments_read_record(NAME, &arguments))
+        return EXIT_USAGE;
     Transcript record;
-    bool found = match ? records_fetch(&link, match, &record, &fault)
-                       : records_load(operand, &record, &fault);
-    return found ? review(&record, json) : command_failed("%s", fault.text);
+    Fault fault;
+    bool found = arguments.match
+                     ? records_fetch(&arguments.app.link, arguments.match, &record, &fault)
+                     : records_load(arguments.operand, &record, &fault);
+    return found ? review(&record, arguments.json) : command_failed("%s", fault.text);
 }
 
 const Command command_review = {NAME, GROUP_STUDY, "mark the moves that threw away a win or a draw",

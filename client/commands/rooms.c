@@ -24,15 +24,12 @@ static bool print_page(Ask *ask, const Game *game, int64_t *after, size_t *count
     write_int(&request, "limit", LIMIT_PAGE);
     if (game) write_text(&request, "game", game->name);
     if (*after) write_int(&request, "after", *after);
-    write_message_end(&request);
     Push reply;
-    bool listed = ask_request(ask, &request, &reply, fault) &&
-                  (reply.type == PUSH_ROOMS || FAIL(fault, "the server sent no list"));
+    bool listed = ask_for(ask, &request, PUSH_ROOMS, &reply, fault);
     for (size_t i = 0; listed && i < reply.rooms.count; i++)
         print_room(&reply.rooms.rooms[i], (*count)++ == 0);
     *after = listed && reply.rooms.next > *after ? reply.rooms.next : 0;
     push_free(&reply);
-    buf_free(&request);
     return listed;
 }
 

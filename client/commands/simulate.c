@@ -1,8 +1,7 @@
 /* tictactwo simulate: many games between two players, with no server. */
 #include <stdio.h>
 
-#include "client/cli/command.h"
-#include "client/cli/seconds.h"
+#include "client/cli/options.h"
 #include "client/study/count.h"
 #include "client/study/simulation.h"
 #include "client/study/solved.h"
@@ -17,7 +16,7 @@ static const char help[] =
     "Play many games with no server, and report the results with 95% confidence\n"
     "intervals and the games' lengths. Ctrl-C reports what was played so far.\n"
     "\n"
-    "  --game G             tictactwo (default) or tictactoe\n"
+    "  --game GAME          tictactwo (default) or tictactoe\n"
     "  --games N            how many, such as 1000 (default), 1e9 or 1,000,000,000\n"
     "  --first P            who moves first: random (default), easy, medium, hard,\n"
     "                       perfect, or exec:COMMAND for a bot, run by the shell\n"
@@ -65,7 +64,7 @@ static bool read_option(int option, Options *options) {
     Simulation *simulation = &options->simulation;
     switch (option) {
     case 'g':
-        return command_read_game(NAME, optarg, &simulation->plan.game);
+        return option_game(NAME, optarg, &simulation->plan.game);
     case 'n':
         return read_games(optarg, &simulation->plan.games);
     case '1':
@@ -74,19 +73,18 @@ static bool read_option(int option, Options *options) {
     case 'a':
         return simulation->plan.alternate = true;
     case 'o':
-        return command_read_int(NAME, "--openings", optarg, 1, OPENINGS_MAX, &options->openings);
+        return option_int(NAME, "--openings", optarg, 1, OPENINGS_MAX, &options->openings);
     case 'p':
         options->position = optarg;
         return true;
     case 'l':
-        return command_read_int(NAME, "--move-limit", optarg, 1, GAME_MAX_PLIES,
-                                &options->move_limit);
+        return option_int(NAME, "--move-limit", optarg, 1, GAME_MAX_PLIES, &options->move_limit);
     case 'm':
-        return command_read_seconds(NAME, "--move-time", optarg, 1, &simulation->move_ms);
+        return option_seconds(NAME, "--move-time", optarg, 1, &simulation->move_ms);
     case 's':
-        return command_read_int(NAME, "--seed", optarg, 0, INT64_MAX, &options->seed);
+        return option_int(NAME, "--seed", optarg, 0, INT64_MAX, &options->seed);
     case 't':
-        return command_read_int(NAME, "--threads", optarg, 1, CREW_MAX_THREADS, &options->threads);
+        return option_int(NAME, "--threads", optarg, 1, CREW_MAX_THREADS, &options->threads);
     case 'j':
         return options->json = true;
     default:
@@ -123,8 +121,7 @@ static int simulate(Options *options, Position starts[OPENINGS_MAX]) {
     if (!done) return EXIT_FAILED;
     Buf out = {0};
     (options->json ? simulation_write_json : simulation_write_text)(simulation, &out);
-    fputs(buf_text(&out), stdout);
-    buf_free(&out);
+    command_print(&out);
     return EXIT_DONE;
 }
 
@@ -154,9 +151,8 @@ static int run(int argc, char **argv) {
         return command_misused(NAME, "give --position or --openings, not both");
     const Game *game = options.simulation.plan.game;
     Position starts[OPENINGS_MAX] = {game->start};
-    Fault fault;
-    if (options.position && !game_read_start(game, options.position, starts, &fault))
-        return command_misused(NAME, "bad --position: %s", fault.text);
+    if (options.position && !option_position(NAME, game, options.position, starts))
+        return EXIT_USAGE;
     return simulate(&options, starts);
 }
 

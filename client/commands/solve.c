@@ -1,7 +1,7 @@
 /* tictactwo solve: builds the table, or checks the one that is there. */
 #include <stdio.h>
 
-#include "client/cli/command.h"
+#include "client/cli/options.h"
 #include "client/study/progress.h"
 #include "client/study/solved.h"
 #include "common/ai/crew.h"
@@ -16,7 +16,7 @@ static int run(int argc, char **argv) {
         if (option == 'r')
             options.rebuild = true;
         else if (option != 't' ||
-                 !command_read_int(argv[0], "--threads", optarg, 1, CREW_MAX_THREADS, &threads))
+                 !option_int(argv[0], "--threads", optarg, 1, CREW_MAX_THREADS, &threads))
             return EXIT_USAGE;
     }
     if (optind < argc) return command_misused(argv[0], "unexpected argument '%s'", argv[optind]);

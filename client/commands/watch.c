@@ -23,6 +23,5 @@ const Command command_watch = {
     "Watch the games in a room. On a terminal, leave out --room to choose from the\n"
     "lobby.\n\n"
     "  --name NAME        with --token: for a server that admits only its members\n" HELP_DISPLAY
-        HELP_CA
-    "  --timeout SECONDS  reconnect once the server has been silent this long (10)\n\n" HELP_SERVER,
+        HELP_CA HELP_TIMEOUT "\n" HELP_SERVER,
     run};

@@ -71,6 +71,11 @@ bool server_address_parse(const char *text, ServerAddress *address, Fault *fault
     return sound;
 }
 
+bool server_address_is_local(const ServerAddress *address) {
+    const char *host = address->at.host;
+    return !strcmp(host, "localhost") || !strcmp(host, "127.0.0.1") || !strcmp(host, "::1");
+}
+
 void server_address_format(const ServerAddress *address, char text[ADDRESS_TEXT_SIZE]) {
     bool v6 = strchr(address->at.host, ':');
     int length = snprintf(text, ADDRESS_TEXT_SIZE, v6 ? "%s[%s]" : "%s%s",

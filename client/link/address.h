@@ -16,5 +16,8 @@ typedef struct {
  * http(s) links. NULL is this machine. */
 bool server_address_parse(const char *text, ServerAddress *address, Fault *fault);
 
+/* Whether the host is a usual name of this machine's loopback. */
+bool server_address_is_local(const ServerAddress *address);
+
 /* Writes the shortest SERVER argument that means the same, without the room. */
 void server_address_format(const ServerAddress *address, char text[ADDRESS_TEXT_SIZE]);

@@ -17,12 +17,10 @@ typedef struct {
 
 struct Ask {
     uv_loop_t loop;
-    uv_timer_t timer;
     Link *link;
     List queue; /* the loop runs only while this is empty, so it holds one pass's reading at most */
-    Push welcome;
     int64_t last_id;
-    bool timed_out, failed;
+    bool failed;
     Fault fault;
 };
 
@@ -43,43 +41,33 @@ static void on_status(void *owner, LinkStatus status, const char *detail) {
     ask->link = NULL;
 }
 
-static void on_timeout(uv_timer_t *timer) {
-    CONTAINER_OF(timer, Ask, timer)->timed_out = true;
-    uv_stop(timer->loop);
-}
-
-AskWait ask_wait(Ask *ask, int64_t timeout_ms, Push *push, Fault *fault) {
+/* Waits for the next push. Call push_free whatever the result. */
+static bool next_push(Ask *ask, Push *push, Fault *fault) {
     memset(push, 0, sizeof *push);
-    ask->timed_out = false;
     uv_update_time(&ask->loop);
-    if (timeout_ms >= 0) uv_timer_start(&ask->timer, on_timeout, (uint64_t)timeout_ms, 0);
-    while (!ask->queue.count && !ask->failed && !ask->timed_out) uv_run(&ask->loop, UV_RUN_ONCE);
-    uv_timer_stop(&ask->timer);
+    while (!ask->queue.count && !ask->failed) uv_run(&ask->loop, UV_RUN_ONCE);
 
     Queued *queued = LIST_ITEM(ask->queue.first, Queued, link);
-    if (!queued) {
-        *fault = ask->fault;
-        return ask->failed ? ASK_FAILED : ASK_TIMEOUT;
-    }
+    if (!queued) return FAIL(fault, "%s", ask->fault.text);
     list_remove(&ask->queue, &queued->link);
     *push = queued->push;
     free(queued);
-    return ASK_PUSH;
+    return true;
 }
 
 Ask *ask_open(const LinkConfig *config, Fault *fault) {
     Ask *ask = mem_alloc(sizeof *ask);
     CHECK(!uv_loop_init(&ask->loop));
-    uv_timer_init(&ask->loop, &ask->timer);
     LinkConfig patient = *config;
     if (!patient.quiet_ms) patient.quiet_ms = ASK_QUIET_MS;
     ask->link = link_open(&ask->loop, &patient, &(LinkEvents){ask, on_push, on_status});
-    if (ask_wait(ask, -1, &ask->welcome, fault) == ASK_PUSH) return ask;
+    Push welcome;
+    bool welcomed = next_push(ask, &welcome, fault);
+    push_free(&welcome);
+    if (welcomed) return ask;
     ask_close(ask);
     return NULL;
 }
-
-const PushWelcome *ask_welcome(const Ask *ask) { return &ask->welcome.welcome; }
 
 bool ask_request(Ask *ask, const Buf *request, Push *reply, Fault *fault) {
     CHECK(request->size > 2 && !strcmp(request->data + request->size - 2, "}\n"));
@@ -90,7 +78,7 @@ bool ask_request(Ask *ask, const Buf *request, Push *reply, Fault *fault) {
     if (ask->link) link_send(ask->link, &numbered);
     buf_free(&numbered);
 
-    while (ask_wait(ask, -1, reply, fault) == ASK_PUSH) {
+    while (next_push(ask, reply, fault)) {
         /* An error with no id is about a request that the server could not even read. */
         if (reply->type == PUSH_ERROR && (!reply->id || reply->id == ask->last_id))
             return FAIL(fault, "%s", reply->error.message);
@@ -100,24 +88,22 @@ bool ask_request(Ask *ask, const Buf *request, Push *reply, Fault *fault) {
     return false;
 }
 
+bool ask_for(Ask *ask, Buf *request, PushType type, Push *reply, Fault *fault) {
+    write_message_end(request);
+    bool answered = ask_request(ask, request, reply, fault);
+    buf_free(request);
+    return answered && (reply->type == type ||
+                        FAIL(fault, "the server gave the wrong reply, '%s'", reply->type_name));
+}
+
 void ask_close(Ask *ask) {
     if (!ask) return;
     if (ask->link) link_close(ask->link);
-    uv_close((uv_handle_t *)&ask->timer, NULL);
     while (uv_run(&ask->loop, UV_RUN_DEFAULT)) continue;
     CHECK(!uv_loop_close(&ask->loop));
     LIST_EACH(queued, &ask->queue, Queued, link) {
         push_free(&queued->push);
         free(queued);
     }
-    push_free(&ask->welcome);
     free(ask);
-}
-
-bool ask_once(const LinkConfig *config, const Buf *request, Push *reply, Fault *fault) {
-    memset(reply, 0, sizeof *reply);
-    Ask *ask = ask_open(config, fault);
-    bool answered = ask && ask_request(ask, request, reply, fault);
-    ask_close(ask);
-    return answered;
 }

@@ -15,8 +15,8 @@
 
 static bool find_folder(const ServerAddress *server, Buf *folder, Fault *fault) {
     if (!files_user_folder(FOLDER_STATE, folder, fault)) return false;
-    bool local = !strcmp(server->at.host, "127.0.0.1") || !strcmp(server->at.host, "::1");
-    buf_printf(folder, "/identities/%s_%d", local ? "localhost" : server->at.host, server->at.port);
+    const char *host = server_address_is_local(server) ? "localhost" : server->at.host;
+    buf_printf(folder, "/identities/%s_%d", host, server->at.port);
     return true;
 }
 

@@ -1,10 +1,10 @@
 #include "client/study/progress.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "client/cli/command.h"
 
 enum { BAR = 30 };
 
@@ -24,9 +24,8 @@ static void describe_wait(double seconds, char *text, size_t size) {
 }
 
 void progress_show(Progress *progress, double done) {
-    const char *terminal = getenv("TERM");
     double now = progress_now_s();
-    if (!isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb"))) return;
+    if (!command_can_redraw(STDERR_FILENO)) return;
     if (!progress->drawn) progress->started_s = now;
     if (progress->drawn && now - progress->drawn_s < 0.05) return;
     char bar[BAR + 1] = "", wait[32] = "";

@@ -1,13 +1,7 @@
 #include "client/term/arguments.h"
 
-#include <stdlib.h>
-
-#include "client/cli/command.h"
-#include "client/cli/duration.h"
-#include "client/cli/seconds.h"
 #include "client/model/words.h"
 #include "common/base/text.h"
-#include "proto/names.h"
 
 static const struct option all_options[] = {
     {"game", required_argument, NULL, 'g'},
@@ -28,32 +22,20 @@ static const struct option all_options[] = {
     {"load", required_argument, NULL, 'l'},
     {"match", required_argument, NULL, 'M'},
     {"export", no_argument, NULL, 'e'},
+    {"json", no_argument, NULL, 'j'},
     {"limit", required_argument, NULL, 'N'},
     {"before", required_argument, NULL, 'b'},
 };
 
-/* The link waits twice: before its ping, and for the answer. */
-static bool read_timeout(const char *command, LinkConfig *link) {
-    int64_t ms = 0;
-    bool good = command_read_seconds(command, "--timeout", optarg, 100, &ms);
-    link->quiet_ms = ms / 2;
-    return good;
-}
-
-static bool demand(bool holds, const char *command, const char *complaint) {
-    if (!holds) command_misused(command, "'%s': %s", optarg, complaint);
-    return holds;
-}
-
 static bool read_name(const char *command, AppOptions *app) {
     app->link.name = optarg;
     app->names[app->names[0] != NULL] = optarg;
-    return demand(!names_player_fault(optarg), command, names_player_fault(optarg));
+    return option_name(command, optarg);
 }
 
 static bool read_small(const char *command, const char *option, int max, int *value) {
     int64_t number = 0;
-    bool good = command_read_int(command, option, optarg, 1, max, &number);
+    bool good = option_int(command, option, optarg, 1, max, &number);
     *value = (int)number;
     return good;
 }
@@ -62,33 +44,29 @@ static bool read_value(const char *command, int option, Arguments *arguments) {
     Setup *setup = &arguments->app.setup;
     switch (option) {
     case 'g':
-        return command_read_game(command, optarg, &setup->game);
+        return option_game(command, optarg, &setup->game);
     case 'r':
         text_copy(setup->room, sizeof setup->room, optarg);
-        return demand(!names_room_fault(optarg), command, names_room_fault(optarg));
+        return option_room(command, optarg);
     case 'n':
         return read_name(command, &arguments->app);
     case 'v':
         setup->vs_computer = true;
-        return demand(level_find(optarg, &setup->level), command, "--vs takes " LEVEL_NAMES);
+        return option_level(command, "--vs", optarg, &setup->level);
     case 's':
         return read_small(command, "--seat", 2, &setup->seat);
     case 'm':
         return read_small(command, "--move-limit", GAME_MAX_PLIES, &setup->move_limit);
     case 'c':
-        return demand(
-            duration_read_clock(optarg, &setup->clock.initial_ms, &setup->clock.increment_ms),
-            command,
-            "--clock takes minutes and an increment in seconds, such as 5+3, or units, as in "
-            "10s+100ms");
+        return option_clock(command, optarg, &setup->clock);
     case 'T':
-        return read_timeout(command, &arguments->app.link);
+        return option_timeout(command, optarg, &arguments->app.link);
     case 'M':
-        return command_read_int(command, "--match", optarg, 1, INT64_MAX, &arguments->match);
+        return option_int(command, "--match", optarg, 1, INT64_MAX, &arguments->match);
     case 'N':
-        return command_read_int(command, "--limit", optarg, 1, LIMIT_PAGE, &arguments->limit);
+        return option_int(command, "--limit", optarg, 1, LIMIT_PAGE, &arguments->limit);
     case 'b':
-        return command_read_int(command, "--before", optarg, 1, INT64_MAX, &arguments->before);
+        return option_int(command, "--before", optarg, 1, INT64_MAX, &arguments->before);
     default:
         return option != '?';
     }
@@ -103,16 +81,13 @@ static void take_unchecked(int option, Arguments *arguments) {
     arguments->app.ascii |= option == 'a';
     arguments->lobby |= option == 'L';
     arguments->exports |= option == 'e';
+    arguments->json |= option == 'j';
 }
 
 /* After the other options, since it depends on the game. */
 static bool read_position(const char *command, const char *text, Setup *setup) {
     Position start;
-    Fault fault;
-    if (!game_read_start(setup_game(setup), text, &start, &fault)) {
-        command_misused(command, "--position: %s", fault.text);
-        return false;
-    }
+    if (!option_position(command, setup_game(setup), text, &start)) return false;
     setup_game(setup)->write_position(&start, setup->position);
     return true;
 }
@@ -129,25 +104,21 @@ bool arguments_read(int argc, char **argv, const char *allowed, Arguments *argum
         take_unchecked(option, arguments);
         if (option == 'o') position = optarg;
     }
-    LinkConfig *link = &arguments->app.link;
-    if (link->name && !link->token) link->token = getenv("TICTACTWO_TOKEN");
     arguments->operand = argv[optind];
     if (argc > optind + 1)
-        command_misused(argv[0], "unexpected argument '%s'", argv[optind + 1]);
-    else if (link->token && !link->name)
-        command_misused(argv[0], "--token needs the --name that it belongs to");
-    else
-        return !position || read_position(argv[0], position, &arguments->app.setup);
-    return false;
+        return !command_misused(argv[0], "unexpected argument '%s'", argv[optind + 1]);
+    return !position || read_position(argv[0], position, &arguments->app.setup);
 }
 
 bool arguments_read_server(const char *command, Arguments *arguments) {
     AppOptions *app = &arguments->app;
-    Fault fault;
-    if (!server_address_parse(arguments->operand, &app->link.address, &fault)) {
-        command_misused(command, "%s", fault.text);
-        return false;
-    }
+    if (!option_server(command, arguments->operand, &app->link)) return false;
     if (!*app->setup.room) memcpy(app->setup.room, app->link.address.room, CODE_SIZE);
     return true;
+}
+
+bool arguments_read_record(const char *command, Arguments *arguments) {
+    if (arguments->match) return arguments_read_server(command, arguments);
+    return arguments->operand ||
+           !command_misused(command, "give a FILE, or --match and a number from 'history'");
 }

@@ -34,13 +34,10 @@ bool records_fetch(const LinkConfig *config, int64_t match, Transcript *record, 
     Buf request = {0};
     write_message(&request, "record");
     write_int(&request, "match", match);
-    write_message_end(&request);
     Push reply;
-    bool found = ask_request(ask, &request, &reply, fault) &&
-                 (reply.type == PUSH_RECORD || FAIL(fault, "the server sent no record"));
+    bool found = ask_for(ask, &request, PUSH_RECORD, &reply, fault);
     if (found) room_copy_record(record, &reply.record);
     push_free(&reply);
-    buf_free(&request);
     ask_close(ask);
     return found;
 }

@@ -118,7 +118,7 @@ def test_the_link_drops_at_every_ply(server, proxy, user, seat, lost):
 def test_a_silent_link_is_noticed_and_a_result_lost_in_it_is_counted(server, proxy, user):
     ann = server.hello("ann")
     seek(ann)
-    bot = start_bot(user, proxy.address, "--games", 2, "--ping", 0.5)
+    bot = start_bot(user, proxy.address, "--games", 2, "--timeout", 1)
     ann.call("move", move=ann.wait_for("turn", yours=True)["legal"][0])
     ann.wait_for("turn", yours=True)
     proxy.silence()
@@ -169,7 +169,7 @@ def test_a_replaced_bot_ends_and_does_not_fight_back(server, user):
 def test_what_is_not_a_server_is_named(user, answer, words):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         bot = user.start("bot", f"127.0.0.1:{listener.getsockname()[1]}", "--level", "easy",
-                         "--ping", 5 if answer else 0.1)
+                         "--timeout", 10 if answer else 0.2)
         with listener.accept()[0] as link:
             for byte in answer[:answer.find(b"\n") + 1]:
                 link.sendall(bytes([byte]))
