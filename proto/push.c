@@ -9,14 +9,6 @@ static int read_ply(const json_t *object, const char *key) {
     return (int)field_int(object, key, 0, GAME_MAX_PLIES, 0);
 }
 
-static int read_seat(const json_t *object, const char *key) {
-    return (int)field_int(object, key, 0, 2, 0);
-}
-
-static int read_value(const json_t *object, const char *key) {
-    return (int)field_int(object, key, -GAME_MAX_PLIES, GAME_MAX_PLIES, 0);
-}
-
 static void read_players(const json_t *object, char players[2][NAME_SIZE]) {
     for (size_t i = 0; i < 2; i++) FIELD_COPY(players[i], field_item(object, "players", i), NULL);
 }
@@ -71,7 +63,6 @@ static void read_welcome(const json_t *root, Push *push) {
     PushWelcome *welcome = &push->welcome;
     FIELD_COPY(welcome->name, root, "name");
     FIELD_COPY(welcome->token, root, "token");
-    welcome->registered = push->type == PUSH_REGISTERED || field_bool(root, "registered");
     welcome->room_count = make_list(root, "rooms", CODE_SIZE, push);
     welcome->rooms = push->list;
     for (size_t i = 0; i < welcome->room_count; i++)
@@ -81,7 +72,6 @@ static void read_welcome(const json_t *root, Push *push) {
 static bool read_state(const json_t *root, PushState *state, Fault *fault) {
     state->status = read_status(root);
     state->ply = read_ply(root, "ply");
-    state->turn = read_seat(root, "turn");
     read_players(root, state->players);
     FIELD_COPY(state->last, root, "last");
     state->timed = read_times(root, state->clock_ms);
@@ -100,7 +90,6 @@ static bool read_turn(const json_t *root, PushTurn *turn, Fault *fault) {
 }
 
 static void read_rejected(const json_t *root, PushRejected *rejected) {
-    rejected->ply = read_ply(root, "ply");
     rejected->yours = field_bool(root, "yours");
     FIELD_COPY(rejected->move, root, "move");
     FIELD_COPY(rejected->message, root, "message");
@@ -110,16 +99,12 @@ static void read_rejected(const json_t *root, PushRejected *rejected) {
 }
 
 static bool read_details(const json_t *root, PushDetails *details, Fault *fault) {
-    details->clock = read_clock(root);
-    details->is_private = field_bool(root, "private");
-    FIELD_COPY(details->opponent, root, "opponent");
     details->tournament = field_count(root, "tournament");
     for (size_t i = 0; i < 2; i++) {
         details->present[i] = field_bool(field_item(root, "present", i), NULL);
         details->draw[i] = field_bool(field_item(root, "draw", i), NULL);
         details->rematch[i] = field_bool(field_item(root, "rematch", i), NULL);
     }
-    details->spectators = field_count(root, "spectators");
     return read_moves(root, &details->played, fault);
 }
 
@@ -149,39 +134,13 @@ static void read_hint(const json_t *root, PushHint *hint) {
     hint->ply = read_ply(root, "ply");
     FIELD_COPY(hint->move, root, "move");
     hint->has_value = json_is_integer(json_object_get(root, "value"));
-    hint->value = read_value(root, "value");
+    hint->value = (int)field_int(root, "value", -GAME_MAX_PLIES, GAME_MAX_PLIES, 0);
 }
 
 static bool read_record(const json_t *root, PushRecord *record, Fault *fault) {
     read_players(root, record->players);
     record->result = field_result(root);
-    record->started_at = field_count(root, "started_at");
-    record->ended_at = field_count(root, "ended_at");
-    record->is_private = field_bool(root, "private");
-    record->tournament = field_count(root, "tournament");
     return read_moves(root, &record->played, fault);
-}
-
-static bool read_review(const json_t *root, Push *push, Fault *fault) {
-    PushReview *review = &push->review;
-    if (!read_board(root, "start", &review->game, &review->start, fault)) return false;
-    read_players(root, review->players);
-    review->result = field_result(root);
-    review->count = make_list(root, "plies", sizeof(PushPly), push);
-    review->plies = push->list;
-    if (review->count > GAME_MAX_PLIES) return FAIL(fault, "the game has too many moves");
-    for (size_t i = 0; i < review->count; i++) {
-        const json_t *item = field_item(root, "plies", i);
-        PushPly *ply = &review->plies[i];
-        ply->seat = (int)field_int(item, "seat", 1, 2, 1);
-        FIELD_COPY(ply->move, item, "move");
-        FIELD_COPY(ply->better, item, "better");
-        ply->best = read_value(item, "best");
-        ply->value = read_value(item, "value");
-        FIELD_COPY(ply->verdict, item, "verdict");
-        if (!field_position(item, "position", review->game, &ply->position, fault)) return false;
-    }
-    return true;
 }
 
 static bool read_past_game(const json_t *object, PushPastGame *past) {
@@ -219,14 +178,9 @@ static bool read_body(const json_t *root, Push *push, Fault *fault) {
         return read_details(root, &push->details, fault);
     case PUSH_RECORD:
         return read_record(root, &push->record, fault);
-    case PUSH_REVIEW:
-        return read_review(root, push, fault);
     case PUSH_WELCOME:
     case PUSH_REGISTERED:
         read_welcome(root, push);
-        break;
-    case PUSH_OK:
-        push->duplicate = field_bool(root, "duplicate");
         break;
     case PUSH_ERROR:
         push->error.code = error_find(field_text(root, "code"));
@@ -282,8 +236,7 @@ static PushType find_type(const char *name) {
         [PUSH_OFFER] = "offer",       [PUSH_CHAT] = "chat",
         [PUSH_CLOSED] = "closed",     [PUSH_TABLE] = "table",
         [PUSH_HINT] = "hint",         [PUSH_TOURNAMENT] = "tournament",
-        [PUSH_RECORD] = "record",     [PUSH_REVIEW] = "review",
-        [PUSH_HISTORY] = "history"};
+        [PUSH_RECORD] = "record",     [PUSH_HISTORY] = "history"};
     for (size_t type = PUSH_OTHER + 1; type < COUNT_OF(names); type++)
         if (text_same(name, names[type])) return (PushType)type;
     return PUSH_OTHER;
@@ -299,7 +252,7 @@ bool push_decode(Span line, Push *push, Fault *fault) {
     push->id = field_count(root, "id");
     push->match = field_count(root, "match");
     FIELD_COPY(push->room, root, "room");
-    push->seat = read_seat(root, "seat");
+    push->seat = (int)field_int(root, "seat", 0, 2, 0);
     bool sound = read_body(root, push, fault);
     json_decref(root);
     if (!sound) push_free(push);

@@ -1,4 +1,5 @@
-/* The messages that a server sends, replies and pushes alike, decoded for a client.
+/* The messages that a server sends, replies and pushes alike, decoded as far as our clients
+ * use them.
  *
  * All text is printable, and "" where the message had null or nothing. Games are never NULL,
  * positions are sound, and lists of moves are legal. The parts are plain values that may be copied,
@@ -33,7 +34,6 @@ typedef enum {
     PUSH_HINT,
     PUSH_TOURNAMENT,
     PUSH_RECORD,
-    PUSH_REVIEW,
     PUSH_HISTORY,
 } PushType;
 
@@ -46,7 +46,6 @@ typedef struct {
 /* Also `registered`, which has only the name and the token. */
 typedef struct {
     char name[NAME_SIZE], token[TOKEN_SIZE];
-    bool registered;
     char (*rooms)[CODE_SIZE];
     size_t room_count;
 } PushWelcome;
@@ -59,7 +58,7 @@ typedef struct {
 typedef struct {
     const Game *game;
     PushStatus status;
-    int ply, turn;
+    int ply;
     char players[2][NAME_SIZE];
     char last[MOVE_TEXT_SIZE];
     Position position;
@@ -79,7 +78,6 @@ typedef struct {
 } PushTurn;
 
 typedef struct {
-    int ply;
     bool yours;
     char move[PUSH_WORD_SIZE];
     Refusal refusal; /* REFUSAL_BAD_MOVE if this version does not know it */
@@ -96,12 +94,8 @@ typedef struct {
 
 typedef struct {
     PushMoves played;
-    PushClock clock;
-    bool is_private;
-    char opponent[PUSH_WORD_SIZE]; /* the computer's level */
-    int64_t tournament;            /* 0 for none */
+    int64_t tournament; /* 0 for none */
     bool present[2], draw[2], rematch[2];
-    int64_t spectators;
 } PushDetails;
 
 typedef struct {
@@ -153,27 +147,7 @@ typedef struct {
     PushMoves played;
     char players[2][NAME_SIZE];
     Result result;
-    int64_t started_at, ended_at;
-    bool is_private;
-    int64_t tournament;
 } PushRecord;
-
-typedef struct {
-    int seat;
-    char move[MOVE_TEXT_SIZE], better[MOVE_TEXT_SIZE];
-    Position position; /* after the move */
-    int best, value;
-    char verdict[PUSH_WORD_SIZE]; /* best, good, threw_win or threw_draw */
-} PushPly;
-
-typedef struct {
-    const Game *game;
-    char players[2][NAME_SIZE];
-    Position start;
-    Result result;
-    PushPly *plies;
-    size_t count;
-} PushReview;
 
 typedef struct {
     int64_t match;
@@ -204,7 +178,6 @@ typedef struct {
 
     union {
         PushWelcome welcome;
-        bool duplicate; /* of `ok` */
         PushError error;
         PushState state;
         PushTurn turn;
@@ -218,7 +191,6 @@ typedef struct {
         PushHint hint;
         PushTournament tournament;
         PushRecord record;
-        PushReview review;
         PushHistory history;
     };
     void *list; /* the allocation behind whichever list there is */

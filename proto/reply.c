@@ -63,10 +63,6 @@ double reply_real(const Reply *reply, const char *path) {
     return field_real(json_of(reply_at(reply, path)), NULL, 0);
 }
 
-bool reply_bool(const Reply *reply, const char *path) {
-    return field_bool(json_of(reply_at(reply, path)), NULL);
-}
-
 bool reply_is_number(const Reply *reply) { return json_is_number(json_of(reply)); }
 
 bool reply_room(const Reply *reply, PushRoom *room) { return push_read_room(json_of(reply), room); }

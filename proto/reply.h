@@ -21,7 +21,6 @@ const Reply *reply_item(const Reply *list, size_t index);
 const char *reply_text(const Reply *reply, const char *path);
 int64_t reply_count(const Reply *reply, const char *path);
 double reply_real(const Reply *reply, const char *path);
-bool reply_bool(const Reply *reply, const char *path);
 bool reply_is_number(const Reply *reply);
 /* An entry of a list of rooms. */
 bool reply_room(const Reply *reply, PushRoom *room);

@@ -94,7 +94,6 @@ TEST(unsound_messages_are_refused_with_the_cause) {
         {"{'type':'turn','game':'tictactoe','position':'XXX/OO./... 2'}", "finished"},
         {"{'type':'details','game':'tictactoe','start':'.../.../... 1','moves':['5','5']}",
          "move 2 is not legal"},
-        {"{'type':'review','game':'tictactoe','start':'.../.../... 1','plies':[{}]}", "row 1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Push push;
