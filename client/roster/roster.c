@@ -1,6 +1,7 @@
 #include "client/roster/roster.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "client/roster/csv.h"
 #include "client/roster/encoding.h"
@@ -136,17 +137,34 @@ static bool starts_with_title(const Roster *roster) {
     return true;
 }
 
+/* Blanks the lines that belong to the file's wrapping: Excel's "sep=;" above the first row, and the
+ * fences of a list pasted from Markdown. The other lines keep their numbers. */
+static void blank_wrapping(char *text) {
+    bool at_top = true;
+    for (char *line = text; *(line += strspn(line, " \n"));) {
+        size_t size = strcspn(line, "\n");
+        const char *start = line + (*line == '"');
+        bool names_separator = at_top && !strncasecmp(start, "sep=", 4) && start[4] &&
+                               strchr(ANY_SEPARATOR "|", start[4]);
+        if (names_separator || !strncmp(line, "```", 3))
+            memset(line, ' ', size);
+        else
+            at_top = false;
+        line += size;
+    }
+}
+
 bool roster_read(const char *bytes, size_t size, Roster *roster, Fault *fault) {
     *roster = (Roster){mem_alloc(LIMIT_ROSTER_NAMES * sizeof *roster->entries)};
     Buf text = {0};
     Layout layout = {0};
-    bool good = encoding_decode(bytes, size, &text, fault) &&
-                find_layout(buf_text(&text), &layout, fault) &&
-                read_names(buf_text(&text), &layout, roster, fault);
+    bool good = encoding_decode(bytes, size, &text, fault);
+    if (text.size) blank_wrapping(text.data);
+    good = good && find_layout(buf_text(&text), &layout, fault) &&
+           read_names(buf_text(&text), &layout, roster, fault);
     if (good && !layout.header_line && starts_with_title(roster))
         good = FAIL(fault, "line %d: '%s' may be a title or a name: " ADD_HEADER,
                     roster->entries->line, roster->entries->name);
-    roster->header_line = layout.header_line;
     buf_free(&text);
     if (!good) roster_free(roster);
     return good;

@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     RosterEntry *entries;
     int count;
-    int header_line; /* 0 for a bare list */
 } Roster;
 
 /* On failure the roster is empty, and the fault has the line and the cause. */

@@ -16,6 +16,10 @@ TEST(every_usual_form_gives_the_names) {
     const Case cases[] = {
         CASE("ann\nbob", "ann|bob|"),
         CASE("\n ann \r\n\r\nbob,,\r\n\x1a", "ann|bob|"),
+        CASE("sep=;\r\nann\r\nbob\r\n", "ann|bob|"),
+        CASE("\"sep=,\"\nann\nsep=x", "ann|sep=x|"),
+        CASE("```\nann\nbob\n```", "ann|bob|"),
+        CASE("```csv\nid,name\n1,ann\n```\n", "ann|"),
         CASE("NAME\rann\rbob\r", "ann|bob|"),
         CASE("Ann Lee\n\nBob Ray\n", "Ann Lee|Bob Ray|"),
         CASE("\xef\xbb\xbfName,mail\nZo\xc3\xab,z@x\n", "Zoë|"),
@@ -58,6 +62,7 @@ TEST(a_doubtful_file_is_refused_with_the_line_and_the_cause) {
     const Case cases[] = {
         CASE("", "no names"),
         CASE("name\n\n", "no names"),
+        CASE("```\nsep=;\nann\nANN", "line 4: 'ANN' is a duplicate of 'ann' on line 3"),
         CASE("name,x\r\nann,\"1\r\n2\"\r\n\r\nANN,3",
              "line 5: 'ANN' is a duplicate of 'ann' on line 2"),
         CASE("ann,lee\nbob,ray\n", "line 1 has several columns"),
