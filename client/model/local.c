@@ -16,14 +16,8 @@ typedef struct {
 } Local;
 
 static void show(Local *local) {
-    View *view = local->view;
-    Result result = view->record.result;
-    if (result.winner)
-        view->seats[result.winner - 1].wins++;
-    else if (result.reason)
-        view->draws++;
-    local->shown_at_ms = view->now_ms;
-    view_show_ply(view, view->record.plies);
+    local->shown_at_ms = local->view->now_ms;
+    view_show_latest(local->view);
 }
 
 static void play(Local *local, const char *move) {

@@ -85,11 +85,23 @@ static void give_up_room(Remote *remote, const char *cause) {
     enter(remote);
 }
 
+/* The room on show has gone during an outage. If its game ended unseen, the record tells how. */
+static void miss_room(Remote *remote) {
+    remote->pending.kind = ACTION_NONE;
+    remote->resuming = remote->view->stage == STAGE_PLAYING;
+    if (remote->resuming)
+        requests_add_record(&remote->outbox, remote->view->match);
+    else
+        remote->view->room_closed = true;
+}
+
 /* Two friends may both find no room, and both try to create it: the slower one then joins. */
 static void take_entry_error(Remote *remote, const PushError *error) {
     bool absent = error->code == ERROR_NO_SUCH_ROOM;
-    if (remote->setup.entry == ENTRY_JOIN_OR_CREATE &&
-        (absent || error->code == ERROR_ROOM_EXISTS) && remote->entry_tries++ < ENTRY_TRIES)
+    if (absent && view_has_board(remote->view))
+        miss_room(remote);
+    else if (remote->setup.entry == ENTRY_JOIN_OR_CREATE &&
+             (absent || error->code == ERROR_ROOM_EXISTS) && remote->entry_tries++ < ENTRY_TRIES)
         requests_add_entry(&remote->outbox, &remote->setup, absent ? ENTRY_CREATE : ENTRY_JOIN);
     else
         give_up_room(remote, error->message);
@@ -217,28 +229,25 @@ static void finish_resuming(Remote *remote) {
     if (remote->state_heard || (remote->still_in && view_is_seated(view))) {
         if (!remote->state_heard) ask_about_room(remote, "state");
         if (remote->pending.kind) send_pending(remote);
-    } else if (is_playing(view)) {
-        remote->resuming = true; /* it has ended unseen, and only its record is left */
-        requests_add_record(&remote->outbox, view->match);
-    } else if (view->stage == STAGE_OVER && view_is_seated(view)) {
-        remote->pending.kind = ACTION_NONE;
-        view->room_closed = true;
-    } else {
+    } else if (view->stage != STAGE_PLAYING && view->stage != STAGE_OVER) {
         enter(remote);
+    } else if (view_is_seated(view)) {
+        miss_room(remote);
+    } else { /* a spectator keeps the board, in case the room is gone */
+        requests_add_plain(&remote->outbox, "watch", ASKED_ENTER, view->room);
     }
 }
 
 static void take_record(Remote *remote, const Push *push) {
     View *view = remote->view;
     remote->resuming = false;
-    remote->pending.kind = ACTION_NONE;
     if (push->type != PUSH_RECORD) {
         give_up_room(remote, "The server no longer has this game.");
         return;
     }
     view->room_closed = true;
     room_copy_record(&view->record, &push->record);
-    view_show_ply(view, view->record.plies);
+    view_show_latest(view);
     view_note(view, NOTE_INFO, "The game ended while you were away.");
 }
 

@@ -35,7 +35,6 @@ static void begin_match(View *view, const Push *push) {
 }
 
 static void take_seats(View *view, const PushState *state) {
-
     for (int i = 0; i < 2; i++) {
         Seat *seat = &view->seats[i];
         seat->mine = text_same(state->players[i], view->name);

@@ -37,6 +37,15 @@ void view_show_ply(View *view, int ply) {
     view->on_note(view->listener, NOTE_BOARD, "");
 }
 
+void view_show_latest(View *view) {
+    Result result = view->record.result;
+    if (result.winner)
+        view->seats[result.winner - 1].wins++;
+    else if (result.reason && result.reason != REASON_ABORTED)
+        view->draws++;
+    view_show_ply(view, view->record.plies);
+}
+
 void view_show_hint(View *view, const char *move, const int *value) {
     char words[VALUE_TEXT_SIZE];
     text_copy(view->hint, sizeof view->hint, move);

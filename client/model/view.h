@@ -80,6 +80,9 @@ void view_fail(View *view, const char *cause);
 /* Shows the game in `record` as it stood after `ply` moves. */
 void view_show_ply(View *view, int ply);
 
+/* Shows the game in `record` after its last move, and adds any result to the score. */
+void view_show_latest(View *view);
+
 /* Marks a suggested move, and says it. `value` is NULL if it is not known. */
 void view_show_hint(View *view, const char *move, const int *value);
 

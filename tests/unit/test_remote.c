@@ -85,7 +85,29 @@ TEST(after_a_long_outage_the_result_comes_from_the_record) {
          "'start':'.../.../... 1','moves':['5'],'result':{'winner':2,'reason':'abandoned'}");
     assert_contains(words_result(&client.view.record).text, "(bob) wins: Player 1 abandoned");
     assert_true(client.view.stage == STAGE_OVER && !client.view.busy);
+    assert_int_equal(client.view.seats[1].wins, 1);
     assert_int_equal(view_question(&client.view), QUESTION_NONE);
+    finish(&client);
+}
+
+TEST(a_spectator_whose_room_has_gone_is_shown_the_result) {
+    Client client;
+    start(&client, (Setup){.entry = ENTRY_WATCH, .room = "R"});
+    hear(&client, ASKED_ENTER, "'type':'joined','room':'R','seat':0");
+    hear(&client, 0,
+         "'type':'state','room':'R','match':7,'game':'tictactoe','status':'playing','ply':0,"
+         "'players':['cy','bob'],'position':'.../.../... 1','score':[0,2,0]");
+    remote_lose_link(client.source, "cut");
+    welcome_with_no_rooms(&client);
+    assert_contains(buf_text(&client.sent), "\"watch\"");
+    hear(&client, ASKED_ENTER, "'type':'error','code':'no_such_room','message':'None.'");
+    assert_contains(buf_text(&client.sent), "\"record\"");
+    hear(&client, ASKED_RECORD,
+         "'type':'record','match':7,'game':'tictactoe','players':['cy','bob'],"
+         "'start':'.../.../... 1','moves':['5'],'result':{'winner':2,'reason':'resigned'}");
+    assert_contains(words_result(&client.view.record).text, "(bob) wins: Player 1 resigned");
+    assert_true(client.view.stage == STAGE_OVER && view_is_deserted(&client.view));
+    assert_int_equal(client.view.seats[1].wins, 3);
     finish(&client);
 }
 
@@ -125,6 +147,7 @@ TEST(only_the_movers_clock_runs_and_not_while_the_link_is_down) {
 
 RUN_TESTS(cmocka_unit_test(the_slower_of_two_who_create_one_room_joins_it),
           cmocka_unit_test(after_a_long_outage_the_result_comes_from_the_record),
+          cmocka_unit_test(a_spectator_whose_room_has_gone_is_shown_the_result),
           cmocka_unit_test(a_server_that_has_lost_the_game_is_a_failure),
           cmocka_unit_test(a_seat_given_unasked_is_taken_but_never_in_the_middle_of_a_game),
           cmocka_unit_test(only_the_movers_clock_runs_and_not_while_the_link_is_down))
