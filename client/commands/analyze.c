@@ -15,7 +15,7 @@
 enum { LINE_BYTES = 1024, MOVES_IN_A_ROW = 20 };
 
 static const char help[] =
-    "Usage: tictactwo analyze [--game GAME] [--moves 'MOVE...'] [--json] [POSITION]...\n"
+    "Usage: tictactwo analyze [OPTION]... [POSITION]...\n"
     "Give the exact value of a position and of each legal move in it. POSITION is a\n"
     "position's text in quotes, or 'start'. With neither POSITION nor --moves, read\n"
     "one position a line from standard input.\n"

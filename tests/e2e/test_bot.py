@@ -202,8 +202,8 @@ def test_a_given_token_is_remembered(server, user):
     (("python3", "bot.py"), 2, "put -- before the command"),
     (("--level", "easy", "--games", "0"), 2, "--games takes"),
     (("--level", "easy", "--move-time", "nan"), 2, "--move-time takes seconds"),
-    (("--level", "easy", "--name", "a\tb"), 1, "name"),
-    (("--level", "easy", "--room", "no such"), 1, "room"),
+    (("--level", "easy", "--name", "a\tb"), 2, "bad --name"),
+    (("--level", "easy", "--room", "no such"), 2, "bad --room"),
     (("--", "./missing"), 1, "cannot be started: ./missing: No such file"),
 ])
 def test_mistakes_are_named(server, user, arguments, status, words):
