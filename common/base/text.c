@@ -49,6 +49,13 @@ void text_add_printable(Buf *out, const char *text) {
     }
 }
 
+void text_vprintf_printable(Buf *out, const char *format, va_list arguments) {
+    Buf raw = {0};
+    buf_vprintf(&raw, format, arguments);
+    text_add_printable(out, buf_text(&raw));
+    buf_free(&raw);
+}
+
 bool text_copy(char *out, size_t size, const char *text) {
     size_t length = strnlen(text, size - 1);
     bool whole = !text[length];

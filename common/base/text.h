@@ -25,6 +25,8 @@ long text_printable_length(const char *text);
 
 /* Appends text with '?' for each control character or broken byte: safe for terminals and logs. */
 void text_add_printable(Buf *out, const char *text);
+/* The same, for text that is formatted first. */
+void text_vprintf_printable(Buf *out, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 /* Copies what fits without splitting a character. Returns whether all of it did. */
 bool text_copy(char *out, size_t size, const char *text);
