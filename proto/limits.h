@@ -23,6 +23,8 @@ enum {
     LIMIT_TOKEN_GUESSES = 10,          /* a connection */
     LIMIT_CODE_GUESSES = 100,          /* a connection, a minute */
     LIMIT_ADDRESS_CODE_GUESSES = 2000, /* an address, a minute */
+    LIMIT_WHY_BYTES = 300,             /* kept of a resignation's reason */
+    LIMIT_DEPARTURES = 200,            /* closed connections whose last error the host can see */
 
     /* Names */
     LIMIT_NAME_CHARACTERS = 32,

@@ -4,6 +4,7 @@
 
 #include "proto/writer.h"
 #include "server/core/commands.h"
+#include "server/core/departures.h"
 #include "server/core/describe.h"
 #include "server/core/jobs.h"
 #include "server/core/lookup.h"
@@ -47,6 +48,20 @@ static void describe_missing(Buf *out, Core *core) {
     free(members.names);
 }
 
+static void describe_departures(Buf *out, const Core *core) {
+    write_array(out, "departed");
+    LIST_EACH(departure, &core->departures, Departure, link) {
+        write_object(out, NULL);
+        write_text(out, "name", *departure->name ? departure->name : NULL);
+        write_text(out, "address", departure->address);
+        write_text(out, "error", departure->error);
+        write_int(out, "error_at", departure->error_at);
+        write_int(out, "left_at", departure->left_at);
+        write_object_end(out);
+    }
+    write_array_end(out);
+}
+
 void handle_admin_who(Session *session, Request *request) {
     int64_t after = request_int(request, "after", 0, INT32_MAX, 0), place = 0;
     if (request->error) return;
@@ -59,6 +74,7 @@ void handle_admin_who(Session *session, Request *request) {
     }
     write_array_end(out);
     describe_missing(out, session->core);
+    describe_departures(out, session->core);
     describe_unless_zero(out, "next", place > after + LIMIT_PAGE ? after + LIMIT_PAGE : 0);
     session_reply_end(session);
 }

@@ -96,7 +96,10 @@ void core_receive(Core *core, Session *session, const char *line, size_t size) {
         return;
     }
     session_fail(session, request.error, request.fault.text);
-    if (++session->errors_in_a_row >= LIMIT_ERRORS_IN_A_ROW)
-        session_fail(session, ERROR_TOO_MANY_ERRORS,
-                     "Too many errors in a row. Put right what they describe, and connect again.");
+    if (++session->errors_in_a_row < LIMIT_ERRORS_IN_A_ROW) return;
+    /* This is the error that the host will see, so it must not hide the cause. */
+    fault_format(&request.fault,
+                 "Too many errors in a row. Put them right and connect again. The last was %s: %s",
+                 error_code(request.error), request.fault.text);
+    session_fail(session, ERROR_TOO_MANY_ERRORS, request.fault.text);
 }

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "server/core/departures.h"
 #include "server/core/director.h"
 #include "server/core/jobs.h"
 #include "server/core/room.h"
@@ -98,6 +99,7 @@ void core_close(Core *core) {
     LIST_EACH(player, &core->players, Player, link) player_free(core, player);
     LIST_EACH(session, &core->sessions, Session, link) session_free(session);
     jobs_free_all(core);
+    departures_free(core);
     map_free(&core->players_by_name);
     map_free(&core->rooms_by_code);
     map_free(&core->seeks);

@@ -49,6 +49,8 @@ Session *core_connect(Core *core, void *owner, const char *address);
 void core_receive(Core *core, Session *session, const char *line, size_t size);
 /* Sends an error that the transport found, such as line_too_long. */
 void core_refuse(Core *core, Session *session, ErrorCode error, const char *message);
+/* Sends nothing, but keeps the error as the session's last, for the host to see. */
+void core_note_error(Session *session, const char *code, const char *message);
 /* Call this before core_disconnect when a connection broke (a reset, a time-out, the output cap)
  * and did not just end: results that it may have missed are then sent again on resuming. */
 void core_link_failed(Core *core, Session *session);

@@ -24,7 +24,7 @@ static void reject(Session *session, Seat *seat, const char *text, Refusal refus
     bool shown = seat->refusals_shown < LIMIT_REJECTIONS_SHOWN;
     seat->refusals_shown += shown;
     announce_rejection(seat, move, refusal, shown);
-    session_note_error(session, refusal_code(refusal), move);
+    core_note_error(session, refusal_code(refusal), move);
     core->stats.refusals[refusal]++;
     if (refusal == REFUSAL_NOT_PLAYING) return;
     if (seat->refusals_kept < LIMIT_REJECTIONS_KEPT) {
@@ -74,9 +74,21 @@ static Seat *playing_seat(Session *session, Request *request) {
     return NULL;
 }
 
+/* Made to fit, since a refusal would leave the game running. */
+static void note_why(Session *session, const char *why) {
+    char kept[LIMIT_WHY_BYTES + 1];
+    Buf printable = {0};
+    text_copy(kept, sizeof kept, why);
+    text_add_printable(&printable, kept);
+    core_note_error(session, reason_code(REASON_RESIGNED), buf_text(&printable));
+    buf_free(&printable);
+}
+
 void handle_resign(Session *session, Request *request) {
+    const char *why = request_text(request, "why");
     Seat *seat = playing_seat(session, request);
     if (!seat) return;
+    if (why && *why) note_why(session, why);
     session_reply_ok(session);
     room_finish(session->core, seat->room,
                 (Result){seat_other(seat_number(seat)), REASON_RESIGNED});

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "proto/writer.h"
+#include "server/core/departures.h"
 #include "server/core/jobs.h"
 #include "server/core/room.h"
 
@@ -29,6 +30,7 @@ Session *core_connect(Core *core, void *owner, const char *address) {
 
 /* Ends the session's part in everything, leaving only its output. */
 static void withdraw(Session *session) {
+    departures_note(session);
     timer_cancel(session->core, &session->hello_timer);
     jobs_forget_session(session);
     room_unwatch_all(session);
@@ -98,7 +100,8 @@ void session_reply_ok(Session *session) {
     session_reply_end(session);
 }
 
-void session_note_error(Session *session, const char *code, const char *message) {
+void core_note_error(Session *session, const char *code, const char *message) {
+    if (session->closed) return;
     Buf text = {0};
     buf_printf(&text, "%s: %s", code, message);
     free(session->last_error);
@@ -113,7 +116,7 @@ void session_fail(Session *session, ErrorCode error, const char *message) {
     write_text(out, "code", error_code(error));
     write_text(out, "message", message);
     session_reply_end(session);
-    session_note_error(session, error_code(error), message);
+    core_note_error(session, error_code(error), message);
     core->stats.errors[error]++;
     if (!error_closes(error)) return;
     log_event(&core->config.log, LOG_INFO, "closing address=%s cause=%s", session->address,

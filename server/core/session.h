@@ -40,7 +40,6 @@ void session_reply_ok(Session *session);
 
 /* Sends an error, and closes the session if the code says so. A handler uses request_refuse. */
 void session_fail(Session *session, ErrorCode error, const char *message);
-void session_note_error(Session *session, const char *code, const char *message);
 /* Closes a session from outside its own request, with a code that closes. */
 void session_evict(Session *session, ErrorCode error, const char *message);
 

@@ -44,6 +44,7 @@ struct Core {
     Buf scratch; /* a push, encoded once for all who get it */
 
     List sessions, speaking; /* all, and those with output */
+    List departures;
     List players;
     Map players_by_name;
     int64_t registered;

@@ -315,6 +315,8 @@ static void on_failed(void *owner, StreamFailure failure, const char *cause) {
     hub->metrics.drops[drops[failure]]++;
     log_event(&hub->log, failure == STREAM_BROKEN ? LOG_DEBUG : LOG_INFO,
               "dropped a connection (%s): %s", drop_code(drops[failure]), cause);
+    if (connection->session && failure != STREAM_BROKEN) /* a reset is how many programs end */
+        core_note_error(connection->session, drop_code(drops[failure]), cause);
     if (connection->session) core_link_failed(hub->core, connection->session);
     free_connection(connection);
 }

@@ -83,7 +83,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!store) CHECK(store = store_open(NULL, &fault));
     store->storage.pending = hold_back_commit;
     Rig rig = rig_make(NULL, 1);
-    rig.config.admin_token = "admin";
     rig.store = store;
     Peer peers[PEERS];
     restart(&rig, peers);

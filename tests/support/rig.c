@@ -16,7 +16,10 @@ Rig rig_make(const char *folder, uint64_t seed) {
     secrets = (Rng){~seed};
     return (Rig){
         .folder = folder,
-        .config = {.grace_ms = DEFAULT_GRACE_MS, .seed = seed, .random_bytes = seeded_bytes},
+        .config = {.grace_ms = DEFAULT_GRACE_MS,
+                   .admin_token = "admin",
+                   .seed = seed,
+                   .random_bytes = seeded_bytes},
         .now = {.ms = HOUR, .wall_ms = 1800000000000},
     };
 }

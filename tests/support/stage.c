@@ -192,3 +192,9 @@ int heard_number(const Peer *peer, const char *key) {
     assert_true(json_is_integer(number));
     return (int)json_integer_value(number);
 }
+
+Peer *stage_host(Stage *stage) {
+    Peer *host = peer_connect(stage);
+    say(host, "{'type':'hello','admin':'%s'}", stage->rig.config.admin_token);
+    return host;
+}

@@ -40,6 +40,8 @@ void stage_wait(Stage *stage, int64_t ms);
 void stage_crash(Stage *stage, int64_t downtime_ms);
 size_t stage_rooms(Stage *stage);
 
+/* Connects with the admin token. */
+Peer *stage_host(Stage *stage);
 Peer *peer_connect(Stage *stage);
 /* Connects and reads the welcome. */
 Peer *peer_hello(Stage *stage, const char *name);

@@ -4,18 +4,6 @@
 
 #define START "{'type':'admin_start','game':'tictactoe',"
 
-static Peer *host_hello(Stage *stage) {
-    Peer *host = peer_connect(stage);
-    say(host, "{'type':'hello','admin':'secret'}");
-    return host;
-}
-
-static Peer *open_as_host(Stage *stage) {
-    stage->rig.config.admin_token = "secret";
-    stage_crash(stage, 0);
-    return host_hello(stage);
-}
-
 static Peer *registered(Stage *stage, const char *name) {
     Peer *peer = peer_hello(stage, name);
     say(peer, "{'type':'register'}");
@@ -28,7 +16,7 @@ static void expect_standings(Peer *host, const char *fields) {
 }
 
 SCENARIO(all_the_absent_share_one_wait_through_every_swiss_round) {
-    Peer *host = open_as_host(stage);
+    Peer *host = stage_host(stage);
     registered(stage, "ann");
     say(host, "{'type':'admin_import','names':['b','c','d','e','f','g','h']}");
     say(host, START "'format':'swiss','names':['ann','b','c','d','e','f','g','h']}");
@@ -39,7 +27,7 @@ SCENARIO(all_the_absent_share_one_wait_through_every_swiss_round) {
 }
 
 SCENARIO(entrants_who_are_never_there_together_cannot_stall_it) {
-    Peer *host = open_as_host(stage), *pair[] = {registered(stage, "a"), registered(stage, "b")};
+    Peer *host = stage_host(stage), *pair[] = {registered(stage, "a"), registered(stage, "b")};
     peer_drop(pair[0]);
     say(host, START "'names':['a','b']}");
     for (int turn = 1; turn <= 6; turn++) {
@@ -52,7 +40,7 @@ SCENARIO(entrants_who_are_never_there_together_cannot_stall_it) {
 }
 
 SCENARIO(a_pause_and_a_restart_each_begin_the_wait_anew) {
-    Peer *host = open_as_host(stage);
+    Peer *host = stage_host(stage);
     say(host, "{'type':'admin_import','names':['a','b']}");
     say(host, START "'entrants':'roster'}");
     say(host, "{'type':'admin_pause'}");
@@ -60,7 +48,7 @@ SCENARIO(a_pause_and_a_restart_each_begin_the_wait_anew) {
     say(host, "{'type':'admin_resume'}");
     stage_wait(stage, MINUTE - 1);
     stage_crash(stage, HOUR);
-    host = host_hello(stage);
+    host = stage_host(stage);
     stage_wait(stage, MINUTE - 1);
     expect_standings(host, "'played':0");
     stage_wait(stage, 1);
@@ -68,7 +56,7 @@ SCENARIO(a_pause_and_a_restart_each_begin_the_wait_anew) {
 }
 
 SCENARIO(two_tournaments_share_an_entrant_one_game_at_a_time) {
-    Peer *host = open_as_host(stage), *ann = registered(stage, "ann");
+    Peer *host = stage_host(stage), *ann = registered(stage, "ann");
     registered(stage, "bob");
     for (int i = 0; i < 2; i++) say(host, START "'openings':0}");
     for (int game = 0; game < 4; game++) {
@@ -79,12 +67,12 @@ SCENARIO(two_tournaments_share_an_entrant_one_game_at_a_time) {
 }
 
 SCENARIO(without_a_table_it_pauses_and_asks_again_on_resuming) {
-    Peer *host = open_as_host(stage);
+    Peer *host = stage_host(stage);
     say(host, "{'type':'admin_import','names':['a','b']}");
     ask(host, "{'type':'admin_start','entrants':'roster'}");
     hear(host, "{'status':'preparing','total':4}");
     stage_crash(stage, 0);
-    host = host_hello(stage);
+    host = stage_host(stage);
     expect_standings(host, "'status':'paused'");
     ask(host, "{'type':'admin_resume'}");
     hear(host, "{'status':'preparing'}");
@@ -101,7 +89,7 @@ static int64_t sum_of(const Peer *peer, const char *list, const char *key) {
 
 /* Each crash falls after a game has ended, and either before or after its commit. */
 SCENARIO(every_game_counts_once_however_often_the_server_crashes) {
-    Peer *host = open_as_host(stage), *field[5];
+    Peer *host = stage_host(stage), *field[5];
     for (int i = 0; i < 5; i++) field[i] = registered(stage, (char[]){(char)('a' + i), '\0'});
     say(host, START "'openings':1}");
     Rng rng = {1};
@@ -110,7 +98,7 @@ SCENARIO(every_game_counts_once_however_often_the_server_crashes) {
         core_expire(stage->rig.core);
         if (rng_below(&rng, 2)) stage_settle(stage);
         stage_crash(stage, HOUR);
-        host = host_hello(stage);
+        host = stage_host(stage);
         for (int i = 0; i < 5; i++) peer_resume(field[i]);
         expect_standings(host, "'total':20");
     }
@@ -144,7 +132,7 @@ static void meddle(Peer *host, Peer *peer, Rng *rng) {
 }
 
 SCENARIO(whatever_the_host_does_it_ends_and_the_ratings_match_the_games) {
-    Peer *host = open_as_host(stage), *field[5];
+    Peer *host = stage_host(stage), *field[5];
     for (int i = 0; i < 5; i++) field[i] = registered(stage, (char[]){(char)('a' + i), '\0'});
     int rated = 0;
     for (int seed = 1; seed <= 6; seed++) {
@@ -155,7 +143,7 @@ SCENARIO(whatever_the_host_does_it_ends_and_the_ratings_match_the_games) {
             meddle(host, field[rng_below(&rng, 5)], &rng);
             if (rng_below(&rng, 30)) continue;
             stage_crash(stage, SECOND);
-            host = host_hello(stage);
+            host = stage_host(stage);
         }
         say(host, "{'type':'admin_resume'}");
         stage_wait(stage, HOUR);
@@ -177,7 +165,7 @@ SCENARIO(whatever_the_host_does_it_ends_and_the_ratings_match_the_games) {
 }
 
 SCENARIO(unfinished_tournaments_and_reads_of_old_ones_are_limited) {
-    Peer *host = open_as_host(stage), *onlooker = peer_hello(stage, "onlooker");
+    Peer *host = stage_host(stage), *onlooker = peer_hello(stage, "onlooker");
     say(host, "{'type':'admin_import','names':['a','b']}");
     for (int batch = 0; batch < 2; batch++) {
         for (int i = 0; i <= LIMIT_TOURNAMENTS; i++) ask(host, START "'entrants':'roster'}");
