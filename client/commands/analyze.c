@@ -150,7 +150,7 @@ static void analyze_input(Analysis *analysis) {
     char line[LINE_BYTES];
     for (int c = 0; c != EOF && !fflush(stdout);) {
         size_t size = 0;
-        for (; (c = getchar()) != EOF && c != '\n'; size++)
+        for (; (c = getchar()) != EOF && c != '\n' && c != '\r'; size++)
             if (size < sizeof line - 1) line[size] = c ? (char)c : '?';
         line[size < sizeof line ? size : sizeof line - 1] = '\0';
         const char *text = text_trim(line + (strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3));

@@ -66,6 +66,11 @@ def test_analyze_answers_each_line_with_a_line(table, user):
         {"value": row["value"], "moves": row["moves"]} for row in rows]
 
 
+def test_analyze_takes_any_line_end(user):
+    answers = user.run("analyze", "--json", input="XX./OO./... 1\r.../.../... 1\r").stdout
+    assert [json.loads(line)["value"] for line in answers.splitlines()] == [1, 0]
+
+
 def test_analyze_names_a_bad_line_and_goes_on(user):
     lines = ["junk\x1b", "XXX/OO./... 2", "x" * 5000, "", "XX./OO./... 1"]
     result = user.run("analyze", "--json", *TOE, input="\n".join(lines), status=1)
