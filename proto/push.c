@@ -99,6 +99,7 @@ static void read_rejected(const json_t *root, PushRejected *rejected) {
 }
 
 static bool read_details(const json_t *root, PushDetails *details, Fault *fault) {
+    details->clock = read_clock(root);
     details->tournament = field_count(root, "tournament");
     for (size_t i = 0; i < 2; i++) {
         details->present[i] = field_bool(field_item(root, "present", i), NULL);

@@ -94,6 +94,7 @@ typedef struct {
 
 typedef struct {
     PushMoves played;
+    PushClock clock;
     int64_t tournament; /* 0 for none */
     bool present[2], draw[2], rematch[2];
 } PushDetails;

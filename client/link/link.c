@@ -112,6 +112,9 @@ static void take_refusal(Link *link, const PushError *error) {
     } else if (taken && link->identity.busy && !link->config.token) {
         fail(link, "another client of yours is using the name %s: end it, or choose another name",
              link->config.name);
+    } else if (taken && !link->was_up && link->config.name) {
+        fail(link, "the name %s is taken: choose another --name, or give %s --token",
+             link->config.name, link->config.token ? "its right" : "its");
     } else {
         fail(link, "%s", error->message);
     }

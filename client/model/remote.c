@@ -24,6 +24,7 @@ typedef struct {
     Setup setup;
     bool has_lobby;
     int entry_tries;
+    bool terms_checked;
     int64_t lobby_due_ms;
     char next_room[CODE_SIZE]; /* where the server has seated this player unasked */
     Pending pending;
@@ -71,6 +72,7 @@ static void enter(Remote *remote) {
     forget_room(remote, to_lobby ? STAGE_LOBBY : STAGE_CONNECTING);
     remote->has_lobby |= to_lobby;
     remote->entry_tries = 1;
+    remote->terms_checked = false;
     if (!to_lobby && !remote->resuming)
         requests_add_entry(&remote->outbox, &remote->setup, remote->setup.entry);
 }
@@ -265,6 +267,24 @@ static void take_state(Remote *remote, const Push *push) {
     remote->state_heard = true;
 }
 
+/* A room that was already open keeps its own terms, whatever was asked for. */
+static void check_terms(Remote *remote, const PushDetails *details) {
+    const Setup *setup = &remote->setup;
+    const PushMoves *played = &details->played;
+    if (remote->terms_checked || setup->entry != ENTRY_JOIN_OR_CREATE) return;
+    remote->terms_checked = true;
+    char start[POSITION_TEXT_SIZE];
+    played->game->write_position(&played->start, start);
+    if ((setup->game && setup->game != played->game) ||
+        (setup->clock.initial_ms && (setup->clock.initial_ms != details->clock.initial_ms ||
+                                     setup->clock.increment_ms != details->clock.increment_ms)) ||
+        (setup->move_limit && setup->move_limit != played->move_limit) ||
+        (*setup->position && strcmp(setup->position, start) != 0))
+        view_note(remote->view, NOTE_INFO,
+                  "This room was open already, and keeps its own terms: %s, clock %s.",
+                  played->game->title, words_clock(details->clock).text);
+}
+
 static void take_error(Remote *remote, const Push *push) {
     if (push->id == ASKED_ENTER) take_entry_error(remote, &push->error);
     if (push->id == ASKED_ACTION) view_note(remote->view, NOTE_REFUSAL, "%s", push->error.message);
@@ -276,6 +296,7 @@ static void take_error(Remote *remote, const Push *push) {
 static void take(Remote *remote, const Push *push) {
     View *view = remote->view;
     bool here = *view->room && text_same(push->room, view->room);
+    if (here && push->type == PUSH_DETAILS) check_terms(remote, &push->details);
     if (push->type == PUSH_WELCOME)
         take_welcome(remote, &push->welcome);
     else if (push->id == ASKED_RESUMED)

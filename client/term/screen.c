@@ -34,6 +34,11 @@ static void note(Display *display, NoteKind kind, const char *text) {
         if (screen->page == &page_game) keep_only(screen, NOTE_CHAT); /* other news is now old */
         screen->unconfirmed = ACTION_NONE;
     }
+    /* So is an offer from one who has left. */
+    const Seat *seats = screen->view->seats;
+    if (kind == NOTE_INFO && screen->page == &page_game &&
+        ((seats[0].left && seats[0].offers_rematch) || (seats[1].left && seats[1].offers_rematch)))
+        keep_only(screen, NOTE_CHAT);
     /* Later lines are indented, so that no part of a chat message passes for another note. */
     for (const char *indent = kind == NOTE_REFUSAL ? "*** " : ""; *text; indent = "    ") {
         size_t size = canvas_wrap(&screen->canvas, text, LOG_WIDTH - (int)strlen(indent));

@@ -39,3 +39,9 @@ def test_every_help_fits_a_terminal(user):
     assert "play" in commands
     assert [line for command in commands for line in user.run(command, "--help").stdout.splitlines()
             if len(line) > 80] == []
+
+
+def test_a_taken_name_points_to_the_options(server, user):
+    server.hello("ann")
+    refusal = user.run("play", server.address, "--name", "ann", status=1).stderr
+    assert "ann is taken: choose another --name, or give its --token" in refusal

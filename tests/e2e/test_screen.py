@@ -220,3 +220,16 @@ def test_a_terminal_that_goes_away_ends_the_client(terminal):
     screen.find("[Exit]")
     screen.hang_up()
     assert screen.popen.wait(PATIENCE) in (0, -signal.SIGHUP)
+
+
+def test_the_offer_of_one_who_has_left_is_taken_off_the_screen(terminal, server):
+    bob = server.hello("bob")
+    bob.call("create", room="R")
+    screen = terminal("play", server.address, "--room", "R")
+    screen.find("Waiting for Player 1")
+    bob.call("resign")
+    bob.call("rematch")
+    screen.find("wants to play again")
+    bob.call("leave")
+    screen.find("has left the room")
+    screen.wait_until(lambda: "wants to play again" not in screen.text)

@@ -72,6 +72,19 @@ TEST(the_slower_of_two_who_create_one_room_joins_it) {
     finish(&client);
 }
 
+TEST(one_who_joins_is_told_if_the_rooms_terms_are_not_those_asked_for) {
+    for (int i = 0; i < GAME_COUNT; i++) {
+        Client client;
+        start(&client, (Setup){game_list[i], .entry = ENTRY_JOIN_OR_CREATE, .room = "R"});
+        sit_down(&client);
+        hear(&client, ASKED_QUIETLY,
+             "'type':'details','room':'R','match':7,'game':'tictactoe','start':'.../.../... 1'");
+        bool told = strstr(buf_text(&client.notes), "keeps its own terms");
+        assert_int_equal(told, game_list[i] != &game_tictactoe);
+        finish(&client);
+    }
+}
+
 TEST(after_a_long_outage_the_result_comes_from_the_record) {
     Client client;
     start(&client, (Setup){.entry = ENTRY_SEEK});
@@ -146,6 +159,7 @@ TEST(only_the_movers_clock_runs_and_not_while_the_link_is_down) {
 }
 
 RUN_TESTS(cmocka_unit_test(the_slower_of_two_who_create_one_room_joins_it),
+          cmocka_unit_test(one_who_joins_is_told_if_the_rooms_terms_are_not_those_asked_for),
           cmocka_unit_test(after_a_long_outage_the_result_comes_from_the_record),
           cmocka_unit_test(a_spectator_whose_room_has_gone_is_shown_the_result),
           cmocka_unit_test(a_server_that_has_lost_the_game_is_a_failure),
