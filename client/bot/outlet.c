@@ -51,15 +51,13 @@ void outlet_write(Outlet *outlet, const char *bytes, size_t size) {
 }
 
 void outlet_say(Outlet *outlet, const char *format, ...) {
-    Buf raw = {0}, line = {0};
+    Buf line = {0};
     va_list arguments;
     va_start(arguments, format);
-    buf_vprintf(&raw, format, arguments);
+    text_vprintf_printable(&line, format, arguments);
     va_end(arguments);
-    text_add_printable(&line, buf_text(&raw));
     buf_add_char(&line, '\n');
     outlet_write(outlet, line.data, line.size);
-    buf_free(&raw);
     buf_free(&line);
 }
 

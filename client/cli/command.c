@@ -7,12 +7,10 @@
 #include "common/base/text.h"
 
 static void PRINTF_LIKE(1, 0) report(const char *format, va_list arguments) {
-    Buf raw = {0}, line = {0};
-    buf_vprintf(&raw, format, arguments);
-    text_add_printable(&line, buf_text(&raw));
+    Buf line = {0};
+    text_vprintf_printable(&line, format, arguments);
     fflush(stdout);
     fprintf(stderr, "tictactwo: %s\n", buf_text(&line));
-    buf_free(&raw);
     buf_free(&line);
 }
 

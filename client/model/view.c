@@ -11,14 +11,12 @@ void view_reset(View *view) {
 }
 
 void view_note(const View *view, NoteKind kind, const char *format, ...) {
-    Buf raw = {0}, text = {0};
+    Buf text = {0};
     va_list arguments;
     va_start(arguments, format);
-    buf_vprintf(&raw, format, arguments);
+    text_vprintf_printable(&text, format, arguments);
     va_end(arguments);
-    text_add_printable(&text, buf_text(&raw));
     view->on_note(view->listener, kind, buf_text(&text));
-    buf_free(&raw);
     buf_free(&text);
 }
 
