@@ -160,7 +160,8 @@ static void take_rejection(Bot *bot, const Push *push) {
     if (!push->rejected.yours || push->rejected.refusal >= REFUSAL_NOT_PLAYING || !seat) return;
     outlet_say(&bot->errors, "tictactwo: match %" PRId64 ": the server refused %s: %s", seat->match,
                push->rejected.move, push->rejected.message);
-    seats_take_answer(&bot->seats, seat, NULL, &(Answer){ANSWER_ILLEGAL});
+    seats_take_answer(&bot->seats, seat, NULL,
+                      &(Answer){ANSWER_ILLEGAL, .diagnosis = {"played a move that was refused."}});
 }
 
 /* The room has closed, or the opponent has left it. */

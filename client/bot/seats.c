@@ -49,6 +49,8 @@ static void send_answer(Seats *seats, const BotSeat *seat) {
         write_int(&out, "match", seat->match);
         write_int(&out, "ply", seat->ply);
         write_text(&out, "move", seat->move);
+    } else {
+        write_text(&out, "why", seat->why);
     }
     write_message_end(&out);
     link_send(seats->link, &out); /* if the link is down, the turn will come again */
@@ -72,6 +74,12 @@ void seats_take_turn(Seats *seats, const Push *push) {
 
 void seats_take_answer(Seats *seats, BotSeat *seat, const Game *game, const Answer *answer) {
     seat->progress = answer->kind == ANSWER_MOVE ? SEAT_MOVED : SEAT_RESIGNED;
-    if (seat->progress == SEAT_MOVED) game->write_move(answer->move, seat->move);
+    if (seat->progress == SEAT_MOVED) {
+        game->write_move(answer->move, seat->move);
+    } else {
+        Fault why;
+        fault_format(&why, "the command %s", answer->diagnosis.text);
+        text_copy(seat->why, sizeof seat->why, why.text);
+    }
     send_answer(seats, seat);
 }

@@ -15,6 +15,7 @@ typedef struct {
     int ply;        /* of the latest turn, or -1 */
     enum { SEAT_THINKING, SEAT_MOVED, SEAT_RESIGNED } progress;
     char move[MOVE_TEXT_SIZE];
+    char why[LIMIT_WHY_BYTES + 1]; /* it resigned, for the host to see */
     Thought thought;
 } BotSeat;
 

@@ -42,6 +42,15 @@ def test_a_fault_is_named_loses_one_game_and_the_next_is_played(server, user, fa
     assert 'position ".../.../X.. 2"' in result.stderr
 
 
+def test_the_host_sees_why_a_game_was_resigned(server, user):
+    ann = server.hello("ann")
+    seek(ann)
+    start_bot(user, server.address, "--games", 2, command=script("os._exit(3)"))
+    assert play_out(ann)["result"]["reason"] == "resigned"
+    who = user.run("admin", server.address, "--data", server.data, "who").stdout
+    assert "the command crashed: it exited with status 3" in who
+
+
 def test_a_crash_at_the_start_is_told_at_once_and_can_be_mended_before_the_game(server, user):
     bot = start_bot(user, server.address, "--games", 1, command=["sh", "mine.sh", *FIRST_LEGAL])
     bot.err.wait_for("crashed before its first turn, with exit status")
