@@ -20,24 +20,33 @@ const nameField = () => field("Name", "name", { required: true, autocomplete: "u
 const secretField = (label, name, required) =>
   field(label, name, { required, type: "password", autocomplete: "current-password" });
 
+const problemLine = () => h("p", { class: "problem", role: "alert" });
+
+/** A toast would lie behind the dialog. @param {HTMLElement} line @param {() => unknown} action */
+async function explainFailure(line, action) {
+  line.textContent = "";
+  try {
+    await action();
+  } catch (error) {
+    line.textContent = reasonOf(error);
+  }
+}
+
 /**
  * A form that closes its dialog when `submit` succeeds, and otherwise says why it did not.
  * @param {HTMLElement[]} fields @param {string} label
  * @param {(credentials: Credentials) => Promise<unknown>} submit
  */
 function credentialsForm(fields, label, submit) {
-  const problem = h("p", { class: "problem", role: "alert" });
+  const problem = problemLine();
   /** @param {Event} event */
-  const onsubmit = async (event) => {
+  const onsubmit = (event) => {
     event.preventDefault();
-    problem.textContent = "";
     const typed = [...new FormData(form)].map(([key, value]) => [key, String(value).trim()]);
-    try {
+    explainFailure(problem, async () => {
       await submit(Object.fromEntries(typed.filter(([, value]) => value)));
       form.closest("dialog")?.close();
-    } catch (error) {
-      problem.textContent = reasonOf(error);
-    }
+    });
   };
   const form = h("form", { onsubmit }, ...fields, problem, h("button", "button primary", label));
   return form;
@@ -48,12 +57,15 @@ export function showAccount(session) {
   const profile = session.profiles.current;
   if (!profile) return;
   const { name, token, registered } = profile;
-  /** @param {() => unknown} action */
-  const thenReopen = (action) => async () => {
-    await action();
+  /** Someone who has just typed a name means that one, not the name that they still have. */
+  const register = async () => {
+    const typed = box.querySelector("input")?.value.trim();
+    if (typed && typed !== name) await session.signIn({ name: typed });
+    if (!session.profiles.current?.registered) await session.register();
     box.close();
     showAccount(session);
   };
+  const problem = problemLine();
   const signOut = async () => {
     const warning = "This browser forgets the token, and you cannot sign in again without it.";
     if (!(await confirmed("Sign out?", warning, "Sign out"))) return;
@@ -68,10 +80,8 @@ export function showAccount(session) {
       ]
     : [
         h("p", {}, "You are a guest. Register to keep this name for good and earn a rating."),
-        button(
-          "Register this name",
-          thenReopen(() => session.register()),
-        ),
+        problem,
+        button("Register this name", () => explainFailure(problem, register)),
       ];
   const other = session.games.length
     ? h("p", {}, "Finish your game first: it belongs to this name.")
