@@ -277,3 +277,47 @@ def test_the_page_can_be_installed_and_explains_the_rules(server, new_tab):
     tab.see("Slide the grid", "h3")
     assert len(tab.texts(".lessons .picture")) == 5
     assert_fits_a_phone(tab)
+
+
+def test_registering_keeps_the_name_that_was_typed(server, new_tab):
+    server.hello("bob")
+    tab = new_tab(server)
+    tab.tap("#account")
+    tab.enter("[name=name]", "bob")
+    tab.press("Register this name")
+    tab.see("bob is taken", ".problem")
+    tab.enter("[name=name]", "ann")
+    tab.press("Register this name")
+    tab.see("yours for good")
+    assert tab.texts(".you") == ["ann"]
+
+
+def test_a_long_name_leaves_the_buttons_on_a_phone(server, new_tab):
+    tab, other = seated(server, new_tab, "王小明" * 10, size=PHONE)
+    tab.move("A5")
+    other.call("draw")
+    tab.see("Your opponent to move", "h1")
+    tab.see("Your opponent offers a draw.")
+    assert tab.run("return document.querySelector('.status').getBoundingClientRect().bottom"
+                   " + scrollY") <= PHONE[1]
+
+
+def test_a_pasted_link_leads_to_its_game_and_a_spectator_can_go_back(server, new_tab):
+    *_, room = server.pair()
+    tab = new_tab(server)
+    for query in f"?watch={room}", f"?room={room}&from=mail":
+        tab.enter(".start .joined input", f"http://{HOST}:{server.port}/{query}")
+        tab.press("Join")
+        tab.see("ann to move", "h1")
+        tab.tap(".status a", "Lobby")
+
+
+def test_a_line_of_chat_does_not_hide_a_lost_connection(server, new_tab):
+    tab, bob = seated(server, new_tab, size=PHONE)
+    tab.run("window.setTimeout = () => 0")  # the toast stays, however slow the machine
+    bob.call("chat", text="back in a moment")
+    tab.see("back in a moment", ".toast")
+    server.kill()
+    tab.see("No connection", "#connection")
+    assert tab.run("const box = (css) => document.querySelector(css).getBoundingClientRect();"
+                   "return box('#connection').bottom <= box('.toast').top")

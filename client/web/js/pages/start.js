@@ -86,7 +86,8 @@ function codeForm() {
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    const code = input.value.replace(/^.*[?&]room=/, "").trim(); // a whole link will do too
+    const inLink = input.value.match(/[?&](?:room|watch)=([^&#]*)/)?.[1];
+    const code = (inLink ?? input.value).trim();
     if (code) go(roomAddress(code));
   };
   return h("form", { class: "joined", onsubmit }, input, h("button", "button", "Join"));

@@ -26,19 +26,21 @@ export class Actions {
   buttons(outlook) {
     const { state, details, seat, shared } = outlook;
     const seated = Boolean(seat) || shared;
+    const href = `?standings=${details?.tournament}`;
+    const standings =
+      Boolean(details?.tournament) &&
+      h("a", { class: "button", href }, icon("trophy"), "Standings");
+    const lobby = h("a", { class: "button", href: "./" }, "Lobby");
     if (state.result) {
-      const tournament = details?.tournament;
-      const standings = { class: "button", href: `?standings=${tournament}` };
       const review = { class: "button", href: `?review=${state.match}` };
       return [
-        tournament
-          ? h("a", standings, icon("trophy"), "Standings")
-          : seated && this.#again(outlook),
+        standings || (seated && this.#again(outlook)),
         state.ply > 0 && h("a", review, icon("review"), "Review"),
-        h("a", { class: "button", href: "./" }, "Lobby"),
+        lobby,
       ];
     }
-    if (!seated || !details) return [];
+    if (!seated) return [standings, lobby];
+    if (!details) return [];
     return [
       details.opponent ? button("Hint", this.#hint, { icon: "hint" }) : this.#draw(outlook),
       button("Resign", () => this.#resign(outlook), { icon: "flag" }),

@@ -6,6 +6,8 @@ import { counted, isolated, resultText } from "../ui/words.js";
 /** @import {Details, State} from "../net/protocol.js" */
 
 const PLIES_WORTH_A_WARNING = 10;
+/** Counting bytes makes wide scripts weigh more, as they do on the screen. */
+const SHORT_NAME_BYTES = 18;
 
 /**
  * @typedef {object} Outlook A game as this device sees it.
@@ -19,8 +21,12 @@ const PLIES_WORTH_A_WARNING = 10;
 
 /** @param {Outlook} outlook @returns {{title: string, detail: string}} */
 export function statusText(outlook) {
-  const { state, details, names, seat } = outlook;
-  const offer = offerText(outlook);
+  const { state, details, seat } = outlook;
+  // A long name would push a player's buttons off a phone, and it stands by the board anyway.
+  const names = outlook.names.map((name) =>
+    seat && new Blob([name]).size > SHORT_NAME_BYTES ? "Your opponent" : name,
+  );
+  const offer = offerText({ ...outlook, names });
   if (state.result) {
     const { title, detail } = resultText(state.result, names, seat);
     return { title, detail: `${detail} ${offer}`.trim() };
