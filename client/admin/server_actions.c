@@ -42,8 +42,16 @@ bool action_who(Order *order) {
                                  {0}};
     Desk *desk = &order->desk;
     if (!desk_print_pages(desk, order->request, "connections", table, csv)) return false;
-    if (desk->form == OUTPUT_TABLE)
-        action_print_missing(stdout, "\nOn the roster but not connected", desk->reply);
+    if (desk->form != OUTPUT_TABLE) return true;
+    action_print_missing(stdout, "\nOn the roster but not connected", desk->reply);
+    if (!reply_size(reply_at(desk->reply, "departed"))) return true;
+    static const Column departed[] = {{"Name", "name"},
+                                      {"Address", "address"},
+                                      {"Left", "left_at", CELL_TIME},
+                                      {"Last error", "error"},
+                                      {0}};
+    puts("\nGone after an error:");
+    desk_print(desk, "departed", departed, NULL);
     return true;
 }
 

@@ -121,6 +121,14 @@ def test_who_kick_abort_and_a_disputed_game(host, server):
     assert "Nobody called bob" in host.run("kick", "bob", status=1).stderr
 
 
+def test_who_remembers_the_error_that_closed_a_connection(host, server):
+    ann = server.hello("ann")
+    ann.send("ping", padding="x" * 20000)
+    ann.wait_for("error", code="line_too_long")
+    gone = host.run("who").stdout.partition("Gone after an error")[2]
+    assert "ann" in gone and "line_too_long" in gone
+
+
 def test_who_comes_in_pages(host, server):
     names = [server.hello(f"p{number}").name for number in range(210)]
     assert [row["name"] for row in host.json("who")["connections"]][1:] == names
