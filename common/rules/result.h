@@ -5,6 +5,7 @@
 
 enum { GAME_MAX_PLIES = 1000 }; /* the highest move limit */
 
+/* The numbers are stored: add at the end only. */
 typedef enum {
     REASON_NONE, /* the game goes on */
     REASON_LINE,

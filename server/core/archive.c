@@ -1,5 +1,4 @@
-#include "server/core/archive.h"
-
+/* Requests about finished games: records, reviews and histories. */
 #include <inttypes.h>
 
 #include "common/ai/value.h"
@@ -15,7 +14,9 @@ static bool may_see(const Session *session, const GameRecord *game) {
            game->players[1].id == id;
 }
 
-bool archive_load(Session *session, Request *request, GameRecord *game, Replay *replay) {
+/* Loads and replays the game if the session may see it, and the caller then frees it. Otherwise
+ * refuses the request. */
+static bool load_game(Session *session, Request *request, GameRecord *game, Replay *replay) {
     Storage *storage = session->core->storage;
     request_need(request, "match");
     int64_t match = request_int(request, "match", 0, INT64_MAX, 0);
@@ -41,7 +42,7 @@ static void describe_game(Buf *out, const GameRecord *game) {
 void handle_record(Session *session, Request *request) {
     GameRecord game;
     Replay replay;
-    if (!archive_load(session, request, &game, &replay)) return;
+    if (!load_game(session, request, &game, &replay)) return;
     const Terms *terms = &game.terms;
     Buf *out = session_reply(session, "record");
     describe_game(out, &game);
@@ -127,7 +128,7 @@ static void reply_review(Core *core, Job *job) {
 void handle_review(Session *session, Request *request) {
     GameRecord game;
     Replay replay;
-    if (!archive_load(session, request, &game, &replay)) return;
+    if (!load_game(session, request, &game, &replay)) return;
     Review *review = mem_alloc(sizeof *review + replay.ply * sizeof(Judgement));
     review->job = (Job){judge, reply_review, session};
     review->game = (GameRecord){.match = game.match, .terms = game.terms, .result = game.result};

@@ -6,6 +6,7 @@
 
 #include "server/core/departures.h"
 #include "server/core/director.h"
+#include "server/core/directory.h"
 #include "server/core/jobs.h"
 #include "server/core/room.h"
 
@@ -71,6 +72,7 @@ static bool restore(Core *core, Fault *fault) {
     if (!director_restore(core))
         return FAIL(fault, "the database is damaged: a tournament cannot be continued. "
                            "Nothing was changed; restore a backup");
+    player_load_idle_guests(core);
     /* Two epochs on, the journal holds the open rooms and nothing else. */
     storage->begin_epoch(storage);
     core->epoch++;
@@ -103,6 +105,7 @@ void core_close(Core *core) {
     map_free(&core->players_by_name);
     map_free(&core->rooms_by_code);
     map_free(&core->seeks);
+    directory_free(&core->directory);
     heap_free(&core->timers);
     buf_free(&core->scratch);
     free(core);

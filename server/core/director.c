@@ -14,10 +14,6 @@
 
 enum { PAST_EVENTS_KEPT = 8 };
 
-static void save_fixture(Core *core, const Event *event, int index) {
-    core->storage->host.save_fixture(core->storage, &event->tournament, index);
-}
-
 static void wake_all(Core *core) {
     LIST_EACH(event, &core->events, Event, link) timer_set(core, &event->timer, 0);
 }
@@ -54,6 +50,7 @@ static Event *adopt(Core *core, const Tournament *tournament) {
     Event *event = mem_alloc(sizeof *event);
     event->tournament = *tournament;
     event->timer.fire = woken;
+    event->unsaved_page = -1;
     forgive_absence(core, event);
     enlist(core, event);
     return event;
@@ -107,7 +104,7 @@ static void grade_all(Core *core, Event *event) {
         Fixture *fixture = &event->tournament.fixtures[i];
         if (!fixture->match || !fixture_is_over(fixture) || fixture->graded) continue;
         grade(core, fixture);
-        save_fixture(core, event, i);
+        seating_touch(core, event, i);
     }
 }
 
@@ -121,7 +118,7 @@ static void choose_openings(Core *core, Tournament *tournament) {
 static bool pair_more(Core *core, Event *event) {
     int index = event->tournament.fixture_count;
     if (!pairing_extend(&event->tournament)) return false;
-    for (; index < event->tournament.fixture_count; index++) save_fixture(core, event, index);
+    for (; index < event->tournament.fixture_count; index++) seating_touch(core, event, index);
     return true;
 }
 
@@ -141,6 +138,7 @@ void director_advance(Core *core, Event *event) {
         play_on(core, event);
     else if (event->tournament.status != TOURNAMENT_PAUSED)
         jobs_need_table(core, NULL);
+    seating_save(core, event);
     core->storage->host.save_tournament(core->storage, &event->tournament);
 }
 
@@ -192,7 +190,7 @@ void director_stop(Core *core, Event *event) {
         tournament->settings.rounds = fixture->round;
         if (!fixture_is_waiting(fixture)) continue;
         fixture->result.reason = REASON_ABORTED;
-        save_fixture(core, event, i);
+        seating_touch(core, event, i);
     }
     set_status(core, event, TOURNAMENT_FINISHED);
 }
@@ -219,7 +217,7 @@ void director_strike(Core *core, Event *event, int index) {
                           tournament->entrants[pair[1]].name, fixture->rating_gain);
     *fixture = (Fixture){
         .entrants = {pair[0], pair[1]}, .round = fixture->round, .opening = fixture->opening};
-    save_fixture(core, event, index);
+    seating_touch(core, event, index);
 }
 
 void director_note_presence(Core *core, const Player *player) {
@@ -241,7 +239,8 @@ void director_note_result(Core *core, const Room *room, double rating_gain) {
         Fixture *fixture = &event->tournament.fixtures[game->fixture];
         fixture->result = room->game.result;
         fixture->rating_gain = rating_gain;
-        save_fixture(core, event, game->fixture);
+        seating_touch(core, event, game->fixture);
+        seating_save(core, event);
         seating_release(core, event, game);
         break;
     }

@@ -23,6 +23,7 @@ typedef struct {
     Tournament tournament;
     List live;
     Timer timer;
+    int unsaved_page;      /* of fixtures, or -1 */
     int64_t idle_since_ms; /* INT64_MAX while there is something to play */
     ListLink link;
     Attendance attendance[LIMIT_ENTRANTS];

@@ -6,6 +6,9 @@
 #include "server/core/core.h"
 #include "server/tournament/tournament.h"
 
+/* Stored together, so that the largest tournament is a few thousand writes. */
+enum { FIXTURES_IN_A_PAGE = 32 };
+
 typedef struct {
     char text[NAME_SIZE];
 } Name;
@@ -44,7 +47,7 @@ typedef struct {
     /* All but its entrants and fixtures. */
     void (*save_tournament)(Storage *storage, const Tournament *tournament);
     void (*save_entrant)(Storage *storage, const Tournament *tournament, int index);
-    void (*save_fixture)(Storage *storage, const Tournament *tournament, int index);
+    void (*save_fixtures)(Storage *storage, const Tournament *tournament, int page);
 
     /* Copies all that is committed to a new file, and gives its path. Unlike the rest it may be
      * called on any thread, and reports its own failure. */

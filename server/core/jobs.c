@@ -94,7 +94,7 @@ void core_table_ready(Core *core, const Table *table) {
 }
 
 void core_table_failed(Core *core, const char *cause) {
-    log_event(&core->config.log, LOG_ERROR, "no table: %s", cause);
+    log_event(&core->config.log, LOG_ERROR, "no Tic-Tac-Two table: %s", cause);
     table_changed(core, TABLE_ABSENT, 0);
     computer_table_changed(core);
     director_table_changed(core);

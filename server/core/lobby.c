@@ -7,6 +7,7 @@
 #include "server/core/commands.h"
 #include "server/core/computer.h"
 #include "server/core/describe.h"
+#include "server/core/directory.h"
 #include "server/core/lookup.h"
 #include "server/core/seeks.h"
 
@@ -189,40 +190,39 @@ void handle_details(Session *session, Request *request) {
     session_reply_end(session);
 }
 
-void handle_list(Session *session, Request *request) {
-    const Core *core = session->core;
+static unsigned read_shelves(Request *request) {
     const Game *game = request_game(request, NULL);
     const char *status = request_text(request, "status");
+    unsigned shelves = 0;
+    for (int i = 0; i < GAME_COUNT; i++) {
+        if (game && game != game_list[i]) continue;
+        if (!status || text_same(status, "waiting"))
+            shelves |= directory_shelf(game_list[i], ROOM_WAITING);
+        if (!status || text_same(status, "playing"))
+            shelves |= directory_shelf(game_list[i], ROOM_PLAYING);
+    }
+    if (!shelves)
+        request_refuse(request, ERROR_BAD_REQUEST, "\"status\" must be waiting or playing.");
+    return shelves;
+}
+
+void handle_list(Session *session, Request *request) {
+    const Directory *directory = &session->core->directory;
+    unsigned shelves = read_shelves(request);
     int64_t places = request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE);
     int64_t after = request_int(request, "after", 0, INT64_MAX, 0);
-    const bool wanted[] = {[ROOM_WAITING] = !status || text_same(status, "waiting"),
-                           [ROOM_PLAYING] = !status || text_same(status, "playing")};
-    if (!wanted[ROOM_WAITING] && !wanted[ROOM_PLAYING])
-        request_refuse(request, ERROR_BAD_REQUEST, "\"status\" must be waiting or playing.");
     if (request->error) return;
-
-    size_t total = 0;
-    for (int i = 0; i < GAME_COUNT; i++)
-        for (RoomStatus kind = ROOM_WAITING; kind <= ROOM_PLAYING; kind++)
-            if (wanted[kind] && (!game || game == game_list[i])) total += core->listed[i][kind];
     Buf *out = session_reply(session, "rooms");
     write_array(out, "rooms");
-    LIST_EACH(room, &core->unfinished, Room, link) {
-        const Terms *terms = &room->game.terms;
-        if (room->game.match <= after || terms->is_private || !wanted[room_status(room)] ||
-            (game && terms->game != game))
-            continue;
-        if (--places < 0) break;
+    const Room *room;
+    while ((room = directory_next(directory, shelves, after)) && places--) {
         write_object(out, NULL);
         describe_listing(out, room);
         write_object_end(out);
         after = room->game.match;
     }
     write_array_end(out);
-    write_int(out, "total", (int64_t)total);
-    if (places < 0)
-        write_int(out, "next", after);
-    else
-        write_null(out, "next");
+    write_int(out, "total", (int64_t)directory_count(directory, shelves));
+    describe_unless_zero(out, "next", room ? after : 0);
     session_reply_end(session);
 }

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "server/core/directory.h"
+
 enum { MINUTE_MS = 60 * 1000 };
 
 static Room *usual_room(const Session *session, Request *request) {
@@ -85,7 +87,7 @@ const GameRecord *lookup_match(Core *core, Request *request, GameRecord *stored)
     int64_t match = request_int(request, "match", 0, INT64_MAX, 0);
     if (request->error) return NULL;
     if (core->storage->find_game(core->storage, match, stored)) return stored;
-    const Room *room = room_find_unfinished(core, match);
+    const Room *room = directory_find(&core->directory, match);
     if (room) return &room->game;
     request_refuse(request, ERROR_NO_SUCH_MATCH, "There is no match %" PRId64 ".", match);
     return NULL;

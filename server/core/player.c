@@ -86,6 +86,20 @@ void player_save(Core *core, Player *player) {
     core->storage->save_account(core->storage, player->name, &player->account);
 }
 
+void player_note_played(Core *core, Player *player) {
+    if (player->account.played) return;
+    player->account.played = true;
+    player_save(core, player);
+}
+
+void player_load_idle_guests(Core *core) {
+    Buf names = {0};
+    core->storage->list_idle_guests(core->storage, &names);
+    for (size_t at = 0; at < names.size; at += strlen(names.data + at) + 1)
+        player_load(core, names.data + at);
+    buf_free(&names);
+}
+
 bool player_holds_name(const Player *player) {
     return player->account.registered || player->session || player->playing.count;
 }

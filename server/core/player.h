@@ -26,6 +26,10 @@ Player *player_load(Core *core, const char *name);
  * had it loses it. The caller then calls player_save. */
 Player *player_create(Core *core, const char *name);
 void player_save(Core *core, Player *player);
+/* A game has started, so the account stays for its history. */
+void player_note_played(Core *core, Player *player);
+/* After a restart: gives guests who never played a grace period, and so an end. */
+void player_load_idle_guests(Core *core);
 
 /* Whether the name is refused to those without its token. */
 bool player_holds_name(const Player *player);

@@ -8,6 +8,7 @@
 #include "server/core/capacity.h"
 #include "server/core/computer.h"
 #include "server/core/director.h"
+#include "server/core/directory.h"
 #include "server/core/ratings.h"
 #include "server/core/seeks.h"
 
@@ -17,13 +18,6 @@ enum { PUBLIC_CODE_LENGTH = 6, PRIVATE_CODE_LENGTH = 10 };
 Seat *room_seat_of(Room *room, const Player *player) {
     for (int i = 0; i < 2; i++)
         if (room->seats[i].player == player) return &room->seats[i];
-    return NULL;
-}
-
-Room *room_find_unfinished(const Core *core, int64_t match) {
-    LIST_EACH(room, &core->unfinished, Room, link) {
-        if (room->game.match == match) return room;
-    }
     return NULL;
 }
 
@@ -75,12 +69,11 @@ static void count(Core *core, const Room *room, int change) {
     size_t *totals[] = {&core->stats.rooms_waiting, &core->stats.rooms_playing,
                         &core->stats.rooms_over};
     *totals[status] += change;
-    if (status != ROOM_OVER && !room->game.terms.is_private)
-        core->listed[game_index(room->game.terms.game)][status] += change;
 }
 
 static void enlist(Core *core, Room *room) {
     count(core, room, 1);
+    if (room_status(room) != ROOM_OVER) directory_add(&core->directory, room);
     list_append(room_list(core, room), &room->link);
     for (Seat *seat = room->seats; seat < room->seats + 2; seat++)
         if (seat->player) list_append(seat_list(seat), &seat->link);
@@ -88,6 +81,7 @@ static void enlist(Core *core, Room *room) {
 
 static void delist(Core *core, Room *room) {
     count(core, room, -1);
+    if (room_status(room) != ROOM_OVER) directory_remove(&core->directory, room);
     list_remove(room_list(core, room), &room->link);
     for (Seat *seat = room->seats; seat < room->seats + 2; seat++)
         if (seat->player) list_remove(seat_list(seat), &seat->link);
@@ -143,9 +137,6 @@ void room_sit(Core *core, Room *room, int number, Player *player) {
     list_append(seat_list(seat), &seat->link);
     if (!sitter->name) *sitter = (Sitter){player->account.id, mem_copy_text(player->name)};
     room_touch(core, room);
-    if (player->account.played) return;
-    player->account.played = true;
-    player_save(core, player);
 }
 
 void room_start(Core *core, Room *room) {
@@ -153,6 +144,9 @@ void room_start(Core *core, Room *room) {
     count(core, room, -1);
     room->game.started_at = core->now.wall_ms > 0 ? core->now.wall_ms : 1;
     count(core, room, 1);
+    directory_update(&core->directory, room);
+    for (Seat *seat = room->seats; seat < room->seats + 2; seat++)
+        if (seat->player) player_note_played(core, seat->player);
     room_touch(core, room);
     computer_prepare(core, room);
     begin_turn(core, room);
@@ -227,7 +221,8 @@ void room_finish(Core *core, Room *room, Result result) {
 }
 
 static void unstore(Core *core, Room *room) {
-    if (room->saved_epoch || room->game.steps.size) core->storage->drop_room(core->storage, &room->game);
+    if (room->saved_epoch || room->game.steps.size)
+        core->storage->drop_room(core->storage, &room->game);
     room->saved_epoch = 0;
 }
 
@@ -303,7 +298,6 @@ bool room_restore(Core *core, StoredRoom *stored) {
     bool sound = !map_get(&core->rooms_by_code, room->game.code);
     for (int i = 0; i < 2; i++) {
         const char *name = room->game.players[i].name;
-
         room->seats[i].player = stored->seated[i] && name ? player_load(core, name) : NULL;
         sound = sound && stored->seated[i] == (room->seats[i].player != NULL);
     }

@@ -61,8 +61,6 @@ static inline Session *seat_session(const Seat *seat) {
 
 /* The player's seat in the room, or NULL. */
 Seat *room_seat_of(Room *room, const Player *player);
-/* Searches them all; NULL if there is none. */
-Room *room_find_unfinished(const Core *core, int64_t match);
 /* The time that a seat has left now. */
 int64_t room_clock(const Core *core, const Room *room, int seat);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "proto/writer.h"
+#include "server/core/directory.h"
 
 /* An entrant as it is found now. */
 typedef struct {
@@ -10,6 +11,18 @@ typedef struct {
     bool silent;    /* connected, but has stopped playing */
     int free;       /* how many more games it can be given */
 } Standby;
+
+void seating_save(Core *core, Event *event) {
+    if (event->unsaved_page >= 0)
+        core->storage->host.save_fixtures(core->storage, &event->tournament, event->unsaved_page);
+    event->unsaved_page = -1;
+}
+
+void seating_touch(Core *core, Event *event, int fixture) {
+    int page = fixture / FIXTURES_IN_A_PAGE;
+    if (page != event->unsaved_page) seating_save(core, event);
+    event->unsaved_page = page;
+}
 
 static void wake_by(Core *core, Event *event, int64_t due_ms) {
     const HeapNode *node = &event->timer.node;
@@ -63,17 +76,15 @@ static void start_game(Core *core, Event *event, int index, Standby *field) {
         write_message_end(out);
     }
     fixture->match = room->game.match;
-    core->storage->host.save_fixture(core->storage, tournament, index);
+    seating_touch(core, event, index);
     add_live(event, room, index);
     room_start(core, room);
 }
 
 static void forfeit(Core *core, Event *event, int index, bool first, bool second, Reason reason) {
-    event->tournament.fixtures[index].result = (Result){first && second ? 0
-                                                        : first         ? 2
-                                                                        : 1,
-                                                        reason};
-    core->storage->host.save_fixture(core->storage, &event->tournament, index);
+    int winner = first && second ? 0 : first ? 2 : 1;
+    event->tournament.fixtures[index].result = (Result){winner, reason};
+    seating_touch(core, event, index);
 }
 
 /* The wait runs from when the entrant went, so it is spent once for all of its games. One that
@@ -149,7 +160,7 @@ bool seating_restore(Core *core, Event *event) {
     for (int i = 0; i < event->tournament.fixture_count; i++) {
         const Fixture *fixture = &event->tournament.fixtures[i];
         if (!fixture_is_playing(fixture)) continue;
-        Room *room = room_find_unfinished(core, fixture->match);
+        Room *room = directory_find(&core->directory, fixture->match);
         if (!room || room->game.terms.tournament != event->tournament.id) return false;
         add_live(event, room, i);
     }

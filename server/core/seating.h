@@ -7,6 +7,11 @@
  * time. False once none is waiting or in play. */
 bool seating_fill(Core *core, Event *event);
 
+/* Has a changed fixture stored. Changes come in runs, so its page is written only when the next is
+ * on another, or by seating_save, which must follow before the commit. */
+void seating_touch(Core *core, Event *event, int fixture);
+void seating_save(Core *core, Event *event);
+
 /* Frees a live game that has ended, and with it its players. */
 void seating_release(Core *core, Event *event, LiveGame *game);
 

@@ -54,6 +54,8 @@ struct Storage {
                          char spelling[NAME_SIZE]);
     void (*save_account)(Storage *storage, const char *name, const Account *account);
     void (*drop_account)(Storage *storage, const char *name);
+    /* Appends the names, each with its NUL, that have neither registered nor played. */
+    void (*list_idle_guests)(Storage *storage, Buf *names);
     int64_t (*count_registered)(Storage *storage);
 
     int64_t (*last_match)(Storage *storage);

@@ -30,6 +30,13 @@ typedef struct {
     Allowance code_guesses, registrations;
 } AddressGroup;
 
+/* For directory.c. Each entry's shelf is a byte of `marks`, so that a search reads little. */
+enum { DIRECTORY_SHELVES = 2 * GAME_COUNT };
+typedef struct {
+    Buf entries, marks;
+    size_t removed, counts[DIRECTORY_SHELVES];
+} Directory;
+
 typedef enum { TABLE_ABSENT, TABLE_WANTED, TABLE_LOADING, TABLE_BUILDING, TABLE_READY } TableState;
 
 enum { FIRST_EPOCH = 1 };
@@ -51,10 +58,10 @@ struct Core {
     AddressGroup addresses[ADDRESS_GROUPS];
 
     Map rooms_by_code, seeks;
-    List unfinished;              /* rooms, by match */
-    List finished;                /* rooms, by the time that they ended */
-    List unsaved;                 /* rooms changed in this pass */
-    size_t listed[GAME_COUNT][2]; /* public rooms, waiting and playing */
+    List unfinished; /* rooms, by match */
+    List finished;   /* rooms, the next to be closed first */
+    List unsaved;    /* rooms changed in this pass */
+    Directory directory;
     int64_t last_match, saved_match;
     int64_t endings; /* counts the games that have ended */
     int64_t epoch;   /* of the journal */

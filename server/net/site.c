@@ -1,6 +1,7 @@
 #include "server/net/site.h"
 
 #include "common/base/text.h"
+#include "proto/names.h"
 #include "server/net/assets.h"
 #include "server/net/invite.h"
 #include "server/net/websocket.h"
@@ -47,17 +48,10 @@ static void answer_file(const HttpRequest *request, Buf *out) {
     buf_free(&headers);
 }
 
-static bool is_room_code(const char *text) {
-    static const char allowed[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-";
-    for (const char *at = text; *at; at++)
-        if (!strchr(allowed, text_upper(*at))) return false;
-    return *text;
-}
-
 /* Whether the room exists is not looked up: that would be a way round the limit on guesses. */
 static void answer_invite(const Site *site, const HttpRequest *request, Buf *out) {
     char room[CODE_SIZE];
-    if (!http_query_value(request->query, "room", room, sizeof room) || !is_room_code(room)) {
+    if (!http_query_value(request->query, "room", room, sizeof room) || names_room_fault(room)) {
         say(out, request, 400, NULL, "Ask for /invite?room=CODE: 1-32 letters, digits and '-'.\n");
         return;
     }

@@ -73,7 +73,6 @@ static void join_loader(Loader *loader) {
 static void report_table(Workers *workers) {
     const Loader *loader = &workers->loader;
     if (!loader->table) {
-        log_event(workers->log, LOG_ERROR, "no Tic-Tac-Two table: %s", loader->fault.text);
         core_table_failed(workers->core, loader->fault.text);
         return;
     }

@@ -35,6 +35,15 @@ static void drop_account(Storage *storage, const char *name) {
     SQL_WRITE(store_of(storage), "DELETE FROM accounts WHERE name = ?", TEXT(name));
 }
 
+static void list_idle_guests(Storage *storage, Buf *names) {
+    SQL_EACH(
+        row, store_of(storage),
+        "SELECT name FROM accounts INDEXED BY idle_guests WHERE NOT registered AND NOT played") {
+        buf_add_text(names, sql_text(row, 0));
+        buf_add_char(names, '\0');
+    }
+}
+
 static int64_t count_registered(Storage *storage) {
     return SQL_NUMBER(store_of(storage), "SELECT count(*) FROM accounts WHERE registered");
 }
@@ -68,6 +77,7 @@ void accounts_attach(Storage *storage) {
     storage->find_account = find_account;
     storage->save_account = save_account;
     storage->drop_account = drop_account;
+    storage->list_idle_guests = list_idle_guests;
     storage->count_registered = count_registered;
     storage->add_missed = add_missed;
     storage->take_missed = take_missed;

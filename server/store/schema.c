@@ -18,6 +18,7 @@ static const char *const migrations[] = {
     " name TEXT PRIMARY KEY COLLATE NOCASE, id INTEGER NOT NULL, token_hash BLOB NOT NULL,"
     " registered INTEGER NOT NULL, member INTEGER NOT NULL, played INTEGER NOT NULL) WITHOUT ROWID;"
     "CREATE INDEX registered_accounts ON accounts (member) WHERE registered;"
+    "CREATE INDEX idle_guests ON accounts (name) WHERE NOT registered AND NOT played;"
 
     /* Finished games. `start` is empty for the usual one, and `steps` is laid out in
      * server/core/record.c. */
@@ -65,14 +66,10 @@ static const char *const migrations[] = {
     "CREATE TABLE entrants ("
     " tournament INTEGER, number INTEGER, name TEXT NOT NULL, withdrawn INTEGER NOT NULL,"
     " PRIMARY KEY (tournament, number)) WITHOUT ROWID;"
-    /* The columns are those of a Fixture, in server/tournament/tournament.h. */
+    /* Many to a row, laid out in server/store/fixtures.c. */
     "CREATE TABLE fixtures ("
-    " tournament INTEGER, number INTEGER, round INTEGER NOT NULL, opening INTEGER NOT NULL,"
-    " entrant1 INTEGER NOT NULL, entrant2 INTEGER NOT NULL, match INTEGER NOT NULL,"
-    " winner INTEGER NOT NULL, reason TEXT NOT NULL, graded INTEGER NOT NULL,"
-    " moves1 INTEGER NOT NULL, moves2 INTEGER NOT NULL, kept1 INTEGER NOT NULL,"
-    " kept2 INTEGER NOT NULL, rating_gain REAL NOT NULL,"
-    " PRIMARY KEY (tournament, number)) WITHOUT ROWID;",
+    " tournament INTEGER, page INTEGER, packed BLOB NOT NULL,"
+    " PRIMARY KEY (tournament, page)) WITHOUT ROWID;",
 };
 
 static void check_pages(Store *store, const char *pragma) {

@@ -20,6 +20,10 @@ bool games_read(const SqlValue *values, GameRecord *game);
 void rooms_write(Buf *out, const GameRecord *game, const RoomNotes *notes, const bool seated[2]);
 bool rooms_read(Span bytes, StoredRoom *room);
 
+/* fixtures.c. Reading adds a page's fixtures to the tournament, and gives false for damage. */
+void fixtures_write(Buf *out, const Tournament *tournament, int page);
+bool fixtures_read(Span bytes, Tournament *tournament);
+
 /* journal.c */
 void journal_attach(Storage *storage);
 void journal_flush(Store *store);

@@ -41,14 +41,12 @@ static void save_entrant(Storage *storage, const Tournament *tournament, int ind
               INT(index), TEXT(entrant->name), INT(entrant->withdrawn));
 }
 
-static void save_fixture(Storage *storage, const Tournament *tournament, int index) {
-    const Fixture *fixture = &tournament->fixtures[index];
-    SQL_WRITE(store_of(storage), "REPLACE INTO fixtures VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-              INT(tournament->id), INT(index), INT(fixture->round), INT(fixture->opening),
-              INT(fixture->entrants[0]), INT(fixture->entrants[1]), INT(fixture->match),
-              INT(fixture->result.winner), TEXT(reason_code(fixture->result.reason)),
-              INT(fixture->graded), INT(fixture->moves[0]), INT(fixture->moves[1]),
-              INT(fixture->kept[0]), INT(fixture->kept[1]), REAL(fixture->rating_gain));
+static void save_fixtures(Storage *storage, const Tournament *tournament, int page) {
+    Store *store = store_of(storage);
+    buf_truncate(&store->scratch, 0);
+    fixtures_write(&store->scratch, tournament, page);
+    SQL_WRITE(store, "REPLACE INTO fixtures VALUES (?, ?, ?)", INT(tournament->id), INT(page),
+              BLOB(store->scratch.data, store->scratch.size));
 }
 
 /* A column's number. One that is out of range fails the store. */
@@ -122,27 +120,11 @@ static void read_entrants(Store *store, Tournament *tournament) {
 }
 
 static void read_fixtures(Store *store, Tournament *tournament) {
-    int last = tournament->entrant_count - 1;
-    SQL_EACH(row, store,
-             "SELECT number, round, opening, entrant1, entrant2, match, winner, reason, graded, "
-             "moves1, moves2, kept1, kept2, rating_gain FROM fixtures WHERE tournament = ? "
-             "ORDER BY number",
+    SQL_EACH(row, store, "SELECT page, packed FROM fixtures WHERE tournament = ? ORDER BY page",
              INT(tournament->id)) {
-        ranged(store, row, 0, tournament->fixture_count, tournament->fixture_count);
-        Reason reason = reason_find(sql_text(row, 7));
-        bool may_be_bye = !reason && !sql_int(row, 5);
-        Fixture fixture = {
-            .round = ranged(store, row, 1, 1, tournament->settings.rounds),
-            .opening = ranged(store, row, 2, 0, tournament_games_per_pairing(tournament) / 2 - 1),
-            .entrants = {ranged(store, row, 3, 0, last),
-                         ranged(store, row, 4, may_be_bye ? ENTRANT_NONE : 0, last)},
-            .match = sql_int(row, 5),
-            .result = {ranged(store, row, 6, 0, 2), reason},
-            .graded = sql_int(row, 8),
-            .moves = {sql_int(row, 9), sql_int(row, 10)},
-            .kept = {sql_int(row, 11), sql_int(row, 12)},
-            .rating_gain = sqlite3_column_double(row, 13)};
-        tournament_add_fixture(tournament, &fixture);
+        if (ranged(store, row, 0, 0, INT32_MAX) * FIXTURES_IN_A_PAGE != tournament->fixture_count ||
+            !fixtures_read(sql_blob(row, 1), tournament))
+            sql_damaged(store, "a tournament's games cannot be read");
     }
 }
 
@@ -172,5 +154,5 @@ void tournaments_attach(Storage *storage) {
     storage->host.find_tournament = find_tournament;
     storage->host.save_tournament = save_tournament;
     storage->host.save_entrant = save_entrant;
-    storage->host.save_fixture = save_fixture;
+    storage->host.save_fixtures = save_fixtures;
 }

@@ -62,15 +62,9 @@ static void bar(Draw *draw, int one, int other) {
     draw->barred[one][other] = draw->barred[other][one] = true;
 }
 
-static void swap(Draw *draw, int place, int other_place) {
-    int entrant = draw->line[place];
-    draw->line[place] = draw->line[other_place];
-    draw->line[other_place] = entrant;
-}
-
 /* Those in between keep their order. */
 static void move_up(Draw *draw, int from, int to) {
-    for (; from > to; from--) swap(draw, from, from - 1);
+    for (; from > to; from--) SWAP(draw->line[from], draw->line[from - 1]);
 }
 
 /* Puts the bye first in the line, with the lowest of those who have had the fewest. */
@@ -93,7 +87,7 @@ static void avoid_rematch(Draw *draw, int place) {
         for (int other = place - step; other <= place + 1 + step; other += 2 * step + 1) {
             if (other < 0 || other >= draw->size) continue;
             if (!may_meet(draw, place, other) || !may_meet(draw, place + 1, other ^ 1)) continue;
-            swap(draw, place + 1, other);
+            SWAP(draw->line[place + 1], draw->line[other]);
             return;
         }
 }

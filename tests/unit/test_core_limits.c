@@ -225,6 +225,23 @@ SCENARIO(chat_has_a_length_and_a_rate) {
     hear_later(bob, "{'type':'chat','text':'at last'}");
 }
 
+SCENARIO(pages_keep_their_order_as_rooms_start_and_close) {
+    Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
+    for (int i = 1; i <= 60; i++)
+        say(ann, "{'type':'create','room':'%d','private':%s}", i, i % 4 ? "false" : "true");
+    for (int i = 60; i; i--)
+        if (i % 3 || i % 2)
+            say(i % 3 ? ann : bob, "{'type':'%s','room':'%d'}", i % 3 ? "leave" : "join", i);
+    for (int match = 3, after = 0; match < 60; after = match, match += 6) {
+        ask(ann, "{'type':'list','status':'playing','limit':1,'after':%d}", after);
+        hear(ann, match < 57 ? "{'total':10,'next':%d}" : "{'next':null}", match);
+    }
+    ask(ann, "{'type':'list','status':'waiting','limit':2}");
+    hear(ann, "{'total':5,'next':18}");
+    ask(ann, "{'type':'list','game':'tictactoe'}");
+    hear(ann, "{'rooms':[],'total':0,'next':null}");
+}
+
 RUN_TESTS(cmocka_unit_test(a_connection_has_a_minute_to_say_hello),
           cmocka_unit_test(only_unfinished_rooms_count_towards_a_players_limit),
           cmocka_unit_test(a_server_full_of_rooms_refuses_those_who_filled_it),
@@ -237,4 +254,5 @@ RUN_TESTS(cmocka_unit_test(a_connection_has_a_minute_to_say_hello),
           cmocka_unit_test(guessing_room_codes_stops_for_a_minute),
           cmocka_unit_test(no_request_is_a_free_way_to_test_a_code),
           cmocka_unit_test(a_guessing_address_does_not_spoil_its_neighbours_games),
-          cmocka_unit_test(chat_has_a_length_and_a_rate))
+          cmocka_unit_test(chat_has_a_length_and_a_rate),
+          cmocka_unit_test(pages_keep_their_order_as_rooms_start_and_close))

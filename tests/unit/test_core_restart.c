@@ -1,6 +1,7 @@
 /* What a crash keeps, and what it does to time. */
 #include <stdio.h>
 
+#include "server/store/sql.h"
 #include "tests/support/stage.h"
 
 SCENARIO(a_game_comes_back_whole_and_downtime_is_free) {
@@ -164,6 +165,17 @@ SCENARIO(a_quiet_game_outlasts_the_journal) {
     assert_int_equal(stage_rooms(stage), GAMES + 3);
 }
 
+SCENARIO(guests_who_never_played_leave_nothing_behind) {
+    Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
+    peer_hello(stage, "idle");
+    say(ann, "{'type':'seek'}");
+    say(bob, "{'type':'create'}");
+    peer_drop(ann);
+    stage_crash(stage, 0);
+    stage_wait(stage, MINUTE);
+    assert_int_equal(SQL_NUMBER(stage->rig.store, "SELECT count(*) FROM accounts"), 0);
+}
+
 RUN_TESTS(cmocka_unit_test(a_game_comes_back_whole_and_downtime_is_free),
           cmocka_unit_test(the_grace_period_starts_anew),
           cmocka_unit_test(a_result_that_was_stored_but_never_sent_reaches_both_players),
@@ -173,4 +185,5 @@ RUN_TESTS(cmocka_unit_test(a_game_comes_back_whole_and_downtime_is_free),
           cmocka_unit_test(the_computer_makes_the_move_that_it_owed),
           cmocka_unit_test(names_stay_held_by_games_and_by_registering),
           cmocka_unit_test(a_room_that_lived_within_one_commit_stays_closed),
-          cmocka_unit_test(a_quiet_game_outlasts_the_journal))
+          cmocka_unit_test(a_quiet_game_outlasts_the_journal),
+          cmocka_unit_test(guests_who_never_played_leave_nothing_behind))

@@ -1,5 +1,6 @@
 /* Tournaments on virtual time: how long they wait, and what crashes do to them. */
 #include "common/base/rng.h"
+#include "server/store/sql.h"
 #include "tests/support/stage.h"
 
 #define START "{'type':'admin_start','game':'tictactoe',"
@@ -179,6 +180,21 @@ SCENARIO(unfinished_tournaments_and_reads_of_old_ones_are_limited) {
     }
 }
 
+SCENARIO(the_largest_tournament_is_a_few_thousand_rows) {
+    Peer *host = stage_host(stage);
+    for (int i = 0; i < LIMIT_ENTRANTS; i++)
+        post(host, "{'type':'admin_names','names':['p%d']}", i);
+    say(host, "{'type':'admin_import'}");
+    say(host, START "'entrants':'roster','openings':1}");
+    stage_wait(stage, MINUTE); /* which forfeits every game */
+    int games = LIMIT_ENTRANTS * (LIMIT_ENTRANTS - 1);
+    assert_in_range(SQL_NUMBER(stage->rig.store, "SELECT total_changes()"), 1, games / 10);
+    stage_crash(stage, 0);
+    host = stage_host(stage);
+    expect_standings(host, "'status':'finished'");
+    assert_int_equal(heard_number(host, "played"), games);
+}
+
 RUN_TESTS(cmocka_unit_test(all_the_absent_share_one_wait_through_every_swiss_round),
           cmocka_unit_test(entrants_who_are_never_there_together_cannot_stall_it),
           cmocka_unit_test(a_pause_and_a_restart_each_begin_the_wait_anew),
@@ -186,4 +202,5 @@ RUN_TESTS(cmocka_unit_test(all_the_absent_share_one_wait_through_every_swiss_rou
           cmocka_unit_test(without_a_table_it_pauses_and_asks_again_on_resuming),
           cmocka_unit_test(every_game_counts_once_however_often_the_server_crashes),
           cmocka_unit_test(whatever_the_host_does_it_ends_and_the_ratings_match_the_games),
-          cmocka_unit_test(unfinished_tournaments_and_reads_of_old_ones_are_limited))
+          cmocka_unit_test(unfinished_tournaments_and_reads_of_old_ones_are_limited),
+          cmocka_unit_test(the_largest_tournament_is_a_few_thousand_rows))
