@@ -1,1 +1,1 @@
-folder_library(proto common_ai server_tournament PkgConfig::crypto)
+folder_library(proto common_ai PkgConfig::crypto)

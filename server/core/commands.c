@@ -1,67 +1,39 @@
 #include "server/core/commands.h"
 
 #include "common/base/text.h"
+#include "server/core/hooks.h"
 
 static void handle_ping(Session *session, Request *request UNUSED) {
     session_reply(session, "pong");
     session_reply_end(session);
 }
 
-typedef enum { ANYONE, PLAYERS, ADMINS } Audience;
-
-typedef struct {
-    const char *type;
-    Audience audience;
-    Handler *handle;
-} Command;
-
 /* The most frequent comes first. */
 static const Command commands[] = {
-    {"move", PLAYERS, handle_move},
-    {"hello", ANYONE, handle_hello},
-    {"ping", ANYONE, handle_ping},
-    {"create", PLAYERS, handle_create},
-    {"join", PLAYERS, handle_join},
-    {"seek", PLAYERS, handle_seek},
-    {"watch", PLAYERS, handle_watch},
-    {"resign", PLAYERS, handle_resign},
-    {"draw", PLAYERS, handle_draw},
-    {"rematch", PLAYERS, handle_rematch},
-    {"leave", PLAYERS, handle_leave},
-    {"state", PLAYERS, handle_state},
-    {"details", PLAYERS, handle_details},
-    {"list", PLAYERS, handle_list},
-    {"chat", PLAYERS, handle_chat},
-    {"hint", PLAYERS, handle_hint},
-    {"register", PLAYERS, handle_register},
-    {"record", PLAYERS, handle_record},
-    {"review", PLAYERS, handle_review},
-    {"history", PLAYERS, handle_history},
-    {"leaderboard", PLAYERS, handle_leaderboard},
-    {"tournaments", PLAYERS, handle_tournaments},
-    {"standings", PLAYERS, handle_standings},
-    {"admin_names", ADMINS, handle_admin_names},
-    {"admin_import", ADMINS, handle_admin_import},
-    {"admin_roster", ADMINS, handle_admin_roster},
-    {"admin_reset", ADMINS, handle_admin_reset},
-    {"admin_remove", ADMINS, handle_admin_remove},
-    {"admin_who", ADMINS, handle_admin_who},
-    {"admin_kick", ADMINS, handle_admin_kick},
-    {"admin_abort", ADMINS, handle_admin_abort},
-    {"admin_steps", ADMINS, handle_admin_steps},
-    {"admin_backup", ADMINS, handle_admin_backup},
-    {"admin_start", ADMINS, handle_admin_start},
-    {"admin_pause", ADMINS, handle_admin_pause},
-    {"admin_resume", ADMINS, handle_admin_resume},
-    {"admin_stop", ADMINS, handle_admin_stop},
-    {"admin_withdraw", ADMINS, handle_admin_withdraw},
-    {"admin_replay", ADMINS, handle_admin_replay},
-    {"admin_games", ADMINS, handle_admin_games},
+    {"move", PLAYERS, handle_move},         {"hello", ANYONE, handle_hello},
+    {"ping", ANYONE, handle_ping},          {"create", PLAYERS, handle_create},
+    {"join", PLAYERS, handle_join},         {"seek", PLAYERS, handle_seek},
+    {"watch", PLAYERS, handle_watch},       {"resign", PLAYERS, handle_resign},
+    {"draw", PLAYERS, handle_draw},         {"rematch", PLAYERS, handle_rematch},
+    {"leave", PLAYERS, handle_leave},       {"state", PLAYERS, handle_state},
+    {"details", PLAYERS, handle_details},   {"list", PLAYERS, handle_list},
+    {"chat", PLAYERS, handle_chat},         {"hint", PLAYERS, handle_hint},
+    {"register", PLAYERS, handle_register}, {"record", PLAYERS, handle_record},
+    {"review", PLAYERS, handle_review},     {"history", PLAYERS, handle_history},
 };
 
-static void refuse_type(Request *request) {
+/* The core's own commands and then the host's; NULL past the last. */
+static const Command *command_at(const Core *core, size_t index) {
+    if (index < COUNT_OF(commands)) return &commands[index];
+    const Host *host = core->config.host;
+    index -= COUNT_OF(commands);
+    return index < host->command_count ? &host->commands[index] : NULL;
+}
+
+static void refuse_type(const Core *core, Request *request) {
     Buf types = {0};
-    for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
+    const Command *command;
+    for (size_t i = 0; (command = command_at(core, i)); i++)
         if (command->audience != ADMINS)
             buf_printf(&types, "%s%s", types.size ? ", " : "", command->type);
     request_refuse(request, ERROR_UNKNOWN_TYPE, "There is no request \"%.40s\". The types are %s.",
@@ -70,10 +42,11 @@ static void refuse_type(Request *request) {
 }
 
 static void dispatch(Session *session, Request *request) {
-    const Command *command = commands, *end = commands + COUNT_OF(commands);
-    while (command < end && !text_same(command->type, request->type)) command++;
-    if (command == end)
-        refuse_type(request);
+    const Command *command;
+    for (size_t i = 0; (command = command_at(session->core, i)); i++)
+        if (text_same(command->type, request->type)) break;
+    if (!command)
+        refuse_type(session->core, request);
     else if (command->audience != ANYONE && !session->player)
         request_refuse(
             request, ERROR_HELLO_FIRST,

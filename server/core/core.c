@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "server/core/departures.h"
-#include "server/core/director.h"
 #include "server/core/directory.h"
+#include "server/core/hooks.h"
 #include "server/core/jobs.h"
 #include "server/core/room.h"
 
@@ -68,10 +68,7 @@ static bool restore(Core *core, Fault *fault) {
         record_free(&rooms[i].game);
     }
     free(rooms);
-    if (!sound) return false;
-    if (!director_restore(core))
-        return FAIL(fault, "the database is damaged: a tournament cannot be continued. "
-                           "Nothing was changed; restore a backup");
+    if (!sound || !core->config.host->restore(core, fault)) return false;
     player_load_idle_guests(core);
     /* Two epochs on, the journal holds the open rooms and nothing else. */
     storage->begin_epoch(storage);
@@ -95,7 +92,7 @@ Core *core_open(const CoreConfig *config, Storage *storage, Now now, Fault *faul
 }
 
 void core_close(Core *core) {
-    director_free(core);
+    core->config.host->close(core);
     LIST_EACH(room, &core->unfinished, Room, link) room_free(core, room);
     LIST_EACH(room, &core->finished, Room, link) room_free(core, room);
     LIST_EACH(player, &core->players, Player, link) player_free(core, player);

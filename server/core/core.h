@@ -19,6 +19,7 @@ typedef struct Core Core;
 typedef struct Session Session; /* one client's connection */
 typedef struct Job Job;         /* thinking or copying, to be done off the loop */
 typedef struct Storage Storage; /* server/core/storage.h */
+typedef struct Host Host;       /* server/core/hooks.h */
 typedef struct Table Table;     /* the solved game, from common/ai */
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     uint64_t seed;           /* for computer players and openings */
     /* The source of tokens and room codes: rng_system_bytes, but for simulations. */
     void (*random_bytes)(void *bytes, size_t size);
+    const Host *host;
     Log log;
 } CoreConfig;
 

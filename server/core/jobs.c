@@ -4,7 +4,7 @@
 
 #include "proto/writer.h"
 #include "server/core/computer.h"
-#include "server/core/director.h"
+#include "server/core/hooks.h"
 
 void jobs_submit(Core *core, Job *job, bool wants_table) {
     if (job->session) job->session->job = job;
@@ -90,12 +90,12 @@ void core_table_ready(Core *core, const Table *table) {
     core->table = table;
     table_changed(core, TABLE_READY, 100);
     computer_table_changed(core);
-    director_table_changed(core);
+    core->config.host->note_table(core);
 }
 
 void core_table_failed(Core *core, const char *cause) {
     log_event(&core->config.log, LOG_ERROR, "no Tic-Tac-Two table: %s", cause);
     table_changed(core, TABLE_ABSENT, 0);
     computer_table_changed(core);
-    director_table_changed(core);
+    core->config.host->note_table(core);
 }

@@ -27,8 +27,8 @@ static Room *usual_room(const Session *session, Request *request) {
 static Room *coded_room(Session *session, Request *request, const char *code) {
     Core *core = session->core;
     Room *room = map_get(&core->rooms_by_code, code);
-    if (room && (!room->game.terms.is_private || room_seat_of(room, session->player) ||
-                 room_watch_of(room, session)))
+    if (room && (!room->game.terms.is_private || session->is_admin ||
+                 room_seat_of(room, session->player) || room_watch_of(room, session)))
         return room;
     Allowance *own = &session->code_guesses, *shared = &session->group->code_guesses;
     if (!allowance_left(core, own, LIMIT_CODE_GUESSES, MINUTE_MS) ||

@@ -6,7 +6,7 @@
 
 #include "server/core/announce.h"
 #include "server/core/computer.h"
-#include "server/core/director.h"
+#include "server/core/hooks.h"
 
 Player *player_find(const Core *core, const char *name) {
     return map_get(&core->players_by_name, name);
@@ -132,7 +132,7 @@ bool secret_equals(const char *given, const char *secret) {
 }
 
 static void announce_everywhere(Core *core, Player *player) {
-    director_note_presence(core, player);
+    core->config.host->note_presence(core, player);
     LIST_EACH(seat, &player->playing, Seat, link) announce_presence(core, seat, false);
     LIST_EACH(seat, &player->finished, Seat, link) announce_presence(core, seat, false);
 }

@@ -7,9 +7,8 @@
 #include "server/core/announce.h"
 #include "server/core/capacity.h"
 #include "server/core/computer.h"
-#include "server/core/director.h"
 #include "server/core/directory.h"
-#include "server/core/ratings.h"
+#include "server/core/hooks.h"
 #include "server/core/seeks.h"
 
 /* A private room's code is its only lock, so it is long enough to be beyond guessing. */
@@ -215,8 +214,7 @@ void room_finish(Core *core, Room *room, Result result) {
               game->match, result.winner, reason_code(result.reason));
     announce_state(core, room);
 
-    double rating_gain = ratings_note_result(core, room);
-    if (game->terms.tournament) director_note_result(core, room, rating_gain);
+    core->config.host->note_result(core, room);
     capacity_shed_finished(core, room);
 }
 

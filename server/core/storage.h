@@ -5,7 +5,6 @@
 
 #include "common/ai/level.h"
 #include "server/core/core.h"
-#include "server/core/host_storage.h"
 #include "server/core/record.h"
 
 enum { TOKEN_HASH_SIZE = 32 };
@@ -87,5 +86,5 @@ struct Storage {
     int (*take_missed)(Storage *storage, int64_t account, int64_t since, int64_t *matches,
                        int limit);
 
-    HostStorage host;
+    struct HostStorage *host; /* server/host/storage.h */
 };

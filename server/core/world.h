@@ -1,4 +1,4 @@
-/* The core's state as a whole, and its deadlines. Private to server/core.
+/* The core's state as a whole, and its deadlines. Private to server/core and server/host.
  *
  * A Session is a connection, a Player is a name in use, and a Seat is a player's place in a Room.
  * They have separate lives, so that a connection's end cannot unseat its successor. */
@@ -67,7 +67,7 @@ struct Core {
     int64_t epoch;   /* of the journal */
     size_t epoch_entries;
 
-    List events, past_events; /* tournaments, unfinished and finished */
+    List events, past_events; /* for server/host: tournaments, unfinished and finished */
     Allowance event_loads;
 
     List jobs, parked; /* to hand out, and waiting for the table to load */

@@ -6,6 +6,7 @@
 
 #include "common/base/rng.h"
 #include "proto/limits.h"
+#include "server/host/host.h"
 #include "server/net/connection.h"
 #include "server/net/listener.h"
 #include "server/net/logger.h"
@@ -191,6 +192,7 @@ bool server_restore(Server *server, Storage *storage, const char *admin_token, F
                          .admin_token = admin_token,
                          .seed = rng_system_seed(),
                          .random_bytes = rng_system_bytes,
+                         .host = &host_hooks,
                          .log = hub->log};
     hub_read_time(hub);
     hub->core = core_open(&config, storage, hub->now, fault);

@@ -1,1 +1,1 @@
-folder_library(server_core PkgConfig::sqlite)
+folder_library(server_host PkgConfig::sqlite)

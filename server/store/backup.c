@@ -62,4 +62,4 @@ static bool back_up(const Storage *storage, int64_t wall_ms, char path[PATH_MAX]
     return done;
 }
 
-void backup_attach(Storage *storage) { storage->host.back_up = back_up; }
+void backup_attach(Storage *storage) { storage->host->back_up = back_up; }

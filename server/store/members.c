@@ -52,10 +52,10 @@ static int list_ratings(Storage *storage, const Game *game, Rating *best, int li
 }
 
 void members_attach(Storage *storage) {
-    storage->host.list_members = list_members;
-    storage->host.find_salt = find_salt;
-    storage->host.save_salt = save_salt;
-    storage->host.find_rating = find_rating;
-    storage->host.save_rating = save_rating;
-    storage->host.list_ratings = list_ratings;
+    storage->host->list_members = list_members;
+    storage->host->find_salt = find_salt;
+    storage->host->save_salt = save_salt;
+    storage->host->find_rating = find_rating;
+    storage->host->save_rating = save_rating;
+    storage->host->list_ratings = list_ratings;
 }

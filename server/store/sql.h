@@ -7,12 +7,14 @@
 #include <sqlite3.h>
 
 #include "server/core/storage.h"
+#include "server/host/storage.h"
 #include "server/store/store.h"
 
 enum { SQL_STATEMENTS = 251 };
 
 struct Store {
     Storage storage;
+    HostStorage host;
     sqlite3 *db;
     char *path;
     int folder; /* its descriptor holds the lock */

@@ -82,7 +82,7 @@ Store *store_open(const char *folder, Fault *fault) {
     buf_printf(&path, folder ? "%s/" STORE_FILE : ":memory:", folder);
     store->path = path.data;
     store->folder = -1;
-    store->storage = (Storage){.commit = commit, .pending = pending};
+    store->storage = (Storage){.commit = commit, .pending = pending, .host = &store->host};
     accounts_attach(&store->storage);
     archive_attach(&store->storage);
     journal_attach(&store->storage);

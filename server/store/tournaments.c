@@ -149,10 +149,10 @@ static bool find_tournament(Storage *storage, int64_t id, Tournament *tournament
 }
 
 void tournaments_attach(Storage *storage) {
-    storage->host.last_tournament = last_tournament;
-    storage->host.list_tournaments = list_tournaments;
-    storage->host.find_tournament = find_tournament;
-    storage->host.save_tournament = save_tournament;
-    storage->host.save_entrant = save_entrant;
-    storage->host.save_fixtures = save_fixtures;
+    storage->host->last_tournament = last_tournament;
+    storage->host->list_tournaments = list_tournaments;
+    storage->host->find_tournament = find_tournament;
+    storage->host->save_tournament = save_tournament;
+    storage->host->save_entrant = save_entrant;
+    storage->host->save_fixtures = save_fixtures;
 }

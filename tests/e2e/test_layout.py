@@ -17,9 +17,10 @@ MAY_INCLUDE = {
     "common/net": ["common/base"],
     "proto": RULES,
     "server/tournament": CORE,
-    "server/core": [*CORE, "server/tournament"],
-    "server/store": [*CORE, "server/tournament", "server/core"],
-    "server/net": [*CORE, "common/net", "server/core"],
+    "server/core": CORE,
+    "server/host": [*CORE, "server/tournament", "server/core"],
+    "server/store": [*CORE, "server/tournament", "server/core", "server/host"],
+    "server/net": [*CORE, "common/net", "server/core", "server/host"],
     "server": ["common", "proto"],
     "client": ["common", "proto"],
 }
@@ -66,7 +67,8 @@ def test_libraries_stay_at_home(pattern):
 def test_the_core_has_no_sockets_and_no_system_clock():
     outside = r"<(time|unistd|pthread|sys/\w+|netinet/\w+)\.h>"
     assert [path for path, text in SOURCES.items() if re.search(outside, text)
-            and within(path, ["common/rules", "server/core", "server/tournament"])] == []
+            and within(path, ["common/rules", "server/core", "server/host",
+                              "server/tournament"])] == []
 
 
 def test_the_manual_gives_every_limit():

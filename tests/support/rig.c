@@ -2,6 +2,7 @@
 
 #include "common/base/rng.h"
 #include "proto/limits.h"
+#include "server/host/host.h"
 #include "server/store/sql.h"
 
 enum { SYNCHRONOUS_FULL = 2 };
@@ -19,6 +20,7 @@ Rig rig_make(const char *folder, uint64_t seed) {
         .config = {.grace_ms = DEFAULT_GRACE_MS,
                    .admin_token = "admin",
                    .seed = seed,
+                   .host = &host_hooks,
                    .random_bytes = seeded_bytes},
         .now = {.ms = HOUR, .wall_ms = 1800000000000},
     };

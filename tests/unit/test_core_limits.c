@@ -205,6 +205,9 @@ SCENARIO(a_guessing_address_does_not_spoil_its_neighbours_games) {
     hear(cat, "{'type':'joined'}");
     ask(ann, "{'type':'move','room':'den','move':'A5','id':1}");
     hear(ann, "{'type':'ok'}");
+    Peer *host = stage_host(stage);
+    ask(host, "{'type':'admin_abort','room':'secret'}");
+    hear(host, "{'type':'ok'}");
 }
 
 SCENARIO(chat_has_a_length_and_a_rate) {

@@ -1,4 +1,4 @@
-#include "server/core/seating.h"
+#include "server/host/seating.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@ typedef struct {
 
 void seating_save(Core *core, Event *event) {
     if (event->unsaved_page >= 0)
-        core->storage->host.save_fixtures(core->storage, &event->tournament, event->unsaved_page);
+        core->storage->host->save_fixtures(core->storage, &event->tournament, event->unsaved_page);
     event->unsaved_page = -1;
 }
 

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "proto/writer.h"
-#include "server/core/commands.h"
 #include "server/core/departures.h"
 #include "server/core/describe.h"
 #include "server/core/jobs.h"
 #include "server/core/lookup.h"
-#include "server/core/namelist.h"
+#include "server/host/commands.h"
+#include "server/host/namelist.h"
 
 enum { ROOMS_SHOWN = 4 };
 
@@ -159,8 +159,8 @@ typedef struct {
 
 static void copy_database(Job *job) {
     Backup *backup = (Backup *)job;
-    backup->done = backup->storage->host.back_up(backup->storage, backup->wall_ms, backup->path,
-                                                 &backup->fault);
+    backup->done = backup->storage->host->back_up(backup->storage, backup->wall_ms, backup->path,
+                                                  &backup->fault);
 }
 
 static void reply_backup(Core *core, Job *job) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/core/room.h"
+#include "server/host/storage.h"
 
 /* Rates a game that has just ended, if it is one that counts. Returns what seat 1 gained. */
 double ratings_note_result(Core *core, const Room *room);

@@ -1,4 +1,4 @@
-#include "server/core/director.h"
+#include "server/host/director.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,8 +8,8 @@
 #include "common/ai/value.h"
 #include "proto/writer.h"
 #include "server/core/jobs.h"
-#include "server/core/ratings.h"
-#include "server/core/seating.h"
+#include "server/host/ratings.h"
+#include "server/host/seating.h"
 #include "server/tournament/pairing.h"
 
 enum { PAST_EVENTS_KEPT = 8 };
@@ -139,16 +139,16 @@ void director_advance(Core *core, Event *event) {
     else if (event->tournament.status != TOURNAMENT_PAUSED)
         jobs_need_table(core, NULL);
     seating_save(core, event);
-    core->storage->host.save_tournament(core->storage, &event->tournament);
+    core->storage->host->save_tournament(core->storage, &event->tournament);
 }
 
 Event *director_enter(Core *core, Tournament *tournament) {
     Storage *storage = core->storage;
     char *name = tournament->settings.name;
-    tournament->id = storage->host.last_tournament(storage) + 1;
+    tournament->id = storage->host->last_tournament(storage) + 1;
     if (!*name) snprintf(name, NAME_SIZE, "Tournament %" PRId64, tournament->id);
     for (int i = 0; i < tournament->entrant_count; i++)
-        storage->host.save_entrant(storage, tournament, i);
+        storage->host->save_entrant(storage, tournament, i);
     Event *event = adopt(core, tournament);
     *tournament = (Tournament){0};
     return event;
@@ -166,7 +166,7 @@ Event *director_find(const Core *core, int64_t id) {
 Event *director_load(Core *core, int64_t id) {
     Event *event = director_find(core, id);
     Tournament tournament;
-    if (!event && core->storage->host.find_tournament(core->storage, id, &tournament))
+    if (!event && core->storage->host->find_tournament(core->storage, id, &tournament))
         return adopt(core, &tournament);
     return event;
 }
@@ -197,7 +197,7 @@ void director_stop(Core *core, Event *event) {
 
 void director_set_withdrawn(Core *core, Event *event, int entrant, bool withdrawn) {
     event->tournament.entrants[entrant].withdrawn = withdrawn;
-    core->storage->host.save_entrant(core->storage, &event->tournament, entrant);
+    core->storage->host->save_entrant(core->storage, &event->tournament, entrant);
     LIST_EACH(game, &event->live, LiveGame, link) {
         const int16_t *pair = event->tournament.fixtures[game->fixture].entrants;
         if (withdrawn && (pair[0] == entrant || pair[1] == entrant))
@@ -255,13 +255,13 @@ void director_table_changed(Core *core) {
             continue;
         }
         director_pause(core, event);
-        core->storage->host.save_tournament(core->storage, &event->tournament);
+        core->storage->host->save_tournament(core->storage, &event->tournament);
     }
 }
 
 bool director_restore(Core *core) {
     TournamentSummary list[LIMIT_TOURNAMENTS];
-    int count = core->storage->host.list_tournaments(core->storage, true, list, LIMIT_TOURNAMENTS);
+    int count = core->storage->host->list_tournaments(core->storage, true, list, LIMIT_TOURNAMENTS);
     while (count--) {
         Event *event = director_load(core, list[count].id);
         if (!event || !seating_restore(core, event)) return false;

@@ -1,24 +1,24 @@
-#include "server/core/ratings.h"
+#include "server/host/ratings.h"
 
 #include <math.h>
 
 #include "common/base/text.h"
 #include "proto/writer.h"
-#include "server/core/commands.h"
+#include "server/host/commands.h"
 #include "server/tournament/elo.h"
 #include "server/tournament/standings.h"
 
 static Rating rating_of(Core *core, const Game *game, const char *name) {
     Rating rating = {.value = ELO_START};
     text_copy(rating.name.text, NAME_SIZE, name);
-    core->storage->host.find_rating(core->storage, game, &rating);
+    core->storage->host->find_rating(core->storage, game, &rating);
     return rating;
 }
 
 static void adjust(Core *core, const Game *game, Rating rating, double gain, int games) {
     rating.value += gain;
     rating.games += games;
-    core->storage->host.save_rating(core->storage, game, &rating);
+    core->storage->host->save_rating(core->storage, game, &rating);
 }
 
 /* A player who sets up the position or the move limit could hand out any result. */
@@ -54,7 +54,7 @@ void handle_leaderboard(Session *session, Request *request) {
     int limit = (int)request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE);
     if (request->error) return;
     Rating best[LIMIT_PAGE];
-    int count = storage->host.list_ratings(storage, game, best, limit);
+    int count = storage->host->list_ratings(storage, game, best, limit);
     Buf *out = session_reply(session, "leaderboard");
     write_text(out, "game", game->name);
     write_array(out, "players");

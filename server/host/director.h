@@ -4,6 +4,7 @@
 #pragma once
 
 #include "server/core/room.h"
+#include "server/host/storage.h"
 
 /* What is not stored about an entrant. A restart begins it anew. */
 typedef struct {
@@ -29,7 +30,7 @@ typedef struct {
     Attendance attendance[LIMIT_ENTRANTS];
 } Event;
 
-/* For the rest of the core. director_restore comes after the rooms', and is false for damage. */
+/* For the core's hooks. director_restore comes after the rooms', and is false for damage. */
 bool director_restore(Core *core);
 void director_free(Core *core);
 void director_note_presence(Core *core, const Player *player);

@@ -1,17 +1,17 @@
-#include "server/core/results.h"
+#include "server/host/results.h"
 
 #include <inttypes.h>
 
 #include "proto/writer.h"
-#include "server/core/commands.h"
 #include "server/core/describe.h"
+#include "server/host/commands.h"
 #include "server/tournament/standings.h"
 
 Event *results_lookup(Session *session, Request *request) {
     Core *core = session->core;
     int64_t id = request_int(request, "tournament", 0, INT64_MAX, -1);
     if (request->error) return NULL;
-    int64_t newest = core->storage->host.last_tournament(core->storage);
+    int64_t newest = core->storage->host->last_tournament(core->storage);
     if (id < 0) id = newest;
     /* Reading one back takes as long as many moves, so all onlookers share an allowance. */
     if (id && id < newest && !session->is_admin && !director_find(core, id)) {
@@ -46,7 +46,7 @@ static void describe_summary(Buf *out, const TournamentSummary *summary) {
 void handle_tournaments(Session *session, Request *request UNUSED) {
     Storage *storage = session->core->storage;
     TournamentSummary list[LIMIT_PAGE];
-    int count = storage->host.list_tournaments(storage, false, list, LIMIT_PAGE);
+    int count = storage->host->list_tournaments(storage, false, list, LIMIT_PAGE);
     Buf *out = session_reply(session, "tournaments");
     write_array(out, "tournaments");
     for (int i = 0; i < count; i++) {

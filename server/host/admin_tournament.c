@@ -4,10 +4,10 @@
 #include <strings.h>
 
 #include "common/base/text.h"
-#include "server/core/commands.h"
 #include "server/core/lookup.h"
-#include "server/core/namelist.h"
-#include "server/core/results.h"
+#include "server/host/commands.h"
+#include "server/host/namelist.h"
+#include "server/host/results.h"
 #include "server/tournament/pairing.h"
 #include "server/tournament/standings.h"
 

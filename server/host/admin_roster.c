@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "proto/writer.h"
-#include "server/core/commands.h"
-#include "server/core/namelist.h"
+#include "server/host/commands.h"
+#include "server/host/namelist.h"
 
 static void derive_token(const Core *core, int64_t salt, char token[TOKEN_SIZE]) {
     const char *key = core->config.admin_token;
@@ -22,12 +22,12 @@ static void issue_token(Core *core, Player *player) {
     core->config.random_bytes(&salt, sizeof salt);
     derive_token(core, salt, token);
     player_set_token(player, token);
-    core->storage->host.save_salt(core->storage, player->name, salt);
+    core->storage->host->save_salt(core->storage, player->name, salt);
 }
 
 static void describe_member(Buf *out, Core *core, const Player *player, const char *status) {
     char token[TOKEN_SIZE];
-    derive_token(core, core->storage->host.find_salt(core->storage, player->name), token);
+    derive_token(core, core->storage->host->find_salt(core->storage, player->name), token);
     bool known = player_has_token(player, token);
     write_object(out, NULL);
     write_text(out, "name", player->name);

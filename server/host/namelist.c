@@ -1,4 +1,4 @@
-#include "server/core/namelist.h"
+#include "server/host/namelist.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 #include "common/base/map.h"
 #include "common/base/text.h"
 #include "proto/names.h"
-#include "server/core/commands.h"
+#include "server/host/commands.h"
 
 static int count_sent(const Session *session) { return (int)(session->names.size / sizeof(Name)); }
 
@@ -57,5 +57,5 @@ NameList namelist_take(Session *session, Request *request) {
 NameList namelist_members(Core *core) {
     Name *names = mem_alloc(LIMIT_ROSTER_NAMES * sizeof *names);
     return (NameList){names,
-                      core->storage->host.list_members(core->storage, names, LIMIT_ROSTER_NAMES)};
+                      core->storage->host->list_members(core->storage, names, LIMIT_ROSTER_NAMES)};
 }

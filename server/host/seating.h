@@ -1,7 +1,7 @@
 /* Turns a tournament's waiting fixtures into games, or into forfeits. For the director only. */
 #pragma once
 
-#include "server/core/director.h"
+#include "server/host/director.h"
 
 /* Starts or decides every fixture that it can, and sets the event's timer for those that wait on
  * time. False once none is waiting or in play. */

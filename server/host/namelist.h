@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/core/session.h"
+#include "server/host/storage.h"
 
 typedef struct {
     Name *names;

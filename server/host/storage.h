@@ -27,7 +27,7 @@ typedef struct {
     int entrants, played, total;
 } TournamentSummary;
 
-typedef struct {
+typedef struct HostStorage {
     /* Each list fills its array with at most `limit` items, and returns how many. */
     int (*list_members)(Storage *storage, Name *names, int limit);
     /* What a name's token was derived from, or 0. */
