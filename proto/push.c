@@ -63,6 +63,7 @@ static void read_welcome(const json_t *root, Push *push) {
     PushWelcome *welcome = &push->welcome;
     FIELD_COPY(welcome->name, root, "name");
     FIELD_COPY(welcome->token, root, "token");
+    welcome->registered = push->type == PUSH_REGISTERED || field_bool(root, "registered");
     welcome->room_count = make_list(root, "rooms", CODE_SIZE, push);
     welcome->rooms = push->list;
     for (size_t i = 0; i < welcome->room_count; i++)
@@ -182,6 +183,9 @@ static bool read_body(const json_t *root, Push *push, Fault *fault) {
     case PUSH_WELCOME:
     case PUSH_REGISTERED:
         read_welcome(root, push);
+        break;
+    case PUSH_OK:
+        push->duplicate = field_bool(root, "duplicate");
         break;
     case PUSH_ERROR:
         push->error.code = error_find(field_text(root, "code"));

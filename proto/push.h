@@ -46,6 +46,7 @@ typedef struct {
 /* Also `registered`, which has only the name and the token. */
 typedef struct {
     char name[NAME_SIZE], token[TOKEN_SIZE];
+    bool registered;
     char (*rooms)[CODE_SIZE];
     size_t room_count;
 } PushWelcome;
@@ -179,6 +180,7 @@ typedef struct {
 
     union {
         PushWelcome welcome;
+        bool duplicate; /* of `ok` */
         PushError error;
         PushState state;
         PushTurn turn;
