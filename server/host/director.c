@@ -248,6 +248,9 @@ void director_note_result(Core *core, const Room *room, double rating_gain) {
 }
 
 void director_table_changed(Core *core) {
+    LIST_EACH(event, &core->past_events, Event, link) {
+        if (core->table) timer_set(core, &event->timer, 0); /* its last games may be ungraded */
+    }
     LIST_EACH(event, &core->events, Event, link) {
         if (!table_needed(event->tournament.settings.game)) continue;
         if (core->table) {

@@ -1,0 +1,27 @@
+/* Tournaments that need the solved table. */
+#include "tests/support/solved.h"
+#include "tests/support/stage.h"
+
+SCENARIO(games_are_graded_though_the_table_comes_after_the_end) {
+    core_table_ready(stage->rig.core, shared_table());
+    Peer *host = stage_host(stage), *ann = peer_hello(stage, "ann"),
+         *bob = peer_hello(stage, "bob");
+    say(ann, "{'type':'register'}");
+    say(bob, "{'type':'register'}");
+    say(host, "{'type':'admin_start','openings':0}");
+    say(ann, "{'type':'move','move':'A5'}");
+    say(bob, "{'type':'move','move':'A5'}");
+    stage_crash(stage, 0);
+    host = stage_host(stage);
+    peer_resume(bob);
+    say(bob, "{'type':'resign'}");
+    post(host, "{'type':'admin_stop'}");
+    core_table_ready(stage->rig.core, shared_table());
+    stage_settle(stage);
+    ask(host, "{'type':'admin_games'}");
+    hear(host, "{'type':'games'}");
+    const json_t *game = json_array_get(json_object_get(host->heard, "games"), 0);
+    assert_int_equal(json_integer_value(json_array_get(json_object_get(game, "moves_kept"), 0)), 1);
+}
+
+RUN_TESTS(cmocka_unit_test(games_are_graded_though_the_table_comes_after_the_end))
