@@ -35,8 +35,3 @@ FramerStatus framer_next(Framer *framer, Span *input, Span *line) {
         if (end && tidy(line)) return FRAMER_LINE;
     }
 }
-
-bool framer_finish(Framer *framer, Span *line) {
-    Span end = {"\n", 1};
-    return framer_next(framer, &end, line) == FRAMER_LINE;
-}

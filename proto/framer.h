@@ -20,7 +20,4 @@ typedef enum { FRAMER_MORE, FRAMER_LINE, FRAMER_TOO_LONG } FramerStatus;
  * Call again until FRAMER_MORE. After FRAMER_TOO_LONG the stream cannot go on. */
 FramerStatus framer_next(Framer *framer, Span *input, Span *line);
 
-/* At the end of the stream: the last line, if it had no line end. */
-bool framer_finish(Framer *framer, Span *line);
-
 void framer_free(Framer *framer);

@@ -18,7 +18,8 @@ static Buf cut(const char *stream, size_t size, size_t step) {
         Span input = {stream + at, size - at < step ? size - at : step};
         while ((status = framer_next(&framer, &input, &line)) == FRAMER_LINE) keep(&lines, line);
     }
-    if (status == FRAMER_MORE && framer_finish(&framer, &line)) keep(&lines, line);
+    if (status == FRAMER_MORE && framer_next(&framer, &(Span){"\n", 1}, &line) == FRAMER_LINE)
+        keep(&lines, line);
     buf_add_int(&lines, status);
     framer_free(&framer);
     return lines;

@@ -19,7 +19,7 @@ static void check_lines(const char *stream, const char *expected) {
         }
         if (status == FRAMER_TOO_LONG)
             buf_add_char(&lines, '!');
-        else if (framer_finish(&framer, &line))
+        else if (framer_next(&framer, &(Span){"\n", 1}, &line) == FRAMER_LINE)
             buf_printf(&lines, "%.*s|", (int)line.size, line.data);
         assert_string_equal(buf_text(&lines), expected);
         buf_free(&lines);
