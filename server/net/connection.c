@@ -7,7 +7,9 @@
 #include "server/net/websocket.h"
 
 enum {
-    SHORTEST_TURN = 4,                        /* requests, however long they take */
+    /* Enough to make a commit's share negligible; more would only hold more output in memory. */
+    MOST_TURNS_IN_A_BATCH = 1024,
+    SHORTEST_TURN = 2,                        /* requests, however long they take */
     MOST_HELD_BYTES = LIMIT_LINE_BYTES,       /* past it, input stays in the kernel */
     MOST_OWED_BYTES = LIMIT_OUTPUT_BYTES / 2, /* past it, requests wait for the peer to read */
     REFUSAL_WAIT_MS = 500, /* for one too many to show in which language to be refused */
@@ -261,6 +263,11 @@ static void settle(Connection *connection) {
         close_later(connection, ERROR_NONE);
 }
 
+/* It may close any connection. */
+static void count_turn(Hub *hub) {
+    if (++hub->turns == MOST_TURNS_IN_A_BATCH) hub->end_batch(hub);
+}
+
 /* The stream's events */
 
 static void on_received(void *owner, const char *bytes, size_t size) {
@@ -283,6 +290,7 @@ static void on_received(void *owner, const char *bytes, size_t size) {
         stream_pause(connection->stream, true);
         wait_for_turn(connection);
     }
+    count_turn(hub);
 }
 
 static void on_ended(void *owner) {
@@ -363,12 +371,13 @@ void connection_accept(Hub *hub, uv_stream_t *listener) {
 }
 
 void connections_serve(Hub *hub) {
-    for (size_t turns = hub->waiting.count; turns; turns--) {
+    for (size_t turns = hub->waiting.count; turns && hub->waiting.first; turns--) {
         Connection *connection = LIST_ITEM(hub->waiting.first, Connection, waiting_link);
         list_remove(&hub->waiting, &connection->waiting_link);
         hub_read_time(hub);
         serve_held(connection);
         settle(connection);
+        count_turn(hub);
     }
     for (HeapNode *due; (due = heap_first(&hub->deadlines)) && due->due_ms <= hub->now.ms;) {
         Connection *connection = CONTAINER_OF(due, Connection, deadline);

@@ -8,7 +8,7 @@
 #include "server/net/config.h"
 #include "server/net/metrics.h"
 
-typedef struct {
+typedef struct Hub {
     const ServerConfig *config;
     const Address *bound;
     Log log;
@@ -20,7 +20,10 @@ typedef struct {
     Now now;
     uint64_t pass;
     int64_t turn_ns; /* how long one connection may keep the loop in this pass */
-    Buf arrivals;    /* of this pass's moves, for their latency */
+    int turns;       /* since the last commit */
+    /* Commits and sends in the middle of a pass. It may close any connection. */
+    void (*end_batch)(struct Hub *hub);
+    Buf arrivals; /* of this pass's moves, for their latency */
 
     size_t descriptor_limit; /* for streams: those served, refused and closing */
     List connections;

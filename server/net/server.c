@@ -15,7 +15,7 @@
 enum {
     OWN_DESCRIPTORS = 32,    /* the loop, the database, the table, a backup */
     SPARE_DESCRIPTORS = 256, /* to refuse and close connections politely */
-    SHORTEST_TURN_NS = 100 * 1000,
+    SHORTEST_TURN_NS = 50 * 1000,
     LONGEST_TURN_NS = 1000 * 1000,
 };
 
@@ -56,11 +56,12 @@ static bool commit(Server *server) {
     int64_t took_ns = hub_read_time(hub) - start_ns;
     if (core_stats(hub->core)->commits != commits)
         histogram_add(&hub->metrics.commit_latency, took_ns, 1);
-    /* A busy connection may take as long as a commit does: that keeps its batches large, and at
-     * most doubles what the others wait anyway. */
-    hub->turn_ns = took_ns < SHORTEST_TURN_NS  ? SHORTEST_TURN_NS
-                   : took_ns > LONGEST_TURN_NS ? LONGEST_TURN_NS
-                                               : took_ns;
+    /* A busy connection may take half as long as a commit does: that keeps its batches large, and
+     * adds little to what the others wait anyway. */
+    int64_t turn_ns = took_ns / 2;
+    hub->turn_ns = turn_ns < SHORTEST_TURN_NS  ? SHORTEST_TURN_NS
+                   : turn_ns > LONGEST_TURN_NS ? LONGEST_TURN_NS
+                                               : turn_ns;
     return true;
 }
 
@@ -86,21 +87,33 @@ static void plan_sleep(Server *server, bool more_to_do) {
     }
 }
 
-static void finish_pass(uv_prepare_t *prepare) {
-    Server *server = prepare->data;
+/* Returns whether connections were closed, which leaves more to commit. */
+static bool commit_and_send(Server *server) {
     Hub *hub = &server->hub;
-    hub_read_time(hub);
-    connections_serve(hub);
-    core_expire(hub->core);
+    hub->turns = 0;
     if (!commit(server)) {
         server->failed = true;
         stop(server);
-        return;
+        return false;
     }
     workers_dispatch(server->workers);
     bool closed_any = connections_flush(hub);
     hub_read_time(hub);
     hub_time_moves(hub);
+    return closed_any;
+}
+
+static void end_batch(Hub *hub) { commit_and_send(CONTAINER_OF(hub, Server, hub)); }
+
+static void finish_pass(uv_prepare_t *prepare) {
+    Server *server = prepare->data;
+    Hub *hub = &server->hub;
+    hub_read_time(hub);
+    connections_serve(hub);
+    if (server->failed) return;
+    core_expire(hub->core);
+    bool closed_any = commit_and_send(server);
+    if (server->failed) return;
     logger_flush(&server->logger);
     hub->pass++;
     if (server->stopping)
@@ -166,6 +179,7 @@ Server *server_open(const ServerConfig *config, Fault *fault) {
     Server *server = mem_alloc(sizeof *server);
     Hub *hub = &server->hub;
     hub->config = config;
+    hub->end_batch = end_batch;
     hub->bound = &server->listener.bound;
     hub->log = logger_log(&server->logger, config->log_level);
     hub->clock.read_ns = (int64_t)uv_hrtime();

@@ -1,4 +1,4 @@
-/* The rooms that are open, as a log of what happened to them. All the entries of one commit share a
+/* The rooms that are open, as a log of what happened to them. The entries of one commit share a
  * row, so a commit appends to a few pages however many games it touches.
  *
  * An entry is its kind, its match and an offset, as varints, and a run of bytes. */
@@ -6,6 +6,8 @@
 
 #include "common/base/varint.h"
 #include "server/store/tables.h"
+
+enum { FULL_ROW_BYTES = 100 * 1000 }; /* so that saving every room takes little memory */
 
 typedef enum {
     ENTRY_ROOM,  /* the whole room, which outdates the match's earlier entries */
@@ -23,6 +25,7 @@ static void add_entry(Store *store, Entry entry) {
     varint_add(&store->journal, entry.match);
     varint_add(&store->journal, entry.offset);
     varint_add_run(&store->journal, entry.bytes);
+    if (store->journal.size > FULL_ROW_BYTES) journal_flush(store);
 }
 
 static void save_room(Storage *storage, const GameRecord *game, const RoomNotes *notes,
