@@ -155,11 +155,20 @@ static bool would_overflow(const Stream *stream, size_t size) {
     return net->total_limit && net->total_queued > net->total_limit && queued > FAR_BEHIND_BYTES;
 }
 
+/* As uv_try_write, which goes by write() and so pays for the kernel's file layer too. */
+static int try_send(const Stream *stream, const char *bytes, size_t size) {
+    uv_os_fd_t socket;
+    int status = uv_fileno(&stream->handle, &socket);
+    if (status) return status;
+    ssize_t sent = send(socket, bytes, size, MSG_DONTWAIT);
+    return sent < 0 ? uv_translate_sys_error(errno) : (int)sent;
+}
+
 static void send_raw(Stream *stream, const char *bytes, size_t size) {
     if (stream->gone || !size) return;
     bool idle = !stream->queue;
     if (idle) {
-        int sent = uv_try_write(&stream->io, &(uv_buf_t){.base = (char *)bytes, .len = size}, 1);
+        int sent = try_send(stream, bytes, size);
         if (sent < 0 && sent != UV_EAGAIN) fail_with(stream, sent);
         if (stream->gone || (size_t)sent == size) return;
         if (sent > 0) bytes += sent, size -= (size_t)sent;

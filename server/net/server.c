@@ -69,12 +69,15 @@ static bool commit(Server *server) {
 static void on_idle(uv_idle_t *idle UNUSED) {}
 static void on_alarm(uv_timer_t *timer UNUSED) {}
 
+static int64_t next_deadline(const Hub *hub) {
+    const HeapNode *own = heap_first(&hub->deadlines);
+    int64_t core_ms = core_deadline(hub->core);
+    return own && own->due_ms < core_ms ? own->due_ms : core_ms;
+}
+
 static void plan_sleep(Server *server, bool more_to_do) {
     Hub *hub = &server->hub;
-    int64_t deadline_ms = more_to_do ? 0 : core_deadline(hub->core);
-    const HeapNode *own = heap_first(&hub->deadlines);
-    if (own && own->due_ms < deadline_ms) deadline_ms = own->due_ms;
-    int sleep_ms = clock_plan(&hub->clock, deadline_ms);
+    int sleep_ms = clock_plan(&hub->clock, more_to_do ? 0 : next_deadline(hub));
     if (sleep_ms)
         uv_idle_stop(&server->stay_awake);
     else
@@ -103,7 +106,13 @@ static bool commit_and_send(Server *server) {
     return closed_any;
 }
 
-static void end_batch(Hub *hub) { commit_and_send(CONTAINER_OF(hub, Server, hub)); }
+/* libuv polls on while there is more to read, until the connections that come up twice in a pass
+ * have been paused. That is wasted if the pass's end has nothing to do, so then a new one begins.
+ */
+static void end_batch(Hub *hub) {
+    commit_and_send(CONTAINER_OF(hub, Server, hub));
+    if (!hub->waiting.count && next_deadline(hub) > hub->now.ms) hub->pass++;
+}
 
 static void finish_pass(uv_prepare_t *prepare) {
     Server *server = prepare->data;
