@@ -1,5 +1,7 @@
 #include "client/term/records.h"
 
+#include <stdlib.h>
+
 #include "client/model/room.h"
 #include "common/base/files.h"
 #include "proto/writer.h"
@@ -22,8 +24,9 @@ Ask *records_connect(const LinkConfig *config, bool *own, Fault *fault) {
     *own = config->token || *saved.token;
     as.identity = config->token || !*own ? IDENTITY_NONE : IDENTITY_PERSON;
     Ask *ask = *own ? ask_open(&as, fault) : NULL;
-    if (ask || config->token) return ask;
-    *own = false; /* the saved name may since have gone to someone else */
+    if (ask || (config->token && config->token != getenv("TICTACTWO_TOKEN"))) return ask;
+    /* A saved name may have gone to someone else, and an exported token may be another name's. */
+    *own = false;
     return ask_open(&(LinkConfig){config->address, config->ca}, fault);
 }
 

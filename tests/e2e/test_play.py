@@ -237,6 +237,9 @@ def test_register_history_and_replay(new_user, server):
     stranger = new_user()
     assert stranger.run("history", server.address, "--name", "ann").stdout.count("lost") == 1
     assert "--name" in stranger.run("history", server.address, status=1).stderr
+    stranger.env["TICTACTWO_TOKEN"] = "of-another-name"
+    assert stranger.run("history", server.address, "--name", "ann").stdout.count("lost") == 1
+    del stranger.env["TICTACTWO_TOKEN"]
 
     stranger.run("replay", server.address, "--match", private, status=1)
     assert "Player 1 resigned" in home.run("replay", server.address, "--match", private).stdout
