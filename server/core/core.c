@@ -13,6 +13,7 @@
 enum {
     /* The journal keeps this epoch and the one before, so a restart has little to read. */
     EPOCH_ENTRIES = 100000,
+    ENTRY_BYTES = 128, /* a long game saved whole counts as several */
     /* Results this close to the last one before a stop may have been committed and never sent. */
     UNSENT_RESULT_MS = 10000,
 };
@@ -126,8 +127,10 @@ void core_expire(Core *core) {
 bool core_commit(Core *core, Fault *fault) {
     Storage *storage = core->storage;
     if (core->epoch_entries >= EPOCH_ENTRIES) begin_epoch(core);
-    core->epoch_entries += core->unsaved.count;
-    LIST_EACH(room, &core->unsaved, Room, unsaved_link) save(core, room);
+    LIST_EACH(room, &core->unsaved, Room, unsaved_link) {
+        core->epoch_entries += 1 + room->game.steps.size / ENTRY_BYTES;
+        save(core, room);
+    }
     if (core->saved_match != core->last_match) storage->save_last_match(storage, core->last_match);
     core->saved_match = core->last_match;
     if (!storage->pending(storage)) return true;
