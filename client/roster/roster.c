@@ -146,7 +146,8 @@ static void blank_wrapping(char *text) {
         const char *start = line + (*line == '"');
         bool names_separator = at_top && !strncasecmp(start, "sep=", 4) && start[4] &&
                                strchr(ANY_SEPARATOR "|", start[4]);
-        if (names_separator || !strncmp(line, "```", 3))
+        bool is_fence = !strncmp(line, "```", 3) && strcspn(line, ANY_SEPARATOR "\n") == size;
+        if (names_separator || is_fence)
             memset(line, ' ', size);
         else
             at_top = false;

@@ -20,6 +20,7 @@ TEST(every_usual_form_gives_the_names) {
         CASE("\"sep=,\"\nann\nsep=x", "ann|sep=x|"),
         CASE("```\nann\nbob\n```", "ann|bob|"),
         CASE("```csv\nid,name\n1,ann\n```\n", "ann|"),
+        CASE("name,id\n```,1\nbob,2", "```|bob|"),
         CASE("NAME\rann\rbob\r", "ann|bob|"),
         CASE("Ann Lee\n\nBob Ray\n", "Ann Lee|Bob Ray|"),
         CASE("\xef\xbb\xbfName,mail\nZo\xc3\xab,z@x\n", "Zoë|"),
