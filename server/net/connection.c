@@ -3,73 +3,43 @@
 #include <stdlib.h>
 
 #include "proto/writer.h"
-#include "server/net/site.h"
-#include "server/net/websocket.h"
 
-enum {
-    /* Enough to make a commit's share negligible; more would only hold more output in memory. */
-    MOST_TURNS_IN_A_BATCH = 1024,
-    SHORTEST_TURN = 2,                        /* requests, however long they take */
-    MOST_HELD_BYTES = LIMIT_LINE_BYTES,       /* past it, input stays in the kernel */
-    MOST_OWED_BYTES = LIMIT_OUTPUT_BYTES / 2, /* past it, requests wait for the peer to read */
-    REFUSAL_WAIT_MS = 500, /* for one too many to show in which language to be refused */
-    CLOSE_PATIENCE_MS = 5000,
-    FULL_WARNING_GAP_MS = 60 * 1000,
-};
+enum { CLOSE_PATIENCE_MS = 5000 };
 
-typedef struct {
-    Hub *hub;
-    Stream *stream;
-    Session *session; /* NULL for HTTP, and for one too many */
-    WebSocket *websocket;
-    Framer framer;
-    Buf held; /* input not yet served; for a WebSocket, already lines */
-    int64_t arrived_ns;
-    uint64_t read_pass;
-    ListLink link, waiting_link, leaving_link;
-    HeapNode deadline;
-    Transport transport;
-    bool extra;   /* one too many */
-    bool starved; /* what is held is too little to act on */
-    bool ended;   /* no more input will come */
-    bool closing; /* no more input is wanted */
-    ErrorCode closed_by;
-} Connection;
-
-static void set_transport(Connection *connection, Transport transport) {
+void connection_set_transport(Connection *connection, Transport transport) {
     size_t *counts = connection->hub->metrics.connections;
     counts[connection->transport]--;
     counts[connection->transport = transport]++;
 }
 
-static void end_session(Connection *connection) {
+void connection_end_session(Connection *connection) {
     if (connection->session) core_disconnect(connection->hub->core, connection->session);
     connection->session = NULL;
 }
 
 /* Sending */
 
-static void send_and_free(Connection *connection, Buf *wire) {
+void connection_send_bytes(Connection *connection, Buf *wire) {
     stream_write(connection->stream, wire->data, wire->size);
     buf_free(wire);
 }
 
-static void send_lines(Connection *connection, Buf *lines) {
+void connection_send_lines(Connection *connection, Buf *lines) {
     if (!connection->websocket) {
-        send_and_free(connection, lines);
+        connection_send_bytes(connection, lines);
         return;
     }
     Buf wire = {0};
     websocket_send(connection->websocket, (Span){lines->data, lines->size}, &wire);
-    send_and_free(connection, &wire);
+    connection_send_bytes(connection, &wire);
     buf_free(lines);
 }
 
 /* Closing */
 
-static void free_connection(Connection *connection) {
+void connection_free(Connection *connection) {
     Hub *hub = connection->hub;
-    end_session(connection);
+    connection_end_session(connection);
     hub->metrics.connections[connection->transport]--;
     hub->extras -= connection->extra;
     list_remove(&hub->connections, &connection->link);
@@ -82,7 +52,7 @@ static void free_connection(Connection *connection) {
     free(connection);
 }
 
-static void close_now(Connection *connection) {
+void connection_close_now(Connection *connection) {
     ErrorCode error = connection->closed_by;
     if (connection->session && !stream_delivered(connection->stream))
         core_link_failed(connection->hub->core, connection->session);
@@ -92,13 +62,13 @@ static void close_now(Connection *connection) {
                                                            : WEBSOCKET_GOING_AWAY;
         Buf wire = {0};
         websocket_close(connection->websocket, code, error ? error_code(error) : "", &wire);
-        send_and_free(connection, &wire);
+        connection_send_bytes(connection, &wire);
     }
     stream_close(connection->stream, CLOSE_PATIENCE_MS);
-    free_connection(connection);
+    connection_free(connection);
 }
 
-static void close_later(Connection *connection, ErrorCode error) {
+void connection_close_later(Connection *connection, ErrorCode error) {
     Hub *hub = connection->hub;
     connection->closing = true;
     if (error) hub->metrics.closes[connection->closed_by = error]++;
@@ -106,307 +76,18 @@ static void close_later(Connection *connection, ErrorCode error) {
         list_append(&hub->leaving, &connection->leaving_link);
 }
 
-static void refuse(Connection *connection, ErrorCode error, const char *message) {
+void connection_refuse(Connection *connection, ErrorCode error, const char *message) {
     core_refuse(connection->hub->core, connection->session, error, message);
-    close_later(connection, ERROR_NONE); /* the core's output will say why */
+    connection_close_later(connection, ERROR_NONE); /* the core's output will say why */
 }
 
-static void refuse_extra(Connection *connection) {
+void connection_refuse_extra(Connection *connection) {
     Buf line = {0};
     write_message(&line, "error");
     write_text(&line, "code", error_code(ERROR_SERVER_FULL));
     write_text(&line, "message",
                "The server has all the connections it can take. Try again later.");
     write_message_end(&line);
-    send_lines(connection, &line);
-    close_later(connection, ERROR_SERVER_FULL);
-}
-
-/* Serving */
-
-static bool is_blocked(const Connection *connection) {
-    const Session *session = connection->session;
-    if (connection->closing || (session && !core_session_ready(session))) return true;
-    size_t owed = stream_queued(connection->stream) + (session ? core_session_backlog(session) : 0);
-    return owed > MOST_OWED_BYTES;
-}
-
-static void expect_request(Connection *connection) {
-    Hub *hub = connection->hub;
-    if (!connection->extra)
-        heap_set(&hub->deadlines, &connection->deadline, hub->now.ms + LIMIT_HELLO_MS);
-}
-
-/* Each step takes one thing from the input, or returns false for lack of bytes. */
-static bool step_unknown(Connection *connection, const Span *input) {
-    HttpVerdict verdict = http_sniff(*input);
-    if (verdict == HTTP_UNSURE && !connection->ended) return false;
-    set_transport(connection, verdict == HTTP_YES ? TRANSPORT_HTTP : TRANSPORT_LINES);
-    if (verdict == HTTP_YES) {
-        end_session(connection);
-        expect_request(connection);
-    } else if (connection->extra) {
-        refuse_extra(connection);
-    } else if (connection->hub->config->require_tls && !stream_is_tls(connection->stream)) {
-        refuse(connection, ERROR_TLS_REQUIRED, "This server requires TLS: use tls://HOST:PORT.");
-    }
-    return true;
-}
-
-static void step_line(Connection *connection, Span *input) {
-    Span line;
-    FramerStatus status = framer_next(&connection->framer, input, &line);
-    if (status == FRAMER_LINE)
-        core_receive(connection->hub->core, connection->session, line.data, line.size);
-    else if (status == FRAMER_TOO_LONG)
-        refuse(connection, ERROR_LINE_TOO_LONG,
-               "A message may have 16 KiB at most. End each one with a newline.");
-    if (connection->framer.handed_out) framer_free(&connection->framer);
-}
-
-static void become_websocket(Connection *connection, const HttpRequest *request) {
-    Hub *hub = connection->hub;
-    Address peer = stream_peer(connection->stream);
-    site_find_client(hub->config, request, &peer);
-    log_event(&hub->log, LOG_DEBUG, "WebSocket from %s", peer.host);
-    set_transport(connection, TRANSPORT_WEBSOCKET);
-    heap_cancel(&hub->deadlines, &connection->deadline);
-    connection->websocket = websocket_new();
-    connection->session = core_connect(hub->core, connection, peer.host);
-}
-
-static bool step_http(Connection *connection, Span *input) {
-    Hub *hub = connection->hub;
-    HttpRequest request;
-    int status = http_parse(input, &request);
-    if (status == HTTP_MORE) return false;
-    hub->metrics.http_requests++;
-    Buf response = {0};
-    if (status == HTTP_OK) {
-        request.keep_alive &= !connection->extra;
-        hub->metrics.queued_bytes = hub->net.total_queued;
-        hub->metrics.stalled_ns = hub->clock.stalled_ns;
-        Site site = {hub->config,           hub->bound, &hub->metrics,
-                     core_stats(hub->core), &hub->log,  stream_is_tls(connection->stream),
-                     connection->extra};
-        if (site_answer(&site, &request, &response))
-            become_websocket(connection, &request);
-        else if (request.keep_alive)
-            expect_request(connection);
-        else
-            close_later(connection, ERROR_NONE);
-    } else {
-        hub->metrics.drops[DROP_BAD_HTTP]++;
-        site_refuse(status, &response);
-        close_later(connection, ERROR_NONE);
-    }
-    send_and_free(connection, &response);
-    return true;
-}
-
-static void hold(Connection *connection, Span input) {
-    if (!input.size) return;
-    if (!connection->websocket) {
-        buf_add(&connection->held, input.data, input.size);
-        return;
-    }
-    Buf wire = {0};
-    if (!websocket_receive(connection->websocket, input, &connection->held, &wire))
-        connection->ended = true;
-    send_and_free(connection, &wire);
-}
-
-/* Serves the input until the turn is over, and holds the rest. Nothing else may be held. */
-static void take_turn(Connection *connection, Span input) {
-    Hub *hub = connection->hub;
-    int64_t end_ns = hub->clock.read_ns + hub->turn_ns;
-    uint64_t moves = core_stats(hub->core)->moves;
-    bool had_websocket = connection->websocket;
-    for (int steps = 0; input.size && !connection->starved && !is_blocked(connection); steps++) {
-        if (steps >= SHORTEST_TURN && (int64_t)uv_hrtime() > end_ns) break;
-        if (connection->transport == TRANSPORT_UNKNOWN)
-            connection->starved = !step_unknown(connection, &input);
-        else if (connection->transport == TRANSPORT_HTTP)
-            connection->starved = !step_http(connection, &input);
-        else if (connection->websocket && !had_websocket)
-            break; /* the rest is frames */
-        else
-            step_line(connection, &input);
-    }
-    hub_note_moves(hub, connection->arrived_ns, core_stats(hub->core)->moves - moves);
-    if (!had_websocket)
-        hold(connection, input);
-    else if (input.size)
-        buf_add(&connection->held, input.data, input.size);
-}
-
-static void serve_held(Connection *connection) {
-    Buf held = connection->held;
-    connection->held = (Buf){0};
-    take_turn(connection, (Span){held.data, held.size});
-    buf_free(&held);
-}
-
-static void wait_for_turn(Connection *connection) {
-    List *waiting = &connection->hub->waiting;
-    if (!list_holds(waiting, &connection->waiting_link))
-        list_append(waiting, &connection->waiting_link);
-}
-
-/* Decides what comes next for the connection. It does not call into the core. */
-static void settle(Connection *connection) {
-    stream_pause(connection->stream, connection->held.size > MOST_HELD_BYTES);
-    if (is_blocked(connection)) return;
-    if (connection->held.size && !connection->starved)
-        wait_for_turn(connection);
-    else if (connection->ended)
-        close_later(connection, ERROR_NONE);
-}
-
-/* It may close any connection. */
-static void count_turn(Hub *hub) {
-    if (++hub->turns == MOST_TURNS_IN_A_BATCH) hub->end_batch(hub);
-}
-
-/* The stream's events */
-
-static void on_received(void *owner, const char *bytes, size_t size) {
-    Connection *connection = owner;
-    Hub *hub = connection->hub;
-    if (connection->ended || connection->closing) return;
-    connection->arrived_ns = hub_read_time(hub);
-    bool again = connection->read_pass == hub->pass;
-    bool queued = again || list_holds(&hub->waiting, &connection->waiting_link);
-    connection->read_pass = hub->pass;
-    connection->starved = false;
-    if (queued || connection->held.size || connection->websocket) {
-        hold(connection, (Span){bytes, size});
-        if (!queued) serve_held(connection);
-    } else {
-        take_turn(connection, (Span){bytes, size});
-    }
-    settle(connection);
-    if (again) { /* libuv would go on reading for as long as there is more */
-        stream_pause(connection->stream, true);
-        wait_for_turn(connection);
-    }
-    count_turn(hub);
-}
-
-static void on_ended(void *owner) {
-    Connection *connection = owner;
-    hub_read_time(connection->hub);
-    connection->ended = true;
-    connection->starved = false;
-    bool unfinished = connection->held.size || connection->framer.partial.size;
-    bool lines =
-        connection->transport == TRANSPORT_UNKNOWN || connection->transport == TRANSPORT_LINES;
-    if (unfinished && lines) buf_add_char(&connection->held, '\n');
-    /* Leaving at once keeps a seeker who has gone from being paired later in this pass. */
-    bool owed = connection->session && core_session_backlog(connection->session);
-    if (unfinished || owed || is_blocked(connection))
-        settle(connection);
-    else
-        close_now(connection);
-}
-
-static void on_drained(void *owner) { settle(owner); }
-
-static void on_failed(void *owner, StreamFailure failure, const char *cause) {
-    static const Drop drops[] = {[STREAM_BROKEN] = DROP_RESET,
-                                 [STREAM_TIMED_OUT] = DROP_DEAD_PEER,
-                                 [STREAM_TLS_FAILED] = DROP_TLS,
-                                 [STREAM_OVERFLOWED] = DROP_SLOW_READER};
-    Connection *connection = owner;
-    Hub *hub = connection->hub;
-    hub_read_time(hub);
-    hub->metrics.drops[drops[failure]]++;
-    log_event(&hub->log, failure == STREAM_BROKEN ? LOG_DEBUG : LOG_INFO,
-              "dropped a connection (%s): %s", drop_code(drops[failure]), cause);
-    if (connection->session && failure != STREAM_BROKEN) /* a reset is how many programs end */
-        core_note_error(connection->session, drop_code(drops[failure]), cause);
-    if (connection->session) core_link_failed(hub->core, connection->session);
-    free_connection(connection);
-}
-
-/* The hub's side */
-
-static void admit_extra(Connection *connection) {
-    Hub *hub = connection->hub;
-    connection->extra = true;
-    hub->extras++;
-    if (hub->now.ms >= hub->next_full_warning_ms) {
-        hub->next_full_warning_ms = hub->now.ms + FULL_WARNING_GAP_MS;
-        log_event(&hub->log, LOG_WARN, "refusing connections: the limit is %zu",
-                  hub->metrics.connection_limit);
-    }
-    if (hub->net.streams.count < hub->descriptor_limit) {
-        heap_set(&hub->deadlines, &connection->deadline, hub->now.ms + REFUSAL_WAIT_MS);
-        return;
-    }
-    refuse_extra(connection);
-    stream_abort(connection->stream);
-    free_connection(connection);
-}
-
-void connection_accept(Hub *hub, uv_stream_t *listener) {
-    static const StreamEvents events = {
-        .received = on_received, .ended = on_ended, .drained = on_drained, .failed = on_failed};
-    hub_read_time(hub);
-    Connection *connection = mem_alloc(sizeof *connection);
-    connection->hub = hub;
-    connection->framer.limit = LIMIT_LINE_BYTES;
-    connection->stream = stream_accept(&hub->net, listener, hub->tls, &events, connection);
-    list_append(&hub->connections, &connection->link);
-    hub->metrics.connections[TRANSPORT_UNKNOWN]++;
-    hub->metrics.accepted++;
-    if (hub->connections.count - hub->extras > hub->metrics.connection_limit ||
-        hub->net.streams.count >= hub->descriptor_limit) {
-        admit_extra(connection);
-        return;
-    }
-    Address peer = stream_peer(connection->stream);
-    log_event(&hub->log, LOG_DEBUG, "connection from %s", peer.host);
-    connection->session = core_connect(hub->core, connection, peer.host);
-}
-
-void connections_serve(Hub *hub) {
-    for (size_t turns = hub->waiting.count; turns && hub->waiting.first; turns--) {
-        Connection *connection = LIST_ITEM(hub->waiting.first, Connection, waiting_link);
-        list_remove(&hub->waiting, &connection->waiting_link);
-        hub_read_time(hub);
-        serve_held(connection);
-        settle(connection);
-        count_turn(hub);
-    }
-    for (HeapNode *due; (due = heap_first(&hub->deadlines)) && due->due_ms <= hub->now.ms;) {
-        Connection *connection = CONTAINER_OF(due, Connection, deadline);
-        heap_cancel(&hub->deadlines, due);
-        if (connection->transport == TRANSPORT_UNKNOWN)
-            refuse_extra(connection);
-        else
-            close_later(connection, ERROR_NONE);
-    }
-}
-
-bool connections_flush(Hub *hub) {
-    for (Output output; core_take_output(hub->core, &output);) {
-        Connection *connection = output.owner;
-        send_lines(connection, &output.lines);
-        if (output.closed)
-            close_later(connection, output.closed);
-        else
-            settle(connection);
-    }
-    bool closed_any = hub->leaving.count;
-    LIST_EACH(connection, &hub->leaving, Connection, leaving_link) close_now(connection);
-    return closed_any;
-}
-
-void connections_abandon(Hub *hub) {
-    LIST_EACH(connection, &hub->connections, Connection, link) {
-        connection->session = NULL;
-        close_now(connection);
-    }
-    stream_abort_closing(&hub->net);
+    connection_send_lines(connection, &line);
+    connection_close_later(connection, ERROR_SERVER_FULL);
 }

@@ -1,17 +1,44 @@
-/* One client's connection: finds out what it speaks, and feeds its requests to the core or the site
- * a turn at a time. Connections belong to the hub and free themselves. */
+/* One client's connection: what is known of it, sending to it, and its end. Connections belong to
+ * the hub; serve.h makes them and feeds their input to the core. */
 #pragma once
 
+#include "proto/framer.h"
 #include "server/net/hub.h"
+#include "server/net/websocket.h"
 
-void connection_accept(Hub *hub, uv_stream_t *listener);
+typedef struct {
+    Hub *hub;
+    Stream *stream;
+    Session *session; /* NULL for HTTP, and for one too many */
+    WebSocket *websocket;
+    Framer framer;
+    Buf held; /* input not yet served; for a WebSocket, already lines */
+    int64_t arrived_ns;
+    uint64_t read_pass;
+    ListLink link, waiting_link, leaving_link;
+    HeapNode deadline;
+    Transport transport;
+    bool extra;   /* one too many */
+    bool starved; /* what is held is too little to act on */
+    bool ended;   /* no more input will come */
+    bool closing; /* no more input is wanted */
+    ErrorCode closed_by;
+} Connection;
 
-/* Before the commit: gives one turn to each that has input left over, and ends the overdue. */
-void connections_serve(Hub *hub);
+void connection_set_transport(Connection *connection, Transport transport);
+/* Leaves the connection open, for HTTP. */
+void connection_end_session(Connection *connection);
 
-/* After the commit: sends all of the core's output, then closes those that are done. Returns
- * whether it closed any, which may have given the core more to do. */
-bool connections_flush(Hub *hub);
+/* Both free what they are given. Lines are framed for a WebSocket. */
+void connection_send_bytes(Connection *connection, Buf *wire);
+void connection_send_lines(Connection *connection, Buf *lines);
 
-/* Ends them all without telling the core, so that their players' games stay as they are. */
-void connections_abandon(Hub *hub);
+/* These close it once this pass's output is out, and the refusals say why. */
+void connection_close_later(Connection *connection, ErrorCode error);
+void connection_refuse(Connection *connection, ErrorCode error, const char *message);
+void connection_refuse_extra(Connection *connection);
+
+/* Lets the stream end politely, and frees the connection. */
+void connection_close_now(Connection *connection);
+/* For one whose stream is gone. */
+void connection_free(Connection *connection);

@@ -7,9 +7,9 @@
 #include "common/base/rng.h"
 #include "proto/limits.h"
 #include "server/host/host.h"
-#include "server/net/connection.h"
 #include "server/net/listener.h"
 #include "server/net/logger.h"
+#include "server/net/serve.h"
 #include "server/net/workers.h"
 
 enum {
@@ -39,7 +39,7 @@ static void stop(Server *server) {
     if (server->stopped) return;
     server->stopped = true;
     listener_close(&server->listener);
-    connections_abandon(&server->hub);
+    serve_no_more(&server->hub);
     uv_close((uv_handle_t *)&server->before_sleep, NULL);
     uv_close((uv_handle_t *)&server->stay_awake, NULL);
     uv_close((uv_handle_t *)&server->alarm, NULL);
@@ -100,7 +100,7 @@ static bool commit_and_send(Server *server) {
         return false;
     }
     workers_dispatch(server->workers);
-    bool closed_any = connections_flush(hub);
+    bool closed_any = serve_output(hub);
     hub_read_time(hub);
     hub_time_moves(hub);
     return closed_any;
@@ -118,7 +118,7 @@ static void finish_pass(uv_prepare_t *prepare) {
     Server *server = prepare->data;
     Hub *hub = &server->hub;
     hub_read_time(hub);
-    connections_serve(hub);
+    serve_waiting(hub);
     if (server->failed) return;
     core_expire(hub->core);
     bool closed_any = commit_and_send(server);
@@ -157,7 +157,7 @@ static void on_connection(uv_stream_t *listener, int status) {
     if (status)
         log_event(&hub->log, LOG_WARN, "cannot accept a connection: %s", uv_strerror(status));
     else
-        connection_accept(hub, listener);
+        serve_accept(hub, listener);
 }
 
 static void limit_connections(Hub *hub) {
