@@ -19,6 +19,7 @@ enum {
     LIMIT_HTTP_HEAD_BYTES = 8 * 1024,
     LIMIT_OUTPUT_BYTES = 4 * 1024 * 1024,       /* queued for a slow reader */
     LIMIT_ALL_OUTPUT_BYTES = 256 * 1024 * 1024, /* for all slow readers together */
+    LIMIT_ECHO_MS = 500, /* that a saturated server may keep back a mover's own pushes */
     LIMIT_ERRORS_IN_A_ROW = 100,
     LIMIT_TOKEN_GUESSES = 10,          /* a connection */
     LIMIT_CODE_GUESSES = 100,          /* a connection, a minute */

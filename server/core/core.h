@@ -77,6 +77,9 @@ typedef struct {
     void *owner;
     Buf lines;        /* whole messages, each ending in a newline; the taker frees them */
     ErrorCode closed; /* if set: send the lines, then close the connection */
+    /* The lines only tell a mover of its own move, to which it wanted no reply. The game waits for
+     * the opponent and not for them, so they may go out with the session's next output. */
+    bool is_echo;
 } Output;
 
 /* Takes all that waits for one session. Take every output before the next core_receive or

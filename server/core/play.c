@@ -63,7 +63,9 @@ void handle_move(Session *session, Request *request) {
         return;
     }
     if (session->reply_id.size) session_reply_ok(session);
+    bool alone = !session->out.size;
     room_play(session->core, room, move);
+    if (alone && room_status(room) == ROOM_PLAYING) session->echo_size = session->out.size;
 }
 
 static Seat *playing_seat(Session *session, Request *request) {

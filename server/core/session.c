@@ -75,8 +75,10 @@ bool core_take_output(Core *core, Output *output) {
         core->storage->pending(core->storage))
         return false;
     list_remove(&core->speaking, &session->speaking_link);
-    *output = (Output){session->owner, session->out, session->closed};
+    *output = (Output){session->owner, session->out, session->closed,
+                       session->out.size == session->echo_size};
     session->out = (Buf){0};
+    session->echo_size = 0;
     return true;
 }
 

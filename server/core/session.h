@@ -8,7 +8,8 @@ struct Session {
     void *owner;
     Player *player; /* NULL before hello, and once closing */
     Buf out;
-    Buf reply_id; /* of the request being answered, as JSON */
+    size_t echo_size; /* of `out`, when that held nothing but the pushes of its own move */
+    Buf reply_id;     /* of the request being answered, as JSON */
     ListLink link, speaking_link;
     Job *job; /* that its reply waits for */
     ErrorCode closed;

@@ -24,7 +24,13 @@ void connection_send_bytes(Connection *connection, Buf *wire) {
     buf_free(wire);
 }
 
+static void take_echo(Connection *connection, Buf *lines) {
+    if (connection->echo) echoes_release(&connection->hub->echoes, connection->echo, lines);
+    connection->echo = NULL;
+}
+
 void connection_send_lines(Connection *connection, Buf *lines) {
+    take_echo(connection, lines);
     if (!connection->websocket) {
         connection_send_bytes(connection, lines);
         return;
@@ -33,6 +39,10 @@ void connection_send_lines(Connection *connection, Buf *lines) {
     websocket_send(connection->websocket, (Span){lines->data, lines->size}, &wire);
     connection_send_bytes(connection, &wire);
     buf_free(lines);
+}
+
+void connection_send_echo(Connection *connection) {
+    if (connection->echo) connection_send_lines(connection, &(Buf){0});
 }
 
 /* Closing */
@@ -49,6 +59,9 @@ void connection_free(Connection *connection) {
     websocket_free(connection->websocket);
     framer_free(&connection->framer);
     buf_free(&connection->held);
+    Buf unsent = {0};
+    take_echo(connection, &unsent);
+    buf_free(&unsent);
     free(connection);
 }
 
@@ -56,6 +69,7 @@ void connection_close_now(Connection *connection) {
     ErrorCode error = connection->closed_by;
     if (connection->session && !stream_delivered(connection->stream))
         core_link_failed(connection->hub->core, connection->session);
+    connection_send_echo(connection);
     if (connection->websocket) {
         WebSocketClose code = error == ERROR_LINE_TOO_LONG ? WEBSOCKET_TOO_BIG
                               : error                      ? WEBSOCKET_REFUSED

@@ -12,7 +12,8 @@ typedef struct {
     Session *session; /* NULL for HTTP, and for one too many */
     WebSocket *websocket;
     Framer framer;
-    Buf held; /* input not yet served; for a WebSocket, already lines */
+    Buf held;   /* input not yet served; for a WebSocket, already lines */
+    Echo *echo; /* output held back, if any */
     int64_t arrived_ns;
     uint64_t read_pass;
     ListLink link, waiting_link, leaving_link;
@@ -29,9 +30,10 @@ void connection_set_transport(Connection *connection, Transport transport);
 /* Leaves the connection open, for HTTP. */
 void connection_end_session(Connection *connection);
 
-/* Both free what they are given. Lines are framed for a WebSocket. */
+/* Both free what they are given. Lines follow any echo, and are framed for a WebSocket. */
 void connection_send_bytes(Connection *connection, Buf *wire);
 void connection_send_lines(Connection *connection, Buf *lines);
+void connection_send_echo(Connection *connection);
 
 /* These close it once this pass's output is out, and the refusals say why. */
 void connection_close_later(Connection *connection, ErrorCode error);

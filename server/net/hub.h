@@ -6,6 +6,7 @@
 #include "common/net/stream.h"
 #include "server/net/clock.h"
 #include "server/net/config.h"
+#include "server/net/echoes.h"
 #include "server/net/metrics.h"
 
 typedef struct Hub {
@@ -31,6 +32,7 @@ typedef struct Hub {
     List waiting;   /* have input left over for another turn */
     List leaving;   /* close once this pass's output is out */
     Heap deadlines; /* of connections without a session; the core keeps the others' */
+    Echoes echoes;
     int64_t next_full_warning_ms;
 
     Net net;

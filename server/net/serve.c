@@ -283,12 +283,17 @@ void serve_waiting(Hub *hub) {
 bool serve_output(Hub *hub) {
     for (Output output; core_take_output(hub->core, &output);) {
         Connection *connection = output.owner;
-        connection_send_lines(connection, &output.lines);
+        if (output.is_echo && !connection->echo)
+            connection->echo = echoes_hold(&hub->echoes, connection, &output.lines, hub->now.ms);
+        else
+            connection_send_lines(connection, &output.lines);
         if (output.closed)
             connection_close_later(connection, output.closed);
         else
             settle(connection);
     }
+    for (Connection *connection; (connection = echoes_overdue(&hub->echoes, hub->now.ms));)
+        connection_send_echo(connection);
     bool closed_any = hub->leaving.count;
     LIST_EACH(connection, &hub->leaving, Connection, leaving_link) connection_close_now(connection);
     return closed_any;

@@ -125,10 +125,11 @@ static void finish_pass(uv_prepare_t *prepare) {
     if (server->failed) return;
     logger_flush(&server->logger);
     hub->pass++;
+    hub->echoes.passes++;
     if (server->stopping)
         stop(server);
     else
-        plan_sleep(server, closed_any || hub->waiting.count);
+        plan_sleep(server, closed_any || hub->waiting.count || hub->echoes.held.count);
 }
 
 static void reload_certificate(Hub *hub) {

@@ -1,4 +1,6 @@
 """Moves, refusals, offers and results, as each side sees them."""
+import socket
+
 import pytest
 
 import schema
@@ -150,3 +152,17 @@ def test_real_traffic_has_only_the_fields_of_the_schema(server):
         schema.check("server", message, closed=True)
     defined = {name[7:] for name in schema.FILES["schema.json"]["definitions"] if "server." in name}
     assert defined - set(kinds(ann.seen + bob.seen)) == {"table", "tournament", "standings"}
+
+
+def test_a_move_without_an_id_is_pushed_back_though_nothing_else_happens(server):
+    ann, _, _ = server.pair()
+    ann.send("move", move="A5")
+    assert [(message["type"], message["ply"]) for message in (ann.next(), ann.next())] == [
+        ("state", 1), ("turn", 1)]
+
+
+def test_a_mover_who_stops_sending_still_gets_the_pushes(server):
+    ann, _, _ = server.pair()
+    ann.send_bytes(b'{"type":"move","move":"A5"}')  # the end of input ends the line
+    ann.socket.shutdown(socket.SHUT_WR)
+    assert kinds(ann.read_to_end()) == ["state", "turn"]
