@@ -15,6 +15,8 @@ static const char help[] =
     "  --matches N         matches in play at once (default 100)\n"
     "  --rooms N           matches that share each pair of connections (default 1)\n"
     "  --pace N            moves a second in each match (default 0: no waiting)\n"
+    "  --replies           give each move an id, as the clients for people do, and so\n"
+    "                      ask for a reply at once; without it the moves are a bot's\n"
     "  --duration SECONDS  how long to measure (default 10); Ctrl-C ends it early\n"
     "  --warmup SECONDS    how long to play before that (default 1)\n"
     "  --game GAME         tictactwo (default) or tictactoe\n"
@@ -50,6 +52,8 @@ static bool read_option(int option, LoadConfig *config) {
         return option_game("load", optarg, &config->game);
     case 'P':
         return option_int("load", "--pid", optarg, 1, INT32_MAX, &config->pid);
+    case 'i':
+        return config->replies = true;
     case 'R':
         return config->relay = true;
     default:
@@ -70,12 +74,17 @@ static int measure(const LoadConfig *config, bool json) {
 }
 
 static int run(int argc, char **argv) {
-    static const struct option options[] = {
-        {"matches", required_argument, NULL, 'm'}, {"rooms", required_argument, NULL, 'r'},
-        {"pace", required_argument, NULL, 'p'},    {"duration", required_argument, NULL, 'd'},
-        {"warmup", required_argument, NULL, 'w'},  {"game", required_argument, NULL, 'g'},
-        {"pid", required_argument, NULL, 'P'},     {"relay", no_argument, NULL, 'R'},
-        {"json", no_argument, NULL, 'j'},          {0}};
+    static const struct option options[] = {{"matches", required_argument, NULL, 'm'},
+                                            {"rooms", required_argument, NULL, 'r'},
+                                            {"pace", required_argument, NULL, 'p'},
+                                            {"duration", required_argument, NULL, 'd'},
+                                            {"warmup", required_argument, NULL, 'w'},
+                                            {"game", required_argument, NULL, 'g'},
+                                            {"pid", required_argument, NULL, 'P'},
+                                            {"relay", no_argument, NULL, 'R'},
+                                            {"replies", no_argument, NULL, 'i'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            {0}};
     LoadConfig config = {.game = game_list[0],
                          .matches = 100,
                          .rooms = 1,

@@ -12,6 +12,7 @@ typedef struct {
     int64_t matches;
     int64_t rooms;       /* matches that share a pair of connections */
     int64_t interval_ns; /* between one match's moves; 0 answers each turn at once */
+    bool replies;        /* each move has an id */
     int64_t warmup_ms, duration_ms;
     int64_t pid; /* a server on this machine whose usage to measure, or 0 */
     /* The peer is a bare relay: it pairs connections as they come, and for each line sends one to

@@ -66,6 +66,7 @@ static void move_if_due(Matches *matches, LoadMatch *match, int64_t now_ns) {
     game->write_move(move, text);
     game->play(&match->position, move);
     Buf *out = begin_room_request(matches, index_of(matches, match), match->mover, "move");
+    if (matches->config->replies) write_int(out, "id", match->sent);
     write_int(out, "ply", match->ply++);
     write_text(out, "move", text);
     write_message_end(out);

@@ -13,9 +13,10 @@ def load(user, address, *flags):
     return json.loads(user.run("load", address, "--json", "--warmup", 0, *flags).stdout)
 
 
-@pytest.mark.parametrize("game, rooms, connections", [("tictactwo", 1, 14), ("tictactoe", 3, 6)])
-def test_its_moves_are_the_servers(server, user, game, rooms, connections):
-    report = load(user, server.address, "--game", game, "--matches", 7, "--rooms", rooms,
+@pytest.mark.parametrize("flags, connections", [
+    ("", 14), ("--replies", 14), ("--game tictactoe --rooms 3", 6)])
+def test_its_moves_are_the_servers(server, user, flags, connections):
+    report = load(user, server.address, "--matches", 7, *flags.split(),
                   "--duration", 0.5, "--pid", server.process.pid)
     assert report["connections"] == connections and report["server"]["cpu_us_per_move"] > 0
     assert report["moves_per_second"] == pytest.approx(report["moves"] / report["seconds"])
