@@ -1,7 +1,8 @@
 """Measures the server against a bare relay, and prints each speed target beside its figure.
 
 Every measurement has a fresh process, with default settings. Each round takes all of them in turn,
-so that a ratio's two sides meet the same machine; the figures are the medians of the rounds.
+so that a ratio's two sides meet the same machine; the figures are the medians of the rounds. On a
+shared machine a round can be a quarter off, so many short rounds tell more than a few long ones.
 """
 import argparse
 import contextlib
@@ -93,6 +94,7 @@ def make_rows(base: int) -> dict[str, Row]:
 @contextlib.contextmanager
 def serving(relay: bool, folder: Path) -> Iterator[tuple[int, int]]:
     """Yields the process id and the port."""
+    os.sync()  # or the disk's work for the last measurement's files would stall this one's commits
     with tempfile.TemporaryDirectory(prefix="bench-", dir=folder) as data:
         command = [f"{BUILD}/tests/bench/relay"] if relay else [
             f"{BUILD}/bin/tictactwo-server", "--listen", "127.0.0.1:0", "--data", f"{data}/data"]
@@ -156,7 +158,7 @@ def measure(case: Case, options: argparse.Namespace) -> Report:
         command = [BUILD / "bin/tictactwo", "load", f"127.0.0.1:{port}", "--json", "--pid", pid,
                    "--matches", case.matches, "--rooms", case.rooms, "--pace", case.pace,
                    "--duration", options.duration, "--warmup", options.warmup,
-                   *["--relay"] * case.relay]
+                   *["--relay"] * case.relay, *["--replies"] * options.replies]
         load = subprocess.Popen([str(word) for word in command], text=True,
                                 stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         stack.callback(load.kill)
@@ -192,11 +194,12 @@ def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("tests/bench/run", description=__doc__)
     add = parser.add_argument
     add("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(names)} (default: all)")
-    add("--duration", type=float, default=10, help="seconds for each measurement (default 10)")
+    add("--duration", type=float, default=5, help="seconds for each measurement (default 5)")
     add("--warmup", type=float, default=2, help="seconds of play before it (default 2)")
-    add("--rounds", type=int, default=3, help="default 3")
+    add("--rounds", type=int, default=9, help="default 9")
     add("--matches", type=int, default=1000,
         help="a multiple of 10 that scales every row; the targets are for the default, 1000")
+    add("--replies", action="store_true", help="give each move an id, as the clients for people do")
     add("--flood", default='{"type":"ping"}', metavar="LINE", help="what the flooding client sends")
     add("--data", type=Path, default=BUILD, metavar="DIR",
         help="a folder on the disk to measure (default: the build's; /tmp is often in memory)")
