@@ -157,3 +157,15 @@ def test_a_player_who_sends_the_winning_move_and_dies_is_told_the_result(server)
     again = server.hello("ann", token=ann.token)
     assert [message["result"]["winner"] for message in again.drain()
             if message["type"] == "state"] == [1]
+
+
+def test_games_go_on_while_the_table_is_built(server):
+    waiter = server.hello()
+    waiter.call("create", opponent="perfect", seat=2)
+    waiter.wait_for("table", ready=False)
+    ann, bob, _ = server.pair(game="tictactoe")
+    play(ann, bob, "1 4 2 5 3")
+    assert bob.wait_for("state", status="over")["result"]["winner"] == 1
+    assert not any(message.get("ready") for message in waiter.drain())
+    server.stop()  # which gives the building up
+    assert "table is ready" not in server.log.text

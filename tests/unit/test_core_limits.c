@@ -1,6 +1,7 @@
 /* Each limit that the core keeps: all up to it is allowed, and going past it harms nobody else. */
 #include <stdio.h>
 
+#include "server/core/storage.h"
 #include "tests/support/stage.h"
 
 static Peer *numbered_peer(Stage *stage, int number) {
@@ -143,6 +144,24 @@ SCENARIO(one_address_has_a_limit_on_registrations) {
     hear(peer, "{'type':'registered'}");
 }
 
+SCENARIO(a_server_has_a_limit_on_registrations_that_outlasts_a_restart) {
+    Storage *storage = store_storage(stage->rig.store);
+    for (int id = 1; id < LIMIT_REGISTRATIONS; id++) {
+        char name[16];
+        snprintf(name, sizeof name, "p%d", id);
+        storage->save_account(storage, name, &(Account){.id = id, .registered = true});
+    }
+    stage_settle(stage);
+    stage_crash(stage, 0);
+    Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
+    ask(ann, "{'type':'register'}");
+    hear(ann, "{'type':'registered'}");
+    ask(bob, "{'type':'register'}");
+    hear(bob, "{'code':'limit_reached'}");
+    ask(ann, "{'type':'register'}");
+    hear(ann, "{'type':'registered'}");
+}
+
 SCENARIO(guessing_a_token_locks_out_the_guesser_alone) {
     Peer *ann = peer_hello(stage, "ann"), *guesser = peer_connect(stage);
     say(ann, "{'type':'register'}");
@@ -253,6 +272,7 @@ RUN_TESTS(cmocka_unit_test(a_connection_has_a_minute_to_say_hello),
           cmocka_unit_test(coming_and_going_cannot_flood_the_opponent),
           cmocka_unit_test(a_room_has_a_limit_on_spectators), cmocka_unit_test(a_page_has_a_limit),
           cmocka_unit_test(one_address_has_a_limit_on_registrations),
+          cmocka_unit_test(a_server_has_a_limit_on_registrations_that_outlasts_a_restart),
           cmocka_unit_test(guessing_a_token_locks_out_the_guesser_alone),
           cmocka_unit_test(guessing_room_codes_stops_for_a_minute),
           cmocka_unit_test(no_request_is_a_free_way_to_test_a_code),
