@@ -57,6 +57,7 @@ int desk_prepare(Desk *desk, const char *command, const char *server, bool token
     bool found =
         (wanted || server_address_is_local(&desk->config.address)) && read_token(desk, &fault);
     if (wanted) desk->config.admin = desk->spare_token;
+    if (desk->config.name) desk->config.identity = IDENTITY_ONLOOKER;
     if (found || !wanted) return EXIT_DONE;
     return command_failed("no admin token: %s. Give the server's data folder with --data, or the "
                           "token with --token-file or TICTACTWO_ADMIN_TOKEN.",
@@ -139,8 +140,18 @@ void desk_print(const Desk *desk, const char *path, const Column *table, const C
     command_print(&out);
 }
 
+static void end_json_pages(Buf *out, const Reply *last, const char *const *also) {
+    buf_add_text(out, "\n]");
+    for (; also && *also; also++) {
+        if (!reply_at(last, *also)) continue;
+        buf_printf(out, ",\"%s\":", *also);
+        reply_add_json(out, reply_at(last, *also));
+    }
+    buf_add_text(out, "}\n");
+}
+
 bool desk_print_pages(Desk *desk, const char *type, const char *path, const Column *table,
-                      const Column *csv) {
+                      const Column *csv, const char *const *also) {
     size_t printed = 0;
     for (int64_t after = 0, more = true; more;) {
         write_int(desk_begin(desk, type), "after", after);
@@ -155,7 +166,7 @@ bool desk_print_pages(Desk *desk, const char *type, const char *path, const Colu
                 buf_add_text(&out, printed++ ? ",\n" : "\n");
                 reply_add_json(&out, reply_item(rows, i));
             }
-            if (!more) buf_add_text(&out, "\n]}\n");
+            if (!more) end_json_pages(&out, desk->reply, also);
         } else {
             add_rows(&out, desk, path, table, csv, !after);
         }

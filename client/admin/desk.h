@@ -48,7 +48,7 @@ enum {
 // clang-format on
 #define DESK_MEMBER_HELP                                                                           \
     "\nA server with --members-only needs the admin token, or a member's --name and\n"             \
-    "--token. Those take over from any other client of that name.\n"
+    "--token. A bot that is running under that name plays on.\n"
 #define DESK_HELP                                                                                  \
     "  --json, --csv      print JSON or CSV; --bom marks CSV as UTF-8, for Excel\n"                \
     "  --data DIR         the server's data folder, which holds the admin token\n"                 \
@@ -69,8 +69,9 @@ bool desk_call_patiently(Desk *desk);
 
 /* Prints the reply in the desk's form: all of it as JSON, or else the list at `path`. */
 void desk_print(const Desk *desk, const char *path, const Column *table, const Column *csv);
-/* Asks for every page of a list, and prints each as it comes. */
+/* Asks for every page of a list, and prints each as it comes. JSON also gets the last page's fields
+ * that `also` names, up to a NULL; it may be NULL itself. */
 bool desk_print_pages(Desk *desk, const char *type, const char *path, const Column *table,
-                      const Column *csv);
+                      const Column *csv, const char *const *also);
 
 void desk_close(Desk *desk);

@@ -26,10 +26,15 @@ void action_print_missing(FILE *out, const char *label, const Reply *who) {
 }
 
 bool action_who(Order *order) {
-    static const Column table[] = {{"Name", "name"},        {"Address", "address"},
-                                   {"Roster", "member"},    {"Admin", "admin", .optional = true},
-                                   {"Games", "games"},      {"Rooms", "rooms", .optional = true},
-                                   {"Last error", "error"}, {0}};
+    static const Column table[] = {{"Name", "name"},
+                                   {"Address", "address"},
+                                   {"Roster", "member"},
+                                   {"Admin", "admin", .optional = true},
+                                   {"Looks on as", "reads_as", .optional = true},
+                                   {"Games", "games"},
+                                   {"Rooms", "rooms", .optional = true},
+                                   {"Last error", "error"},
+                                   {0}};
     static const Column csv[] = {{"name", "name"},
                                  {"address", "address"},
                                  {"member", "member"},
@@ -39,9 +44,11 @@ bool action_who(Order *order) {
                                  {"connected", "connected_at", CELL_TIME},
                                  {"error", "error"},
                                  {"error_time", "error_at", CELL_TIME},
+                                 {"reads_as", "reads_as"},
                                  {0}};
+    static const char *const also[] = {"missing", "departed", NULL};
     Desk *desk = &order->desk;
-    if (!desk_print_pages(desk, order->request, "connections", table, csv)) return false;
+    if (!desk_print_pages(desk, order->request, "connections", table, csv, also)) return false;
     if (desk->form != OUTPUT_TABLE) return true;
     action_print_missing(stdout, "\nOn the roster but not connected", desk->reply);
     if (!reply_size(reply_at(desk->reply, "departed"))) return true;

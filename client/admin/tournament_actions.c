@@ -101,5 +101,5 @@ bool action_games(Order *order) {
                                  {"start", "start"},
                                  {"moves", "moves"},
                                  {0}};
-    return desk_print_pages(&order->desk, order->request, "games", table, csv);
+    return desk_print_pages(&order->desk, order->request, "games", table, csv, NULL);
 }

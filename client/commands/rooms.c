@@ -38,10 +38,9 @@ static int run(int argc, char **argv) {
     if (!arguments_read(argc, argv, " game name token ca plain ", &arguments) ||
         !arguments_read_server(argv[0], &arguments))
         return EXIT_USAGE;
-    const LinkConfig *link = &arguments.app.link;
     Fault fault;
     bool own;
-    Ask *ask = link->name ? records_connect(link, &own, &fault) : ask_open(link, &fault);
+    Ask *ask = records_connect(&arguments.app.link, &own, &fault);
     int64_t after = 0;
     size_t count = 0;
     bool listed = ask != NULL;

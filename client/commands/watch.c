@@ -13,7 +13,10 @@ static int run(int argc, char **argv) {
     app->start = START_REMOTE;
     app->setup.entry = *app->setup.room ? ENTRY_WATCH : ENTRY_LOBBY;
     /* From the lobby one may sit down and play. A mere spectator takes nobody's saved name. */
-    app->link.identity = *app->setup.room && !app->link.name ? IDENTITY_NONE : IDENTITY_PERSON;
+    if (!*app->setup.room)
+        app->link.identity = IDENTITY_PERSON;
+    else if (app->link.name)
+        app->link.identity = IDENTITY_ONLOOKER;
     return app_run(app);
 }
 

@@ -31,6 +31,10 @@ static int open_named(const char *folder, const char *name, int flags) {
 
 static bool lock(int file) { return !flock(file, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK; }
 
+static bool is_free(const Identity *identity, int file) {
+    return identity->use == IDENTITY_ONLOOKER || lock(file);
+}
+
 static bool read_saved(int file, Saved *saved) {
     char text[SAVED_TEXT_SIZE] = "";
     return pread(file, text, sizeof text - 1, 0) > 0 && saved_read(text, saved);
@@ -49,7 +53,7 @@ static bool write_saved(const Identity *identity, bool open) {
 
 void identity_release(Identity *identity) {
     if (identity->file < 0) return;
-    if (*identity->token) write_saved(identity, false);
+    if (*identity->token && identity->use != IDENTITY_ONLOOKER) write_saved(identity, false);
     close(identity->file);
     identity->file = -1;
 }
@@ -57,7 +61,8 @@ void identity_release(Identity *identity) {
 static void hold(Identity *identity, int file, const Saved *saved) {
     if (identity->file >= 0) close(identity->file);
     identity->file = file;
-    if (!saved->person) identity->use = IDENTITY_BOT; /* even if a person looks in under it */
+    /* A bot's stays a bot's, even if a person plays under it. */
+    if (!saved->person && identity->use == IDENTITY_PERSON) identity->use = IDENTITY_BOT;
     memcpy(identity->name, saved->name, NAME_SIZE);
     memcpy(identity->token, saved->token, TOKEN_SIZE);
 }
@@ -66,7 +71,7 @@ static void take_named(Identity *identity, const char *folder, const char *name)
     int file = open_named(folder, name, 0);
     if (file < 0) return;
     Saved saved;
-    identity->busy = !lock(file);
+    identity->busy = !is_free(identity, file);
     if (!identity->busy && read_saved(file, &saved) && text_same(saved.name, name))
         hold(identity, file, &saved);
     else
@@ -87,7 +92,7 @@ static void take_any(Identity *identity, DIR *folder) {
         int file = openat(dirfd(folder), entry->d_name, O_RDWR | O_CLOEXEC);
         if (file < 0) continue;
         Saved saved;
-        if (lock(file) && read_saved(file, &saved) && saved.person &&
+        if (is_free(identity, file) && read_saved(file, &saved) && saved.person &&
             claim_of(file, &saved) > best) {
             best = claim_of(file, &saved);
             hold(identity, file, &saved);
@@ -108,7 +113,7 @@ void identity_take(Identity *identity, IdentityUse use, const ServerAddress *ser
         flock(dirfd(folder), LOCK_EX);
         if (name)
             take_named(identity, path.data, name);
-        else if (use == IDENTITY_PERSON)
+        else if (use != IDENTITY_BOT)
             take_any(identity, folder);
         closedir(folder);
     }
@@ -127,6 +132,7 @@ static bool create_file(Identity *identity, Fault *fault) {
 }
 
 bool identity_save(Identity *identity, const char *name, const char *token, Fault *fault) {
+    if (identity->use == IDENTITY_ONLOOKER) return true;
     if (!text_same(name, identity->name)) identity_release(identity);
     bool changed = strcmp(token, identity->token) != 0;
     text_copy(identity->name, NAME_SIZE, name);

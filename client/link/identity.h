@@ -6,9 +6,10 @@
 #include "client/link/address.h"
 
 typedef enum {
-    IDENTITY_NONE,   /* nothing is read or saved */
-    IDENTITY_PERSON, /* may be taken up again by a client that gives no name */
-    IDENTITY_BOT,    /* only ever taken up by name */
+    IDENTITY_NONE,     /* nothing is read or saved */
+    IDENTITY_PERSON,   /* may be taken up again by a client that gives no name */
+    IDENTITY_BOT,      /* only ever taken up by name */
+    IDENTITY_ONLOOKER, /* only read, so one that is in use will do, and its client plays on */
 } IdentityUse;
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
 void identity_take(Identity *identity, IdentityUse use, const ServerAddress *server,
                    const char *name);
 
-/* Holds this name and token from now on, and saves them. */
+/* Holds this name and token from now on, and saves them. An onlooker keeps what it had. */
 bool identity_save(Identity *identity, const char *name, const char *token, Fault *fault);
 
 void identity_release(Identity *identity);

@@ -85,13 +85,18 @@ static void lose(Link *link, const char *cause) {
 
 static void say_hello(Link *link) {
     const LinkConfig *config = &link->config;
-    const char *name = !link->was_up && config->name ? config->name : link->identity.name;
-    bool given = !link->was_up && config->token && *config->token;
+    bool onlooker = config->identity == IDENTITY_ONLOOKER;
+    bool as_asked = !link->was_up || onlooker; /* or else as the server last welcomed it */
+    const char *name = as_asked && config->name ? config->name : link->identity.name;
+    bool given = as_asked && config->token && *config->token;
     const char *token = given ? config->token : link->identity.token;
     Buf hello = {0};
     write_message(&hello, "hello");
     write_int(&hello, "protocol", PROTOCOL_VERSION);
-    if (*name || config->name) write_text(&hello, "name", name);
+    /* An onlooker has no use for a name that it cannot prove, and is then a guest like any other.
+     */
+    if (onlooker ? *token : *name || config->name) write_text(&hello, "name", name);
+    if (onlooker && *token) write_bool(&hello, "onlooker", true);
     if (*token) write_text(&hello, "token", token);
     if (config->admin) write_text(&hello, "admin", config->admin);
     write_message_end(&hello);

@@ -19,10 +19,10 @@ bool records_load(const char *path, Transcript *record, Fault *fault) {
 Ask *records_connect(const LinkConfig *config, bool *own, Fault *fault) {
     LinkConfig as = *config;
     Identity saved;
-    identity_take(&saved, IDENTITY_PERSON, &config->address, config->name);
+    identity_take(&saved, IDENTITY_ONLOOKER, &config->address, config->name);
     identity_release(&saved);
     *own = config->token || *saved.token;
-    as.identity = config->token || !*own ? IDENTITY_NONE : IDENTITY_PERSON;
+    as.identity = IDENTITY_ONLOOKER;
     Ask *ask = *own ? ask_open(&as, fault) : NULL;
     if (ask || (config->token && config->token != getenv("TICTACTWO_TOKEN"))) return ask;
     /* A saved name may have gone to someone else, and an exported token may be another name's. */

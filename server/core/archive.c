@@ -8,8 +8,14 @@
 #include "server/core/describe.h"
 #include "server/core/jobs.h"
 
+/* Whose private games the session sees, and whose history it gets by default. */
+static Sitter reader_of(const Session *session) {
+    if (session->reads_as.name) return session->reads_as;
+    return (Sitter){session->player->account.id, session->player->name};
+}
+
 static bool may_see(const Session *session, const GameRecord *game) {
-    int64_t id = session->player->account.id;
+    int64_t id = reader_of(session).id;
     return !game->terms.is_private || session->is_admin || game->players[0].id == id ||
            game->players[1].id == id;
 }
@@ -159,12 +165,12 @@ static void describe_past_game(Buf *out, Storage *storage, int64_t match, const 
 void handle_history(Session *session, Request *request) {
     Storage *storage = session->core->storage;
     const char *name = request_text(request, "name");
-    if (!name) name = session->player->name;
+    if (!name) name = reader_of(session).name;
     int limit = request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE);
     Account account;
     char spelling[NAME_SIZE];
     bool known = storage->find_account(storage, name, &account, spelling);
-    HistoryQuery query = {name, request_game(request, NULL), session->player->account.id,
+    HistoryQuery query = {name, request_game(request, NULL), reader_of(session).id,
                           request_int(request, "before", 0, INT64_MAX, INT64_MAX), limit + 1};
     if (request->error) return;
     int64_t matches[LIMIT_PAGE + 1];

@@ -13,13 +13,13 @@ static const Command commands[] = {
     {"move", PLAYERS, handle_move},         {"hello", ANYONE, handle_hello},
     {"ping", ANYONE, handle_ping},          {"create", PLAYERS, handle_create},
     {"join", PLAYERS, handle_join},         {"seek", PLAYERS, handle_seek},
-    {"watch", PLAYERS, handle_watch},       {"resign", PLAYERS, handle_resign},
+    {"watch", WELCOMED, handle_watch},      {"resign", PLAYERS, handle_resign},
     {"draw", PLAYERS, handle_draw},         {"rematch", PLAYERS, handle_rematch},
-    {"leave", PLAYERS, handle_leave},       {"state", PLAYERS, handle_state},
-    {"details", PLAYERS, handle_details},   {"list", PLAYERS, handle_list},
+    {"leave", WELCOMED, handle_leave},      {"state", WELCOMED, handle_state},
+    {"details", WELCOMED, handle_details},  {"list", WELCOMED, handle_list},
     {"chat", PLAYERS, handle_chat},         {"hint", PLAYERS, handle_hint},
-    {"register", PLAYERS, handle_register}, {"record", PLAYERS, handle_record},
-    {"review", PLAYERS, handle_review},     {"history", PLAYERS, handle_history},
+    {"register", PLAYERS, handle_register}, {"record", WELCOMED, handle_record},
+    {"review", WELCOMED, handle_review},    {"history", WELCOMED, handle_history},
 };
 
 /* The core's own commands and then the host's; NULL past the last. */
@@ -51,6 +51,9 @@ static void dispatch(Session *session, Request *request) {
         request_refuse(
             request, ERROR_HELLO_FIRST,
             "Send {\"type\":\"hello\",\"name\":\"ann\"} first, with a name of your own.");
+    else if (command->audience == PLAYERS && session->is_onlooker)
+        request_refuse(request, ERROR_NOT_ALLOWED,
+                       "You came as an onlooker, and cannot play. Sign in again as a player.");
     else if (command->audience == ADMINS && !session->is_admin)
         request_refuse(request, ERROR_NOT_ADMIN,
                        "This needs the admin token, in the field \"admin\" of hello.");

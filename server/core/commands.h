@@ -6,7 +6,7 @@
 
 typedef void Handler(Session *session, Request *request);
 
-typedef enum { ANYONE, PLAYERS, ADMINS } Audience;
+typedef enum { ANYONE, WELCOMED, PLAYERS /* not onlookers */, ADMINS } Audience;
 
 typedef struct {
     const char *type;

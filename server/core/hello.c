@@ -99,6 +99,7 @@ void handle_hello(Session *session, Request *request) {
     Core *core = session->core;
     const char *name = request_text(request, "name"), *token = request_text(request, "token");
     const char *admin = request_text(request, "admin");
+    bool onlooker = request_bool(request, "onlooker");
     check_hello(session, request, name, admin);
     if (request->error) return;
 
@@ -106,7 +107,7 @@ void handle_hello(Session *session, Request *request) {
     bool returning = player && player_has_token(player, token);
     if (player && !returning && player_holds_name(player))
         request_refuse(request, ERROR_NAME_TAKEN,
-                       "The name %s is taken. Choose another, or send its token.", name);
+                       "The name %s is taken. Choose another, or give its token.", name);
     if (core->config.members_only && !admin && !(returning && player->account.member))
         request_refuse(request, ERROR_MEMBERS_ONLY,
                        "This server admits only its roster. Give the name and token that you got "
@@ -116,6 +117,13 @@ void handle_hello(Session *session, Request *request) {
         return;
     }
 
+    if (onlooker) {
+        if (returning)
+            session->reads_as = (Sitter){player->account.id, mem_copy_text(player->name)};
+        session->is_onlooker = true;
+        returning = false;
+        name = NULL;
+    }
     char invented[NAME_SIZE], fresh[TOKEN_SIZE];
     if (!returning) {
         random_hex(core, fresh, sizeof fresh);

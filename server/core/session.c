@@ -45,6 +45,7 @@ void session_free(Session *session) {
     buf_free(&session->reply_id);
     buf_free(&session->names);
     free(session->last_error);
+    free(session->reads_as.name);
     free(session);
 }
 

@@ -15,6 +15,10 @@ struct Session {
     ErrorCode closed;
     int errors_in_a_row;
 
+    /* An onlooker is a guest who cannot play, and reads as the account that its hello proved. */
+    bool is_onlooker;
+    Sitter reads_as; /* it owns the name; {0} for none */
+
     List watches;
     Buf names; /* Names that the host has sent ahead */
     Timer hello_timer;

@@ -133,6 +133,14 @@ static Player *lookup_registered(Session *session, Request *request) {
     return NULL;
 }
 
+/* Closes every connection that got in by the player's token. */
+static void shut_out(Core *core, const Player *player, const char *why) {
+    LIST_EACH(session, &core->sessions, Session, link) {
+        if (session == player->session || session->reads_as.id == player->account.id)
+            session_evict(session, ERROR_KICKED, why);
+    }
+}
+
 void handle_admin_reset(Session *session, Request *request) {
     Core *core = session->core;
     Player *player = lookup_registered(session, request);
@@ -143,8 +151,7 @@ void handle_admin_reset(Session *session, Request *request) {
     Buf players = {0};
     describe_member(&players, core, player, "reset");
     reply_roster(session, &players);
-    if (player->session)
-        session_evict(player->session, ERROR_KICKED, "The host has given this name a new token.");
+    shut_out(core, player, "The host has given this name a new token.");
 }
 
 void handle_admin_remove(Session *session, Request *request) {
@@ -154,6 +161,6 @@ void handle_admin_remove(Session *session, Request *request) {
     player_save(session->core, player);
     log_event(&session->core->config.log, LOG_INFO, "roster removed name=%s", player->name);
     session_reply_ok(session);
-    if (player->session && session->core->config.members_only)
-        session_evict(player->session, ERROR_KICKED, "The host has taken you off the roster.");
+    if (session->core->config.members_only)
+        shut_out(session->core, player, "The host has taken you off the roster.");
 }

@@ -30,6 +30,7 @@ static void describe_session(Buf *out, const Session *session) {
     write_text(out, "address", session->address);
     write_bool(out, "member", player && player->account.member);
     write_bool(out, "admin", session->is_admin);
+    write_text(out, "reads_as", session->reads_as.name);
     describe_rooms(out, player ? &player->playing : &(List){0});
     write_int(out, "connected_at", session->connected_at);
     write_text(out, "error", session->last_error);

@@ -6,9 +6,9 @@
 #include "server/host/ratings.h"
 
 static const Command commands[] = {
-    {"leaderboard", PLAYERS, handle_leaderboard},
-    {"tournaments", PLAYERS, handle_tournaments},
-    {"standings", PLAYERS, handle_standings},
+    {"leaderboard", WELCOMED, handle_leaderboard},
+    {"tournaments", WELCOMED, handle_tournaments},
+    {"standings", WELCOMED, handle_standings},
     {"admin_names", ADMINS, handle_admin_names},
     {"admin_import", ADMINS, handle_admin_import},
     {"admin_roster", ADMINS, handle_admin_roster},

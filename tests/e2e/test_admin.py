@@ -127,6 +127,9 @@ def test_who_remembers_the_error_that_closed_a_connection(host, server):
     ann.wait_for("error", code="line_too_long")
     gone = host.run("who").stdout.partition("Gone after an error")[2]
     assert "ann" in gone and "line_too_long" in gone
+    host.enrol("late")
+    who = host.json("who")
+    assert who["missing"] == ["late"] and [row["name"] for row in who["departed"]] == ["ann"]
 
 
 def test_who_comes_in_pages(host, server):

@@ -59,9 +59,11 @@ export class Player {
   }
 
   async #hello() {
+    const { looksOnAs, ...own } = this.credentials;
+    const fields = looksOnAs ? { ...looksOnAs, onlooker: true } : own;
     let welcome;
     try {
-      welcome = await this.link.request("hello", { ...this.credentials, protocol: 1 });
+      welcome = await this.link.request("hello", { ...fields, protocol: 1 });
     } catch (error) {
       if (error instanceof Refusal && error.code !== "offline") this.#stop(error);
       return;

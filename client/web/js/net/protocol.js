@@ -4,7 +4,11 @@
  * @typedef {"tictactwo" | "tictactoe"} GameName
  * @typedef {{initial_ms: number, increment_ms: number}} Clock
  * @typedef {{winner: number, reason: string}} Result
- * @typedef {{name?: string, token?: string, admin?: string}} Credentials
+ * @typedef {object} Credentials
+ * @property {string} [name]
+ * @property {string} [token]
+ * @property {string} [admin]
+ * @property {{name?: string, token?: string}} [looksOnAs] a member's, to be a mere onlooker
  *
  * @typedef {object} Wish The fields of `create`; `seek` reads the first two.
  * @property {GameName} game

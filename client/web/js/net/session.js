@@ -39,7 +39,7 @@ export class Session {
   /** Connects as the profile that this tab has claimed, or as a new guest. */
   start() {
     const { name, token } = this.profiles.current ?? {};
-    this.connect({ name, token, admin: tabShelf.get("admin") ?? undefined });
+    this.connect({ name, token, ...tabShelf.get("passes") });
   }
 
   /** The outcome is the news `welcome` or `stopped`. @param {Credentials} credentials */
@@ -174,7 +174,8 @@ export class Session {
     if (!same) this.rooms.clear();
     const known = same ? this.profiles.current : this.profiles.find(name);
     this.profiles.use({ ...known, name, token, registered });
-    tabShelf.set("admin", this.player.credentials.admin ?? null);
+    const { admin, looksOnAs } = this.player.credentials;
+    tabShelf.set("passes", { admin, looksOnAs });
 
     for (const room of this.rooms.values()) {
       room.details = null; // offers and presence may have changed meanwhile

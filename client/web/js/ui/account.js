@@ -112,9 +112,11 @@ function askToSignIn(session) {
   /** @param {Credentials} credentials */
   const signIn = (credentials) => session.signIn(credentials);
   const projector = new URLSearchParams(location.search).has("standings");
+  /** Whoever came for the standings may have a bot in them. @param {Credentials} member */
+  const enter = (member) => signIn(projector ? { looksOnAs: member } : member);
   const content = [
     h("p", {}, "This server is for members only. Your host has your name and token."),
-    credentialsForm([nameField(), secretField("Token", "token", true)], "Sign in", signIn),
+    credentialsForm([nameField(), secretField("Token", "token", true)], "Sign in", enter),
     projector && h("h3", {}, "Or, as the host"),
     projector && credentialsForm([secretField("Admin token", "admin", true)], "Show", signIn),
   ];
