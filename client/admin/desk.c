@@ -57,7 +57,7 @@ int desk_prepare(Desk *desk, const char *command, const char *server, bool token
     bool found =
         (wanted || server_address_is_local(&desk->config.address)) && read_token(desk, &fault);
     if (wanted) desk->config.admin = desk->spare_token;
-    if (desk->config.name) desk->config.identity = IDENTITY_ONLOOKER;
+    if (desk->config.name || !wanted) desk->config.identity = IDENTITY_ONLOOKER;
     if (found || !wanted) return EXIT_DONE;
     return command_failed("no admin token: %s. Give the server's data folder with --data, or the "
                           "token with --token-file or TICTACTWO_ADMIN_TOKEN.",

@@ -31,10 +31,10 @@ static void print_history(const PushHistory *history) {
     if (history->next) printf("\nFor older games, add --before %" PRId64 ".\n", history->next);
 }
 
-static bool show_history(Ask *ask, const Arguments *arguments, Fault *fault) {
+static bool show_history(Ask *ask, const char *name, const Arguments *arguments, Fault *fault) {
     Buf request = {0};
     write_message(&request, "history");
-    write_text(&request, "name", arguments->app.link.name);
+    write_text(&request, "name", name);
     write_int(&request, "limit", arguments->limit ? arguments->limit : USUAL_LIMIT);
     if (arguments->app.setup.game) write_text(&request, "game", arguments->app.setup.game->name);
     if (arguments->before) write_int(&request, "before", arguments->before);
@@ -50,13 +50,16 @@ static int run(int argc, char **argv) {
     if (!arguments_read(argc, argv, " name token game limit before ca plain ", &arguments) ||
         !arguments_read_server(argv[0], &arguments))
         return EXIT_USAGE;
+    const LinkConfig *link = &arguments.app.link;
+    Identity latest;
+    identity_take(&latest, IDENTITY_ONLOOKER, &link->address, NULL);
+    identity_release(&latest);
+    if (!link->name && !*latest.name)
+        return command_failed("say whose games to list, with --name NAME");
     Fault fault;
-    bool own;
-    Ask *ask = records_connect(&arguments.app.link, &own, &fault);
-    bool shown = ask &&
-                 (own || arguments.app.link.name ||
-                  FAIL(&fault, "say whose games to list, with --name NAME")) &&
-                 show_history(ask, &arguments, &fault);
+    Ask *ask = records_connect(link, &fault);
+    bool shown =
+        ask && show_history(ask, link->name ? link->name : latest.name, &arguments, &fault);
     ask_close(ask);
     return shown ? EXIT_DONE : command_failed("%s", fault.text);
 }

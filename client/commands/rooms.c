@@ -39,8 +39,7 @@ static int run(int argc, char **argv) {
         !arguments_read_server(argv[0], &arguments))
         return EXIT_USAGE;
     Fault fault;
-    bool own;
-    Ask *ask = records_connect(&arguments.app.link, &own, &fault);
+    Ask *ask = records_connect(&arguments.app.link, &fault);
     int64_t after = 0;
     size_t count = 0;
     bool listed = ask != NULL;
@@ -58,7 +57,5 @@ const Command command_rooms = {
     "Usage: tictactwo rooms [SERVER] [OPTION]...\n"
     "List the public rooms, oldest first. Join a waiting one with 'play --room CODE',\n"
     "or follow any with 'watch --room CODE'.\n\n"
-    "  --game GAME        only tictactwo or tictactoe\n"
-    "  --name NAME        with --token: for a server that admits only its members\n" HELP_CA
-    "\n" HELP_SERVER,
+    "  --game GAME        only tictactwo or tictactoe\n" HELP_MEMBER HELP_CA "\n" HELP_SERVER,
     run};

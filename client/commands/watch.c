@@ -12,11 +12,10 @@ static int run(int argc, char **argv) {
         return command_misused(argv[0], "give --room CODE; 'tictactwo rooms' lists the codes");
     app->start = START_REMOTE;
     app->setup.entry = *app->setup.room ? ENTRY_WATCH : ENTRY_LOBBY;
-    /* From the lobby one may sit down and play. A mere spectator takes nobody's saved name. */
-    if (!*app->setup.room)
-        app->link.identity = IDENTITY_PERSON;
-    else if (app->link.name)
-        app->link.identity = IDENTITY_ONLOOKER;
+    /* A name may be a running bot's. With none, one may sit down and play from the lobby. */
+    app->link.identity = app->link.name     ? IDENTITY_ONLOOKER
+                         : *app->setup.room ? IDENTITY_NONE
+                                            : IDENTITY_PERSON;
     return app_run(app);
 }
 
@@ -24,7 +23,5 @@ const Command command_watch = {
     "watch", GROUP_PLAY, "watch a game on a server",
     "Usage: tictactwo watch [SERVER] --room CODE [OPTION]...\n"
     "Watch the games in a room. On a terminal, leave out --room to choose from the\n"
-    "lobby.\n\n"
-    "  --name NAME        with --token: for a server that admits only its members\n" HELP_DISPLAY
-        HELP_CA HELP_TIMEOUT "\n" HELP_SERVER,
+    "lobby.\n\n" HELP_MEMBER HELP_DISPLAY HELP_CA HELP_TIMEOUT "\n" HELP_SERVER,
     run};

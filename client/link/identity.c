@@ -78,12 +78,13 @@ static void take_named(Identity *identity, const char *folder, const char *name)
         close(file);
 }
 
-/* A file that is open but not locked belonged to a killed client, and comes before any other. */
+/* A file that is open but not locked belonged to a killed client, and comes before any other. A
+ * bot's, which only an onlooker takes unasked, comes last. */
 static double claim_of(int file, const Saved *saved) {
     struct stat status;
     if (fstat(file, &status)) return 0;
     double used = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9;
-    return saved->open ? 2 * used : used;
+    return (saved->open ? 2 * used : used) / (saved->person ? 1 : 4);
 }
 
 static void take_any(Identity *identity, DIR *folder) {
@@ -92,8 +93,8 @@ static void take_any(Identity *identity, DIR *folder) {
         int file = openat(dirfd(folder), entry->d_name, O_RDWR | O_CLOEXEC);
         if (file < 0) continue;
         Saved saved;
-        if (is_free(identity, file) && read_saved(file, &saved) && saved.person &&
-            claim_of(file, &saved) > best) {
+        if (is_free(identity, file) && read_saved(file, &saved) &&
+            (saved.person || identity->use == IDENTITY_ONLOOKER) && claim_of(file, &saved) > best) {
             best = claim_of(file, &saved);
             hold(identity, file, &saved);
         } else {

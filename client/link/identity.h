@@ -8,7 +8,7 @@
 typedef enum {
     IDENTITY_NONE,     /* nothing is read or saved */
     IDENTITY_PERSON,   /* may be taken up again by a client that gives no name */
-    IDENTITY_BOT,      /* only ever taken up by name */
+    IDENTITY_BOT,      /* only ever played under by name */
     IDENTITY_ONLOOKER, /* only read, so one that is in use will do, and its client plays on */
 } IdentityUse;
 

@@ -93,9 +93,7 @@ static void say_hello(Link *link) {
     Buf hello = {0};
     write_message(&hello, "hello");
     write_int(&hello, "protocol", PROTOCOL_VERSION);
-    /* An onlooker has no use for a name that it cannot prove, and is then a guest like any other.
-     */
-    if (onlooker ? *token : *name || config->name) write_text(&hello, "name", name);
+    if (*name || config->name) write_text(&hello, "name", name);
     if (onlooker && *token) write_bool(&hello, "onlooker", true);
     if (*token) write_text(&hello, "token", token);
     if (config->admin) write_text(&hello, "admin", config->admin);
@@ -114,6 +112,13 @@ static void take_refusal(Link *link, const PushError *error) {
         identity_release(&link->identity);
         link->identity.name[0] = link->identity.token[0] = '\0';
         say_hello(link);
+    } else if (error->code == ERROR_MEMBERS_ONLY) {
+        fail(link,
+             "%s admits only its roster: give the --name and --token that you got from the host",
+             link->server);
+    } else if (taken && link->config.identity == IDENTITY_ONLOOKER) {
+        fail(link, "the token is not that of %s: give the right one with --token",
+             link->config.name ? link->config.name : link->identity.name);
     } else if (taken && link->identity.busy && !link->config.token) {
         fail(link, "another client of yours is using the name %s: end it, or choose another name",
              link->config.name);
@@ -247,6 +252,12 @@ Link *link_open(uv_loop_t *loop, const LinkConfig *config, const LinkEvents *eve
     link->framer.limit = LIMIT_REPLY_BYTES;
     server_address_format(&link->config.address, link->server);
     identity_take(&link->identity, config->identity, &config->address, config->name);
+    if (config->identity == IDENTITY_ONLOOKER && config->name && !config->token &&
+        !*link->identity.token) {
+        link->config.name = NULL; /* it cannot be proved, and any saved one gets in as well */
+        identity_release(&link->identity);
+        identity_take(&link->identity, config->identity, &config->address, NULL);
+    }
     uv_timer_init(loop, &link->timer);
     enter(link, WAITING, 0);
     return link;

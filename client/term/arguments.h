@@ -11,6 +11,9 @@
     "  --position TEXT    start from this position\n"                                              \
     "  --move-limit N     a draw after N moves (100)\n"
 #define HELP_PRIVATE "  --name NAME        with --token if it is not saved: for a private game\n"
+#define HELP_MEMBER                                                                                \
+    "  --name NAME        with --token if it is not saved: for a members-only server.\n"           \
+    "                     You only look on, so a bot of that name plays on\n"
 #define HELP_DISPLAY                                                                               \
     "  --plain            print lines, and do not take over the terminal\n"                        \
     "  --ascii            draw with ASCII characters only\n"

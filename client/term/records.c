@@ -16,23 +16,20 @@ bool records_load(const char *path, Transcript *record, Fault *fault) {
     return loaded;
 }
 
-Ask *records_connect(const LinkConfig *config, bool *own, Fault *fault) {
+Ask *records_connect(const LinkConfig *config, Fault *fault) {
     LinkConfig as = *config;
-    Identity saved;
-    identity_take(&saved, IDENTITY_ONLOOKER, &config->address, config->name);
-    identity_release(&saved);
-    *own = config->token || *saved.token;
     as.identity = IDENTITY_ONLOOKER;
-    Ask *ask = *own ? ask_open(&as, fault) : NULL;
-    if (ask || (config->token && config->token != getenv("TICTACTWO_TOKEN"))) return ask;
+    Ask *ask = ask_open(&as, fault);
+    bool token_typed = config->token && config->token != getenv("TICTACTWO_TOKEN");
+    if (ask || token_typed || !config->name) return ask;
     /* A saved name may have gone to someone else, and an exported token may be another name's. */
-    *own = false;
-    return ask_open(&(LinkConfig){config->address, config->ca}, fault);
+    as.name = as.token = NULL;
+    Fault ignored;
+    return ask_open(&as, &ignored);
 }
 
 bool records_fetch(const LinkConfig *config, int64_t match, Transcript *record, Fault *fault) {
-    bool own;
-    Ask *ask = records_connect(config, &own, fault);
+    Ask *ask = records_connect(config, fault);
     if (!ask) return false;
     Buf request = {0};
     write_message(&request, "record");

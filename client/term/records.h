@@ -8,7 +8,6 @@
 bool records_load(const char *path, Transcript *record, Fault *fault);
 bool records_fetch(const LinkConfig *config, int64_t match, Transcript *record, Fault *fault);
 
-/* Looks on as `config->name`, or with none as the latest player here, if the token is at hand: a
- * player's private games are shown to nobody else. Otherwise it connects as a stranger.
- * *own tells which. */
-Ask *records_connect(const LinkConfig *config, bool *own, Fault *fault);
+/* Looks on as `config->name` if its token is at hand, since a player's private games are shown to
+ * nobody else; otherwise as the latest player here, or as a stranger. */
+Ask *records_connect(const LinkConfig *config, Fault *fault);

@@ -53,7 +53,7 @@ static void dispatch(Session *session, Request *request) {
             "Send {\"type\":\"hello\",\"name\":\"ann\"} first, with a name of your own.");
     else if (command->audience == PLAYERS && session->is_onlooker)
         request_refuse(request, ERROR_NOT_ALLOWED,
-                       "You came as an onlooker, and cannot play. Sign in again as a player.");
+                       "You are only looking on. Connect as a player to do that.");
     else if (command->audience == ADMINS && !session->is_admin)
         request_refuse(request, ERROR_NOT_ADMIN,
                        "This needs the admin token, in the field \"admin\" of hello.");

@@ -28,7 +28,7 @@ static Departure *displaced_by(const Core *core, const Departure *fresh) {
 }
 
 void departures_note(Session *session) {
-    if (!session->last_error) return;
+    if (!session->last_error || session->is_onlooker) return;
     Core *core = session->core;
     const Player *player = session->player;
     size_t address_size = strlen(session->address) + 1;

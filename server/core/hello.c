@@ -105,6 +105,8 @@ void handle_hello(Session *session, Request *request) {
 
     Player *player = name ? player_load(core, name) : NULL;
     bool returning = player && player_has_token(player, token);
+    if (onlooker && name && !returning)
+        request_refuse(request, ERROR_NAME_TAKEN, "That is not the token of %s.", name);
     if (player && !returning && player_holds_name(player))
         request_refuse(request, ERROR_NAME_TAKEN,
                        "The name %s is taken. Choose another, or give its token.", name);

@@ -76,6 +76,10 @@ def test_a_student_follows_a_running_bot(host, new_user, saved):
 
     student, flags = (home, login[:2]) if saved else (new_user(), login)
     assert room in student.run("rooms", address, *flags).stdout
+    if saved:
+        assert "lost" in student.run("history", address, "--name", "bob").stdout
+        assert "ann: 1 win" in student.run("history", address).stdout
+        student.run("standings", address)
     assert "won" in student.run("history", address, *flags).stdout
     assert "resigned" in student.run("replay", address, "--match", first["match"], *flags).stdout
     assert "ann" in student.run("leaderboard", address, "--game", "tictactoe", *flags).stdout
@@ -86,3 +90,22 @@ def test_a_student_follows_a_running_bot(host, new_user, saved):
             and message["room"] == room] == []
     bob.call("resign")
     assert host.finished()["ann"]["points"] == 2
+
+
+@pytest.mark.parametrize("command", ["standings", "rooms", "history", "watch --room any"])
+def test_a_wrong_token_is_named_as_the_cause(host, new_user, command):
+    host.enrol("ann")
+    student, words = new_user(), (*command.split(), host.server.address)
+    for options in {"env": {"TICTACTWO_TOKEN": "0" * 32}}, {}:
+        flags = () if options else ("--token", "0" * 32)
+        refusal = student.run(*words, "--name", "ann", *flags, status=1, **options).stderr
+        assert "token is not that of ann" in refusal
+    assert "--token" in student.run(*words, "--name", "ann", status=1).stderr
+
+
+def test_an_onlookers_errors_are_not_kept_for_the_host(host):
+    host.enrol("ann")
+    onlooker = look_on(host, "ann")
+    assert onlooker.refused("record", match=99) == "no_such_match"
+    host.call("admin_kick", name=onlooker.name)
+    assert host.call("admin_who")["departed"] == []

@@ -77,18 +77,26 @@ def test_the_projector_shows_a_whole_class_live(new_server, new_tab):
     tab.see(first, ".leader")
 
 
-def test_a_student_sees_the_standings_while_their_bot_plays_on(new_server, new_tab):
+def test_a_student_looks_on_until_they_choose_to_replace_their_bot(new_server, new_tab):
     server = new_server("--members-only")
     host, tokens = enrol(server, ["ann", "bob"])
     bots = [server.hello(name, token=token) for name, token in tokens.items()]
     host.call("admin_start", name="Week 5", game="tictactoe", openings=0)
-    tab = new_tab(server, "?standings")
-    tab.sign_in("ann", tokens["ann"])
-    tab.see("Week 5", "h1")
-    tab.reload()
-    tab.see("Week 5", "h1")
+    room = bots[0].wait_for("state", status="playing")["room"]
+    for page, sight in (f"?watch={room}", "bob"), ("?standings", "Week 5"):
+        tab = new_tab(server, page)
+        tab.sign_in("ann", tokens["ann"])
+        tab.see(sight, "main")
+        tab.reload()
+        tab.see(sight, "main")
+    tab.tap(".wordmark")
+    tab.see("You are looking on", "h2")
+    tab.see("ann", ".you")
     for bot in bots:
         assert not {"error", "presence"} & {message["type"] for message in bot.drain()}
+    tab.press("Play here")
+    bots[0].wait_for("error", code="replaced")
+    tab.see("", ".near")
 
 
 def test_a_member_asks_another_to_share_the_device(new_server, new_tab):

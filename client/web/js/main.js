@@ -9,7 +9,7 @@ import { showStandings } from "./pages/standings.js";
 import { toast } from "./ui/controls.js";
 import { byId, fill, h } from "./ui/dom.js";
 import { attachFrame } from "./ui/frame.js";
-import { followLinks, go, roomAddress, setTitle } from "./ui/navigation.js";
+import { followLinks, go, pageOnlyLooks, roomAddress, setTitle } from "./ui/navigation.js";
 import { resultText } from "./ui/words.js";
 
 const session = new Session();
@@ -85,7 +85,6 @@ attachFrame(session, roomOnScreen);
 showPage();
 followSeating();
 
-const onlooker = ["standings", "leaderboard", "watch"].some((page) => query().has(page));
-const reloaded = await session.profiles.claim(roomOnScreen(), onlooker);
+const reloaded = await session.profiles.claim(roomOnScreen(), pageOnlyLooks());
 followResuming(reloaded ? session.profiles.current?.name : undefined);
 session.start();

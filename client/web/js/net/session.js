@@ -36,6 +36,16 @@ export class Session {
 
   partner = new Partner(this.profiles, (turn) => this.#receive(turn));
 
+  /** The member's name and token, while this tab only looks on. */
+  get looksOnAs() {
+    return this.player.credentials.looksOnAs;
+  }
+
+  /** Whom the pages call "you". An onlooker's name on the server is an invented one. */
+  get ownName() {
+    return this.looksOnAs?.name ?? this.profiles.current?.name;
+  }
+
   /** Connects as the profile that this tab has claimed, or as a new guest. */
   start() {
     const { name, token } = this.profiles.current ?? {};

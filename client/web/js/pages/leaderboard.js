@@ -32,10 +32,10 @@ export function showLeaderboard(page, asked) {
     const { players } = await session.request("leaderboard", { game, limit: PLAYERS_SHOWN });
     const rows = players.map(({ name, rating, games: played }, index) => ({
       cells: [index + 1, nameTag(name), h("b", {}, Math.round(rating)), played],
-      own: name === session.player.name,
+      own: name === session.ownName,
       leader: index === 0,
     }));
-    redraw(list, [players, session.player.name], () => [
+    redraw(list, [players, session.ownName], () => [
       rows.length
         ? dataTable("Ratings", ["#", "Name", "Rating", "Games"], rows)
         : h("p", "empty", "No rated games yet. Choose your name above to register it."),

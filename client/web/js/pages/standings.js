@@ -115,7 +115,7 @@ export function showStandings(page, tournament) {
     const { standings, live: rooms, name, status, round, played, total } = reply;
     if (!screen.isConnected) fill(root, screen);
     redraw(header, [name, status, round, played, total], () => heading(reply));
-    redraw(ranks, [standings, session.player.name], () => tables(standings, session.player.name));
+    redraw(ranks, [standings, session.ownName], () => tables(standings, session.ownName));
     key.textContent =
       `W–D–L: won, drawn, lost. TB: the ${WORDS[reply.tiebreak_name]} tie-break. ` +
       "Acc.: accuracy, the share of moves that kept the position’s value.";

@@ -3,10 +3,13 @@
 import { refusedWith } from "../net/link.js";
 import { button, confirmed, copyField, dialog, reasonOf } from "./controls.js";
 import { h, nameTag } from "./dom.js";
+import { pageOnlyLooks } from "./navigation.js";
 
 /** @import {Refusal} from "../net/link.js" */
 /** @import {Credentials} from "../net/protocol.js" */
 /** @import {Session} from "../net/session.js" */
+
+const TAKES_OVER = "Playing here disconnects any bot that has your name.";
 
 /** @param {string} label @param {string} name @param {object} [more] */
 function field(label, name, more) {
@@ -52,8 +55,30 @@ function credentialsForm(fields, label, submit) {
   return form;
 }
 
+/** @param {Session} session @param {Credentials} member */
+function showOnlooker(session, member) {
+  const play = () => {
+    box.close();
+    session.connect(member);
+  };
+  const box = dialog("You are looking on", [
+    h("p", "you", nameTag(member.name ?? "")),
+    h("p", {}, `You can watch, but not play. ${TAKES_OVER}`),
+    h(
+      "div",
+      "buttons",
+      button("Keep looking", () => box.close()),
+      button("Play here", play, { kind: "primary" }),
+    ),
+  ]);
+}
+
 /** @param {Session} session */
 export function showAccount(session) {
+  if (session.looksOnAs) {
+    showOnlooker(session, session.looksOnAs);
+    return;
+  }
   const profile = session.profiles.current;
   if (!profile) return;
   const { name, token, registered } = profile;
@@ -112,10 +137,12 @@ function askToSignIn(session) {
   /** @param {Credentials} credentials */
   const signIn = (credentials) => session.signIn(credentials);
   const projector = new URLSearchParams(location.search).has("standings");
-  /** Whoever came for the standings may have a bot in them. @param {Credentials} member */
-  const enter = (member) => signIn(projector ? { looksOnAs: member } : member);
+  const looks = pageOnlyLooks();
+  /** @param {Credentials} member */
+  const enter = (member) => signIn(looks ? { looksOnAs: member } : member);
   const content = [
     h("p", {}, "This server is for members only. Your host has your name and token."),
+    h("p", {}, looks ? "You will only look on, so your bot can keep playing." : TAKES_OVER),
     credentialsForm([nameField(), secretField("Token", "token", true)], "Sign in", enter),
     projector && h("h3", {}, "Or, as the host"),
     projector && credentialsForm([secretField("Admin token", "admin", true)], "Show", signIn),

@@ -38,11 +38,11 @@ export function attachFrame(session, roomOnScreen) {
   fill(byId("rules"), icon("help")).addEventListener("click", showRules);
 
   const draw = () => {
-    const name = session.profiles.current?.name;
+    const { ownName: name, looksOnAs } = session;
     account.hidden = !name;
-    redraw(account, name, () => [
-      icon("person"),
-      h("span", "unseen", "You are "),
+    redraw(account, [name, Boolean(looksOnAs)], () => [
+      icon(looksOnAs ? "screen" : "person"),
+      h("span", "unseen", looksOnAs ? "Looking on as " : "You are "),
       nameTag(name ?? ""),
     ]);
     const games = session.games.filter(({ code }) => code !== roomOnScreen()).slice(0, GAMES_SHOWN);
@@ -51,6 +51,13 @@ export function attachFrame(session, roomOnScreen) {
   };
   session.on("change", draw);
   addEventListener("popstate", draw);
+
+  const offerToPlay = () => {
+    const forPlaying = !location.search || new URLSearchParams(location.search).has("room");
+    if (session.looksOnAs && forPlaying && !document.querySelector("dialog")) showAccount(session);
+  };
+  session.on("welcome", offerToPlay);
+  addEventListener("popstate", offerToPlay);
 
   const connection = byId("connection");
   session.on("dropped", () => (connection.textContent ||= "No connection. Trying again…"));

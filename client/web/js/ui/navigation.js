@@ -11,6 +11,12 @@ export function go(address, { replace = false } = {}) {
 /** @param {string} code */
 export const roomAddress = (code) => `?room=${encodeURIComponent(code)}`;
 
+/** Whether this page is one that people open to follow others, such as their own bot. */
+export function pageOnlyLooks() {
+  const query = new URLSearchParams(location.search);
+  return ["standings", "leaderboard", "watch"].some((page) => query.has(page));
+}
+
 /** Makes plain clicks on the page's own links call `go`. */
 export function followLinks() {
   document.addEventListener("click", (event) => {
