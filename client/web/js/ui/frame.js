@@ -41,7 +41,7 @@ export function attachFrame(session, roomOnScreen) {
     const { ownName: name, looksOnAs } = session;
     account.hidden = !name;
     redraw(account, [name, Boolean(looksOnAs)], () => [
-      icon(looksOnAs ? "screen" : "person"),
+      icon(looksOnAs ? "eye" : "person"),
       h("span", "unseen", looksOnAs ? "Looking on as " : "You are "),
       nameTag(name ?? ""),
     ]);
