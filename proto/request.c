@@ -1,7 +1,6 @@
 #include "proto/request.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdio.h>
 
 #include "common/base/text.h"
@@ -21,27 +20,7 @@ void request_refuse(Request *request, ErrorCode error, const char *format, ...) 
     va_end(arguments);
 }
 
-/* A field, whichever parser read it. */
-typedef struct {
-    bool present, is_integer;
-    const char *text;
-    int64_t number;
-    const json_t *json;
-} Value;
-
-static Value member_of(const json_t *object, const char *key) {
-    const json_t *json = json_object_get(object, key);
-    return (Value){json && !json_is_null(json), json_is_integer(json), json_string_value(json),
-                   json_integer_value(json), json};
-}
-
-static Value field_of(const Request *request, const char *key) {
-    if (request->json) return member_of(request->json, key);
-    const FlatField *field = flat_find(&request->flat, key);
-    return field ? (Value){true, !field->text, field->text, field->number} : (Value){0};
-}
-
-bool request_has(const Request *request, const char *key) { return field_of(request, key).present; }
+bool request_has(const Request *request, const char *key) { return json_at(request->json, key); }
 
 bool request_need(Request *request, const char *key) {
     if (request_has(request, key)) return true;
@@ -50,16 +29,19 @@ bool request_need(Request *request, const char *key) {
 }
 
 const char *request_text(Request *request, const char *key) {
-    Value value = field_of(request, key);
-    if (value.present && !value.text)
-        request_refuse(request, ERROR_BAD_REQUEST, "\"%s\" must be a string.", key);
-    return value.text;
+    const Json *value = json_at(request->json, key);
+    if (!value) return NULL;
+    if (value->kind == JSON_KIND_TEXT) return value->text;
+    request_refuse(request, ERROR_BAD_REQUEST, "\"%s\" must be a string.", key);
+    return NULL;
 }
 
-static int64_t read_int(Request *request, Value value, const char *key, int64_t min, int64_t max,
-                        int64_t otherwise) {
-    if (!value.present) return otherwise;
-    if (value.is_integer && value.number >= min && value.number <= max) return value.number;
+static int64_t read_int(Request *request, const Json *object, const char *key, int64_t min,
+                        int64_t max, int64_t otherwise) {
+    const Json *value = json_at(object, key);
+    if (!value) return otherwise;
+    if (value->kind == JSON_KIND_INT && value->integer >= min && value->integer <= max)
+        return value->integer;
     if (max == INT64_MAX)
         request_refuse(request, ERROR_BAD_REQUEST,
                        "\"%s\" must be an integer, %" PRId64 " or more.", key, min);
@@ -71,54 +53,60 @@ static int64_t read_int(Request *request, Value value, const char *key, int64_t 
 
 int64_t request_int(Request *request, const char *key, int64_t min, int64_t max,
                     int64_t otherwise) {
-    return read_int(request, field_of(request, key), key, min, max, otherwise);
+    return read_int(request, request->json, key, min, max, otherwise);
 }
 
 bool request_bool(Request *request, const char *key) {
-    Value value = field_of(request, key);
-    if (value.present && !json_is_boolean(value.json))
+    const Json *value = json_at(request->json, key);
+    if (value && value->kind != JSON_KIND_BOOL)
         request_refuse(request, ERROR_BAD_REQUEST, "\"%s\" must be true or false.", key);
-    return json_is_true(value.json);
+    return json_bool(value, "");
 }
 
 const Game *request_game(Request *request, const Game *otherwise) {
     const char *name = request_text(request, "game");
-    const Game *game = name ? game_find(name) : NULL;
-    if (name && !game)
-        request_refuse(request, ERROR_UNKNOWN_GAME,
-                       "There is no game \"%.40s\". Choose tictactwo or tictactoe.", name);
-    return game ? game : otherwise;
+    if (!name) return otherwise;
+    const Game *game = game_find(name);
+    if (game) return game;
+    Buf names = {0};
+    for (int i = 0; i < GAME_COUNT; i++)
+        buf_printf(&names, "%s%s",
+                   !i                   ? ""
+                   : i < GAME_COUNT - 1 ? ", "
+                                        : " or ",
+                   game_list[i]->name);
+    request_refuse(request, ERROR_UNKNOWN_GAME, "There is no game \"%.40s\". Choose %s.", name,
+                   names.data);
+    buf_free(&names);
+    return otherwise;
 }
 
 TimeControl request_clock(Request *request) {
-    Value clock = field_of(request, "clock");
-    Value initial = member_of(clock.json, "initial_ms"),
-          increment = member_of(clock.json, "increment_ms");
-    if (clock.present && !initial.present)
+    const Json *clock = json_at(request->json, "clock");
+    if (clock && !json_at(clock, "initial_ms"))
         request_refuse(request, ERROR_BAD_REQUEST,
                        "\"clock\" must look like {\"initial_ms\":60000,\"increment_ms\":1000}.");
-    return (TimeControl){read_int(request, initial, "initial_ms", 1, LIMIT_CLOCK_MS, 0),
-                         read_int(request, increment, "increment_ms", 0, LIMIT_CLOCK_MS, 0)};
+    return (TimeControl){read_int(request, clock, "initial_ms", 1, LIMIT_CLOCK_MS, 0),
+                         read_int(request, clock, "increment_ms", 0, LIMIT_CLOCK_MS, 0)};
 }
 
 const char *request_move(Request *request) {
-    Value value = field_of(request, "move");
-    if (value.text) return value.text;
-    if (value.is_integer) {
-        snprintf(request->digits, sizeof request->digits, "%" PRId64, value.number);
+    const Json *value = json_at(request->json, "move");
+    if (value && value->kind == JSON_KIND_TEXT) return value->text;
+    if (value && value->kind == JSON_KIND_INT) {
+        snprintf(request->digits, sizeof request->digits, "%" PRId64, value->integer);
         return request->digits;
     }
     return request_need(request, "move") ? request_text(request, "move") : NULL;
 }
 
 size_t request_texts(Request *request, const char *key, const char **texts, size_t limit) {
-    Value value = field_of(request, key);
-    const json_t *array = value.json;
-    size_t count = json_array_size(array);
-    bool fit = !value.present || (json_is_array(array) && count <= limit);
-    for (size_t i = 0; fit && i < count; i++) {
-        texts[i] = json_string_value(json_array_get(array, i));
-        fit = texts[i] != NULL;
+    const Json *array = json_at(request->json, key);
+    bool fit = !array || array->kind == JSON_KIND_ARRAY;
+    size_t count = 0;
+    JSON_EACH(item, array, "") {
+        fit = fit && count < limit && item->kind == JSON_KIND_TEXT;
+        if (fit) texts[count++] = item->text;
     }
     if (fit) return count;
     request_refuse(request, ERROR_BAD_REQUEST, "\"%s\" must be an array of at most %zu strings.",
@@ -126,7 +114,7 @@ size_t request_texts(Request *request, const char *key, const char **texts, size
     return 0;
 }
 
-/* jansson would recurse 2,048 deep, and lets a NUL after a number pass. */
+/* The parser would recurse 2,048 deep, and lets a NUL after a number pass. */
 static void check_shape(Request *request, const char *line, size_t size) {
     if (memchr(line, '\0', size))
         request_refuse(request, ERROR_BAD_JSON,
@@ -147,40 +135,39 @@ static void check_shape(Request *request, const char *line, size_t size) {
 }
 
 static void read_id(Request *request, Buf *id) {
-    Value value = field_of(request, "id");
-    if (value.is_integer)
-        buf_add_int(id, value.number);
-    else if (value.text && strlen(value.text) <= LIMIT_ID_BYTES)
-        write_quoted(id, value.text);
-    else if (value.present)
+    const Json *value = json_at(request->json, "id");
+    if (!value) return;
+    if (value->kind == JSON_KIND_INT)
+        buf_add_int(id, value->integer);
+    else if (value->kind == JSON_KIND_TEXT && strlen(value->text) <= LIMIT_ID_BYTES)
+        write_quoted(id, value->text);
+    else
         request_refuse(request, ERROR_BAD_REQUEST,
                        "\"id\" must be an integer, or a string of at most %d bytes.",
                        LIMIT_ID_BYTES);
 }
 
 static void parse_fully(Request *request, const char *line, size_t size) {
-    request->flat.count = 0;
     check_shape(request, line, size);
     if (request->error) return;
-    json_error_t error;
-    request->json = json_loadb(line, size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
-    if (request->json) return;
-    if (json_error_code(&error) == json_error_null_character)
-        request_refuse(request, ERROR_BAD_JSON, "A string cannot hold \\u0000: leave it out.");
-    else
-        request_refuse(request, ERROR_BAD_JSON, "That is not JSON (%s). " HOW_TO_START, error.text);
+    Fault cause;
+    request->json = request->parsed = json_parse_exact((Span){line, size}, &cause);
+    if (!request->json)
+        request_refuse(request, ERROR_BAD_JSON, "That is not JSON (%s). " HOW_TO_START, cause.text);
 }
 
 bool request_parse(Request *request, const char *line, size_t size, Buf *id) {
-    request->json = NULL;
+    request->parsed = NULL;
     request->error = ERROR_NONE;
-    if (!flat_parse(&request->flat, line, size)) parse_fully(request, line, size);
+    request->json = json_scan((Span){line, size}, &request->scratch);
+    if (!request->json) parse_fully(request, line, size);
     read_id(request, id);
-    request->type = field_of(request, "type").text;
+    const Json *type = json_at(request->json, "type");
+    request->type = type && type->kind == JSON_KIND_TEXT ? type->text : NULL;
     if (!request->type)
         request_refuse(request, ERROR_BAD_REQUEST,
                        "A request is an object with a string \"type\". " HOW_TO_START);
     return !request->error;
 }
 
-void request_free(Request *request) { json_decref(request->json); }
+void request_free(Request *request) { json_free(request->parsed); }

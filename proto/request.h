@@ -6,14 +6,15 @@
 #include "common/base/buf.h"
 #include "common/rules/game.h"
 #include "proto/errors.h"
-#include "proto/flat.h"
+#include "proto/json.h"
 
 typedef struct {
     const char *type;
     ErrorCode error;
     Fault fault; /* the message for `error` */
-    void *json;  /* NULL if `flat` holds the fields */
-    Flat flat;
+    const Json *json;
+    Json *parsed; /* the same, unless it fitted in `scratch` */
+    JsonScratch scratch;
     char digits[24]; /* a move that came as a number */
 } Request;
 

@@ -1,6 +1,7 @@
 #include "common/net/address.h"
 
 #include <arpa/inet.h>
+#include <strings.h>
 
 #include "common/base/text.h"
 
@@ -30,6 +31,45 @@ bool address_parse(const char *text, int default_port, Address *address, Fault *
     *address = (Address){.port = (int)port};
     memcpy(address->host, host, size);
     return true;
+}
+
+/* Sets the scheme and its port, and steps over it. */
+static bool read_scheme(const char **text, Url *url, Fault *fault) {
+    static const struct {
+        const char *name;
+        int port;
+        bool secure;
+    } schemes[] = {{"tcp", 0, false},    {"tls", 0, true},  {"http", 80, false},
+                   {"https", 443, true}, {"ws", 80, false}, {"wss", 443, true}};
+    size_t length = strcspn(*text, ":/?#");
+    if (strncmp(*text + length, "://", 3) != 0) return true;
+    for (size_t i = 0; i < COUNT_OF(schemes); i++) {
+        if (strlen(schemes[i].name) != length || strncasecmp(*text, schemes[i].name, length) != 0)
+            continue;
+        text_copy(url->scheme, sizeof url->scheme, schemes[i].name);
+        url->secure = schemes[i].secure;
+        if (schemes[i].port) url->address.port = schemes[i].port;
+        *text += length + 3;
+        return true;
+    }
+    return FAIL(fault, "a server's address can start with tls://, http:// or https://, not %.*s://",
+                (int)length, *text);
+}
+
+bool url_parse(const char *text, int default_port, Url *url, Fault *fault) {
+    *url = (Url){.address.port = default_port};
+    if (!read_scheme(&text, url, fault)) return false;
+    char authority[sizeof url->address.host + 16] = "";
+    size_t size = strcspn(text, "/?#");
+    if (!size) return FAIL(fault, "the server's address has no host");
+    if (size >= sizeof authority) return FAIL(fault, "the host's name is too long");
+    memcpy(authority, text, size);
+    url->rest = text + size;
+    int usual_port = url->address.port;
+    if (!address_parse(authority, -1, &url->address, fault)) return false;
+    url->has_port = url->address.port >= 0;
+    if (!url->has_port) url->address.port = usual_port;
+    return !url->has_port || url->address.port || FAIL(fault, "a server's port cannot be 0");
 }
 
 void address_write(Buf *out, const Address *address) {

@@ -1,0 +1,319 @@
+#include "proto/json.h"
+
+#include <jansson.h>
+#include <limits.h>
+#include <stdlib.h>
+
+#include "common/base/text.h"
+#include "proto/writer.h"
+
+/* Reading with jansson. It bounds the depth of a tree, and so of every recursion here. */
+
+static const char *keep_text(const char *text, bool printable) {
+    if (!printable || !*text) return mem_copy_text(text);
+    Buf copy = {0};
+    text_add_printable(&copy, text);
+    return copy.data;
+}
+
+static Json *convert(json_t *source, const char *key, bool printable) {
+    Json *json = mem_alloc(sizeof *json);
+    if (key) json->key = keep_text(key, printable);
+    const Json **tail = &json->first;
+    if (json_is_boolean(source)) {
+        json->kind = JSON_KIND_BOOL;
+        json->integer = json_is_true(source);
+    } else if (json_is_integer(source)) {
+        json->kind = JSON_KIND_INT;
+        json->integer = json_integer_value(source);
+    } else if (json_is_real(source)) {
+        json->kind = JSON_KIND_REAL;
+        json->real = json_real_value(source);
+    } else if (json_is_string(source)) {
+        json->kind = JSON_KIND_TEXT;
+        json->text = keep_text(json_string_value(source), printable);
+    } else if (!json_is_null(source)) {
+        json->kind = json_is_array(source) ? JSON_KIND_ARRAY : JSON_KIND_OBJECT;
+        void *member = json_object_iter(source);
+        for (size_t i = 0; member || i < json_array_size(source); i++) {
+            json_t *value = member ? json_object_iter_value(member) : json_array_get(source, i);
+            Json *child = convert(value, json_object_iter_key(member), printable);
+            *tail = child;
+            tail = &child->next;
+            member = json_object_iter_next(source, member);
+        }
+    }
+    return json;
+}
+
+static Json *parse(Span text, bool printable, Fault *fault) {
+    json_error_t error;
+    json_t *tree =
+        json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    if (!tree) {
+        bool nul = json_error_code(&error) == json_error_null_character;
+        fault_format(fault, "%s", nul ? "a string cannot hold \\u0000: leave it out" : error.text);
+        return NULL;
+    }
+    Json *root = convert(tree, NULL, printable);
+    json_decref(tree);
+    return root;
+}
+
+Json *json_parse(Span text, Fault *fault) { return parse(text, true, fault); }
+Json *json_parse_exact(Span text, Fault *fault) { return parse(text, false, fault); }
+
+Json *json_clone(const Json *json) {
+    Buf text = {0};
+    json_write(&text, NULL, json);
+    Fault ignored;
+    Json *clone = json_parse_exact((Span){text.data, text.size}, &ignored);
+    buf_free(&text);
+    return clone;
+}
+
+void json_free(Json *root) {
+    for (Json *json = root, *next; json; json = next) {
+        next = (Json *)json->next;
+        json_free((Json *)json_first(json, ""));
+        if (json->kind == JSON_KIND_TEXT) free((char *)json->text);
+        free((char *)json->key);
+        free(json);
+    }
+}
+
+/* The short cut. Each step passes over what it reads, and the copy's final NUL stops them all. */
+
+enum { MOST_DIGITS = 18, MOST_DEPTH = 4 }; /* so that no int64_t and no stack overflows */
+
+typedef struct {
+    char *at;
+    Json *unused, *end;
+    int members_left; /* of the root; the scan ends well when this reaches 0 */
+} Scanner;
+
+static inline char peek(Scanner *scanner) {
+    while (*scanner->at == ' ') scanner->at++;
+    return *scanner->at;
+}
+
+static inline bool take(Scanner *scanner, char symbol) {
+    if (peek(scanner) != symbol) return false;
+    scanner->at++;
+    return true;
+}
+
+static inline bool take_word(Scanner *scanner, const char *word) {
+    if (strncmp(scanner->at, word, strlen(word)) != 0) return false;
+    scanner->at += strlen(word);
+    return true;
+}
+
+static inline const char *take_text(Scanner *scanner) {
+    if (!take(scanner, '"')) return NULL;
+    char *start = scanner->at, *end = start;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\') end++;
+    if (*end != '"') return NULL;
+    *end = '\0';
+    scanner->at = end + 1;
+    return start;
+}
+
+static bool take_integer(Scanner *scanner, Json *json) {
+    char *start = scanner->at, *at = start;
+    for (; *at >= '0' && *at <= '9' && at - start < MOST_DIGITS; at++)
+        json->integer = json->integer * 10 + (*at - '0');
+    scanner->at = at;
+    return at - start == 1 || (at > start && *start != '0');
+}
+
+static bool take_new_key(Scanner *scanner, const Json *object, Json *member) {
+    const char *key = member->key = take_text(scanner);
+    if (!key) return false;
+    for (const Json *other = object->first; other; other = other->next)
+        if (*other->key == *key && !strcmp(other->key, key)) return false;
+    return take(scanner, ':');
+}
+
+static bool take_value(Scanner *scanner, Json *json, int depth);
+
+static bool take_children(Scanner *scanner, Json *parent, char closer, int depth) {
+    scanner->at++;
+    if (take(scanner, closer)) return true;
+    const Json **tail = &parent->first;
+    do {
+        if (depth == MOST_DEPTH || scanner->unused == scanner->end) return false;
+        Json *child = scanner->unused++;
+        *child = (Json){0};
+        if (closer == '}' && !take_new_key(scanner, parent, child)) return false;
+        if (!take_value(scanner, child, depth + 1)) return false;
+        *tail = child;
+        tail = &child->next;
+        if (!depth && !--scanner->members_left) return true;
+    } while (take(scanner, ','));
+    return take(scanner, closer);
+}
+
+static bool take_value(Scanner *scanner, Json *json, int depth) {
+    switch (peek(scanner)) {
+    case '"':
+        json->kind = JSON_KIND_TEXT;
+        json->text = take_text(scanner);
+        return json->text;
+    case '{':
+        json->kind = JSON_KIND_OBJECT;
+        return take_children(scanner, json, '}', depth);
+    case '[':
+        json->kind = JSON_KIND_ARRAY;
+        return take_children(scanner, json, ']', depth);
+    case 't':
+    case 'f':
+        json->kind = JSON_KIND_BOOL;
+        json->integer = take_word(scanner, "true");
+        return json->integer || take_word(scanner, "false");
+    case 'n':
+        return take_word(scanner, "null");
+    default:
+        json->kind = JSON_KIND_INT;
+        return take_integer(scanner, json);
+    }
+}
+
+const Json *json_scan_head(Span text, int members, JsonScratch *scratch) {
+    if (!text.size) return NULL;
+    size_t size = text.size < sizeof scratch->bytes ? text.size : sizeof scratch->bytes - 1;
+    *(char *)mempcpy(scratch->bytes, text.data, size) = '\0';
+    Json *root = scratch->values;
+    *root = (Json){0};
+    Scanner scanner = {scratch->bytes, root + 1, root + COUNT_OF(scratch->values), members};
+    if (!take_value(&scanner, root, 0)) return NULL;
+    if (!scanner.members_left) return take(&scanner, ',') || take(&scanner, '}') ? root : NULL;
+    return (size_t)(scanner.at - scratch->bytes) == text.size ? root : NULL;
+}
+
+const Json *json_scan(Span text, JsonScratch *scratch) {
+    return json_scan_head(text, INT_MAX, scratch);
+}
+
+/* Looking things up. */
+
+static const Json *child_of(const Json *parent, const char *step, size_t length) {
+    if (parent->kind == JSON_KIND_OBJECT) {
+        for (const Json *child = parent->first; child; child = child->next)
+            if (*child->key == *step && !strncmp(child->key, step, length) && !child->key[length])
+                return child;
+    } else if (parent->kind == JSON_KIND_ARRAY && *step >= '0' && *step <= '9') {
+        const Json *child = parent->first;
+        for (long index = strtol(step, NULL, 10); child && index; index--) child = child->next;
+        return child;
+    }
+    return NULL;
+}
+
+const Json *json_at(const Json *json, const char *path) {
+    while (json && *path) {
+        size_t length = 0;
+        while (path[length] && path[length] != '.') length++;
+        json = child_of(json, path, length);
+        path += length + (path[length] == '.');
+    }
+    return json && json->kind != JSON_KIND_NULL ? json : NULL;
+}
+
+static const Json *find(const Json *json, const char *path, JsonKind kind) {
+    json = json_at(json, path);
+    return json && json->kind == kind ? json : NULL;
+}
+
+JsonKind json_kind(const Json *json, const char *path) {
+    json = json_at(json, path);
+    return json ? json->kind : JSON_KIND_NULL;
+}
+
+const char *json_text(const Json *json, const char *path) {
+    json = find(json, path, JSON_KIND_TEXT);
+    return json ? json->text : "";
+}
+
+bool json_is(const Json *json, const char *path, const char *text) {
+    return !strcmp(json_text(json, path), text);
+}
+
+bool json_bool(const Json *json, const char *path) {
+    json = find(json, path, JSON_KIND_BOOL);
+    return json && json->integer;
+}
+
+int64_t json_int(const Json *json, const char *path, int64_t min, int64_t max, int64_t fallback) {
+    json = find(json, path, JSON_KIND_INT);
+    return json && json->integer >= min && json->integer <= max ? json->integer : fallback;
+}
+
+int64_t json_count(const Json *json, const char *path) {
+    return json_int(json, path, 0, INT64_C(1) << 53, 0);
+}
+
+double json_number(const Json *json, const char *path) {
+    const Json *real = find(json, path, JSON_KIND_REAL);
+    return real ? real->real : (double)json_int(json, path, INT64_MIN, INT64_MAX, 0);
+}
+
+const Json *json_first(const Json *json, const char *path) {
+    json = json_at(json, path);
+    return json && json->kind >= JSON_KIND_ARRAY ? json->first : NULL;
+}
+
+size_t json_length(const Json *json, const char *path) {
+    size_t length = 0;
+    JSON_EACH(item, json, path) length++;
+    return length;
+}
+
+/* Writing again. */
+
+static void add_value(Buf *out, const Json *json) {
+    JsonKind kind = json_kind(json, "");
+    if (kind == JSON_KIND_NULL) {
+        buf_add_text(out, "null");
+    } else if (kind == JSON_KIND_BOOL) {
+        buf_add_text(out, json->integer ? "true" : "false");
+    } else if (kind == JSON_KIND_INT) {
+        buf_add_int(out, json->integer);
+    } else if (kind == JSON_KIND_REAL) {
+        buf_printf(out, "%.12g", json->real);
+    } else if (kind == JSON_KIND_TEXT) {
+        write_quoted(out, json->text);
+    } else {
+        buf_add_char(out, kind == JSON_KIND_ARRAY ? '[' : '{');
+        JSON_EACH(item, json, "") {
+            if (item->key) {
+                write_quoted(out, item->key);
+                buf_add_char(out, ':');
+            }
+            add_value(out, item);
+            if (item->next) buf_add_char(out, ',');
+        }
+        buf_add_char(out, kind == JSON_KIND_ARRAY ? ']' : '}');
+    }
+}
+
+void json_write(Buf *out, const char *key, const Json *json) {
+    write_key(out, key);
+    add_value(out, json);
+}
+
+void json_write_plain(Buf *out, const Json *json) {
+    JsonKind kind = json_kind(json, "");
+    if (kind == JSON_KIND_INT || kind == JSON_KIND_REAL) {
+        add_value(out, json);
+    } else if (kind == JSON_KIND_BOOL) {
+        buf_add_text(out, json->integer ? "yes" : "no");
+    } else if (kind == JSON_KIND_TEXT) {
+        buf_add_text(out, json->text);
+    } else if (kind == JSON_KIND_ARRAY) {
+        JSON_EACH(item, json, "") {
+            json_write_plain(out, item);
+            if (item->next) buf_add_char(out, ' ');
+        }
+    }
+}
