@@ -16,7 +16,10 @@ static const Command *const commands[] = {COMMANDS(ADDRESS) NULL};
 static void print_overview(void) {
     static const char *const headings[GROUP_COUNT] = {"Play", "Study", "Program", "Host"};
     puts("Usage: tictactwo COMMAND [OPTION]...\n"
-         "Play Tic-Tac-Two and tic-tac-toe, alone, at one keyboard or over a network.");
+         "Play board games alone, at one keyboard or over a network.");
+    for (int i = 0; i < GAME_COUNT; i++)
+        printf("%s%s", i ? ", " : "Games: ", game_list[i]->title);
+    putchar('\n');
     for (CommandGroup group = 0; group < GROUP_COUNT; group++) {
         printf("\n%s:\n", headings[group]);
         for (const Command *const *command = commands; *command; command++)
@@ -47,11 +50,12 @@ static int run(int argc, char **argv) {
         return EXIT_DONE;
     }
     const Command *command = find_command(argv[1 + help]);
-    if (!command) return command_misused("", "unknown command '%s'", argv[1 + help]);
-    for (int i = 2; i < argc && strcmp(argv[i], "--") != 0; i++) help |= is_help(argv[i]);
-    if (!help) return command->run(argc - 1, argv + 1);
-    fputs(command->help, stdout);
-    return EXIT_DONE;
+    CommandLine line = {"tictactwo", .argc = argc - 1, .argv = argv + 1};
+    if (!command) options_misused(&line, "unknown command '%s'", argv[1 + help]);
+    line.command = command->name;
+    line.about = command->about;
+    if (help) argv[2] = "--help";
+    return command->run(&line);
 }
 
 int main(int argc, char **argv) {

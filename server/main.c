@@ -14,7 +14,6 @@
 #include "server/options.h"
 #include "server/store/store.h"
 
-enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 enum { SHORTEST_ADMIN_TOKEN = 16, LONGEST_ADMIN_TOKEN = 256 };
 
 static bool create_admin_token(const char *path, Fault *fault) {
@@ -78,13 +77,12 @@ static bool serve(const ServerConfig *config, Fault *fault) {
     return done;
 }
 
-static int report(const Fault *fault, int status) {
+static int report(const Fault *fault) {
     Buf line = {0};
     text_add_printable(&line, fault->text);
-    fprintf(stderr, "tictactwo-server: %s\n%s", buf_text(&line),
-            status == EXIT_USAGE ? "Try 'tictactwo-server --help'.\n" : "");
+    fprintf(stderr, "tictactwo-server: %s\n", buf_text(&line));
     buf_free(&line);
-    return status;
+    return EXIT_FAILED;
 }
 
 /* Were one of them closed, a socket or a file would take its number and be sent the log. */
@@ -97,23 +95,11 @@ int main(int argc, char **argv) {
     fill_standard_descriptors();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails, and is reported */
-    ServerConfig config;
+    ServerConfig config = server_options_read(argc, argv);
     Fault fault;
-    switch (options_read(argc, argv, &config, &fault)) {
-    case OPTIONS_WRONG:
-        return report(&fault, EXIT_USAGE);
-    case OPTIONS_HELP:
-        options_print_help();
-        return EXIT_DONE;
-    case OPTIONS_VERSION:
-        puts("tictactwo-server " TICTACTWO_VERSION);
-        return EXIT_DONE;
-    case OPTIONS_RUN:
-        break;
-    }
     Buf folder = {0};
     if (!config.data && files_user_folder(FOLDER_STATE, &folder, &fault)) config.data = folder.data;
     bool done = config.data && serve(&config, &fault);
     buf_free(&folder);
-    return done ? EXIT_DONE : report(&fault, EXIT_FAILED);
+    return done ? EXIT_DONE : report(&fault);
 }

@@ -5,13 +5,22 @@
 
 #include "client/admin/desk.h"
 
+/* A new tournament. What is NULL, negative or no clock is left to the server. */
+typedef struct {
+    const char *name, *format;
+    const Game *game;
+    PushClock clock;
+    int64_t rounds, openings, seed, parallel, wait_ms, rest_ms;
+    int move_limit;
+} Settings;
+
 typedef struct {
     Desk desk;
     const char *request; /* the type that the action sends */
     const char *operand; /* NULL if an optional one was left out */
     int64_t match;       /* the operand, if it is a number */
 
-    Buf settings;             /* fields of admin_start, each after a comma */
+    Settings settings;
     const char *entrants;     /* --entrants */
     const char *entrant_file; /* --entrants-file */
     const char *forfeits;     /* --forfeits */

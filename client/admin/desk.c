@@ -9,16 +9,15 @@
 
 enum { TOKEN_FILE_BYTES = 1024, RETRY_MS = 250, PATIENCE_MINUTES = 10 };
 
-bool desk_take_option(Desk *desk, int option, const char *value) {
-    if (option == DESK_CA) desk->config.ca = value;
-    if (option == DESK_DATA) desk->data = value;
-    if (option == DESK_TOKEN_FILE) desk->token_file = value;
-    if (option == DESK_NAME) desk->config.name = value;
-    if (option == DESK_TOKEN) desk->config.token = value;
-    if (option == DESK_JSON) desk->form = OUTPUT_JSON;
-    if (option == DESK_CSV || option == DESK_BOM) desk->form = OUTPUT_CSV;
-    if (option == DESK_BOM) desk->bom = true;
-    return option >= DESK_CA && option <= DESK_BOM;
+static bool read_output(const Argument *argument) {
+    Desk *desk = argument->option->target;
+    desk->form = (OutputForm)argument->option->min;
+    desk->bom |= !strcmp(argument->name, "--bom");
+    return true;
+}
+
+Option option_output(const char *form, Desk *desk, OutputForm output, const char *help) {
+    return (Option){form, help, read_output, desk, .min = output};
 }
 
 /* A token that nobody pointed at is never sent to another machine. */
@@ -50,9 +49,9 @@ static bool read_token(Desk *desk, Fault *fault) {
     return found;
 }
 
-int desk_prepare(Desk *desk, const char *command, const char *server, bool token_required) {
+int desk_prepare(Desk *desk, const CommandLine *line, const char *server, bool token_required) {
     Fault fault;
-    if (!option_server(command, server, &desk->config)) return EXIT_USAGE;
+    options_server(line, server, &desk->config);
     bool wanted = token_required || desk->data || desk->token_file;
     bool found =
         (wanted || server_address_is_local(&desk->config.address)) && read_token(desk, &fault);

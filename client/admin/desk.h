@@ -23,42 +23,28 @@ typedef struct {
     Reply *reply; /* the latest */
 } Desk;
 
-/* Rows for a command's table of options, which desk_take_option handles. */
-enum {
-    DESK_CA = 1000,
-    DESK_DATA,
-    DESK_TOKEN_FILE,
-    DESK_NAME,
-    DESK_TOKEN,
-    DESK_JSON,
-    DESK_CSV,
-    DESK_BOM
-};
-// clang-format off
-#define DESK_OPTIONS                                          \
-    {"ca", required_argument, NULL, DESK_CA},                 \
-    {"data", required_argument, NULL, DESK_DATA},             \
-    {"token-file", required_argument, NULL, DESK_TOKEN_FILE}, \
-    {"json", no_argument, NULL, DESK_JSON},                   \
-    {"csv", no_argument, NULL, DESK_CSV},                     \
-    {"bom", no_argument, NULL, DESK_BOM}
-#define DESK_MEMBER_OPTIONS                                   \
-    {"name", required_argument, NULL, DESK_NAME},             \
-    {"token", required_argument, NULL, DESK_TOKEN}
-// clang-format on
-#define DESK_MEMBER_HELP                                                                           \
-    "\nA server with --members-only needs the admin token, or a member's --name and\n"             \
-    "--token. A bot that is running under that name plays on.\n"
-#define DESK_HELP                                                                                  \
-    "  --json, --csv      print JSON or CSV; --bom marks CSV as UTF-8, for Excel\n"                \
-    "  --data DIR         the server's data folder, which holds the admin token\n"                 \
-    "  --token-file FILE  a copy of that token; or set TICTACTWO_ADMIN_TOKEN\n" HELP_CA
+Option option_output(const char *form, Desk *desk, OutputForm output, const char *help);
 
-/* False if the option is not one of those. */
-bool desk_take_option(Desk *desk, int option, const char *value);
+/* Several rows each. */
+#define OPTIONS_DESK(desk)                                                                         \
+    option_output("--json", desk, OUTPUT_JSON, "print JSON"),                                      \
+        option_output("--csv", desk, OUTPUT_CSV, "print CSV"),                                     \
+        option_output("--bom", desk, OUTPUT_CSV, "print CSV that is marked as UTF-8, for Excel"),  \
+        option_text("--data DIR", &(desk)->data,                                                   \
+                    "the server's data folder, which holds the admin token"),                      \
+        option_text("--token-file FILE", &(desk)->token_file,                                      \
+                    "a copy of that token; or set TICTACTWO_ADMIN_TOKEN"),                         \
+        option_ca(&(desk)->config)
+#define OPTIONS_MEMBER(desk)                                                                       \
+    option_name(&(desk)->config.name, "a member's name, which a members-only server needs if you " \
+                                      "lack the admin token; a bot of that name plays on"),        \
+        option_token(&(desk)->config)
+#define OPTION_TOURNAMENT(desk)                                                                    \
+    option_int64("--tournament ID", &(desk)->tournament, 1, INT32_MAX,                             \
+                 "which one (default: the newest)")
 
 /* Reads SERVER, or NULL for this machine, and finds the admin token. Returns an exit status. */
-int desk_prepare(Desk *desk, const char *command, const char *server, bool token_required);
+int desk_prepare(Desk *desk, const CommandLine *line, const char *server, bool token_required);
 
 /* Starts a request, to which the caller may add fields. It names the desk's tournament, if any. */
 Buf *desk_begin(Desk *desk, const char *type);

@@ -5,6 +5,28 @@
 #include "client/admin/scoreboard.h"
 #include "common/base/text.h"
 
+static void write_if_given(Buf *request, const char *key, int64_t value) {
+    if (value >= 0) write_int(request, key, value);
+}
+
+static void write_settings(Buf *request, const Settings *settings) {
+    if (settings->name) write_text(request, "name", settings->name);
+    if (settings->format) write_text(request, "format", settings->format);
+    if (settings->game) write_text(request, "game", settings->game->name);
+    write_if_given(request, "rounds", settings->rounds);
+    write_if_given(request, "openings", settings->openings);
+    write_if_given(request, "seed", settings->seed);
+    write_if_given(request, "parallel", settings->parallel);
+    write_if_given(request, "wait_ms", settings->wait_ms);
+    write_if_given(request, "rest_ms", settings->rest_ms);
+    write_if_given(request, "move_limit", settings->move_limit);
+    if (!settings->clock.initial_ms) return;
+    write_object(request, "clock");
+    write_int(request, "initial_ms", settings->clock.initial_ms);
+    write_int(request, "increment_ms", settings->clock.increment_ms);
+    write_object_end(request);
+}
+
 static bool start(Order *order) {
     Desk *desk = &order->desk;
     const char *group = order->entrants ? order->entrants : "connected";
@@ -19,7 +41,7 @@ static bool start(Order *order) {
         action_print_missing(stderr, "Left out, as they are not connected", desk->reply);
     }
     Buf *request = desk_begin(desk, order->request);
-    buf_add_text(request, buf_text(&order->settings));
+    write_settings(request, &order->settings);
     write_text(request, "entrants", total ? "listed" : group);
     write_int(request, "total", total);
     if (!desk_call(desk)) return false;

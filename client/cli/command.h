@@ -2,12 +2,8 @@
  * build finds it. */
 #pragma once
 
-#include <getopt.h>
-#include <stdbool.h>
-
 #include "common/base/buf.h"
-
-enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+#include "common/base/options.h"
 
 typedef enum { GROUP_PLAY, GROUP_STUDY, GROUP_PROGRAM, GROUP_HOST, GROUP_COUNT } CommandGroup;
 
@@ -15,17 +11,12 @@ typedef struct {
     const char *name;
     CommandGroup group;
     const char *summary; /* one short line for the list of commands */
-    const char *help;    /* all of --help, starting with "Usage: " */
-    /* argv[0] is the command's name; --help has been dealt with. Returns the exit status. */
-    int (*run)(int argc, char **argv);
+    const char *about;   /* what --help prints above the options, starting with "Usage: " */
+    /* Starts with options_read, which answers --help. Returns the exit status. */
+    int (*run)(const CommandLine *line);
 } Command;
 
-/* getopt_long for long options alone. Returns the option's `val`, -1 at the end, or '?' after
- * reporting an unknown option or a missing value. Other arguments are then at argv[optind]. */
-int command_option(int argc, char **argv, const struct option *options);
-
-/* Report on standard error, as printable text, and return EXIT_USAGE and EXIT_FAILED. */
-int command_misused(const char *name, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Reports on standard error, as printable text, and returns EXIT_FAILED. */
 int command_failed(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Writes the text to standard output, and frees it. */

@@ -1,75 +1,148 @@
 #include "client/cli/options.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "client/cli/duration.h"
-#include "common/base/text.h"
 #include "proto/names.h"
 
-#define MISUSED(...) (command_misused(__VA_ARGS__), false)
-
-bool option_game(const char *command, const char *text, const Game **game) {
-    *game = game_find(text);
-    return *game || MISUSED(command, "unknown game '%s': choose tictactwo or tictactoe", text);
+/* "a, b or c" */
+static const char *game_names(void) {
+    static Buf names;
+    if (names.size) return names.data;
+    for (int i = 0; i < GAME_COUNT; i++)
+        buf_printf(&names, "%s%s",
+                   !i                   ? ""
+                   : i + 1 < GAME_COUNT ? ", "
+                                        : " or ",
+                   game_list[i]->name);
+    return names.data;
 }
 
-bool option_int(const char *command, const char *option, const char *text, int64_t min, int64_t max,
-                int64_t *value) {
-    return text_to_int(text, min, max, value) ||
-           MISUSED(command, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
-                   option, min, max, text);
+static bool read_game(const Argument *argument) {
+    const Game **game = argument->option->target;
+    *game = game_find(argument->text);
+    return *game || FAIL(argument->fault, "unknown game '%s': choose %s", argument->text,
+                         argument->option->takes);
 }
 
-bool option_level(const char *command, const char *option, const char *text, Level *level) {
-    return level_find(text, level) ||
-           MISUSED(command, "unknown level '%s': %s takes " LEVEL_NAMES, text, option);
+Option option_game(const Game **game, const char *help) {
+    return (Option){"--game GAME", help ? help : "%s (default: the first)", read_game, game,
+                    game_names()};
 }
 
-bool option_position(const char *command, const Game *game, const char *text, Position *position) {
-    Fault fault;
-    return game_read_start(game, text, position, &fault) ||
-           MISUSED(command, "bad --position: %s", fault.text);
+bool argument_level(const Argument *argument, Level *level) {
+    return level_find(argument->text, level) ||
+           FAIL(argument->fault, "unknown level '%s': %s takes " LEVEL_NAMES, argument->text,
+                argument->name);
 }
 
-bool option_name(const char *command, const char *text) {
-    const char *cause = names_player_fault(text);
-    return !cause || MISUSED(command, "bad --name '%s': %s", text, cause);
+static bool read_level(const Argument *argument) {
+    return argument_level(argument, argument->option->target);
 }
 
-bool option_room(const char *command, const char *text) {
-    const char *cause = names_room_fault(text);
-    return !cause || MISUSED(command, "bad --room '%s': %s", text, cause);
+Option option_level(const char *form, Level *level, const char *help) {
+    return (Option){form, help, read_level, level, LEVEL_NAMES};
 }
 
-bool option_seconds(const char *command, const char *option, const char *text, int64_t min_ms,
-                    int64_t *ms) {
-    return (duration_read(text, 1000, ms) && *ms >= min_ms) ||
-           MISUSED(command, "%s takes seconds from %g to %d, or a time such as 2m, not '%s'",
-                   option, (double)min_ms / 1000, LIMIT_CLOCK_MS / 1000, text);
+static bool passes(const Argument *argument, const char *objection) {
+    return !objection ||
+           FAIL(argument->fault, "bad %s '%s': %s", argument->name, argument->text, objection);
 }
 
-bool option_clock(const char *command, const char *text, PushClock *clock) {
-    return duration_read_clock(text, &clock->initial_ms, &clock->increment_ms) ||
-           MISUSED(command,
-                   "--clock takes minutes and an increment in seconds, such as 5+3, or units, as "
-                   "in 10s+100ms; not '%s'",
-                   text);
+bool argument_is_name(const Argument *argument) {
+    return passes(argument, names_player_fault(argument->text));
 }
 
-bool option_timeout(const char *command, const char *text, LinkConfig *link) {
-    int64_t ms;
-    if (!option_seconds(command, "--timeout", text, 100, &ms)) return false;
-    link->quiet_ms = ms / 2; /* the link waits twice: before its ping, and for the answer */
+static bool read_name(const Argument *argument) {
+    *(const char **)argument->option->target = argument->text;
+    return argument_is_name(argument);
+}
+
+Option option_name(const char **name, const char *help) {
+    return (Option){"--name NAME", help, read_name, name};
+}
+
+static bool read_room(const Argument *argument) {
+    *(const char **)argument->option->target = argument->text;
+    return passes(argument, names_room_fault(argument->text));
+}
+
+Option option_room(const char **room, const char *help) {
+    return (Option){"--room CODE", help, read_room, room};
+}
+
+Option option_move_limit(int *plies) {
+    return option_int("--move-limit N", plies, 1, GAME_MAX_PLIES,
+                      "a draw after N moves (default: the game's own limit)");
+}
+
+static bool read_seconds(const Argument *argument) {
+    int64_t *ms = argument->option->target, min_ms = argument->option->min;
+    return (duration_read(argument->text, 1000, ms) && *ms >= min_ms) ||
+           FAIL(argument->fault, "%s takes seconds from %g to %d, or a time such as 2m, not '%s'",
+                argument->name, (double)min_ms / 1000, LIMIT_CLOCK_MS / 1000, argument->text);
+}
+
+Option option_seconds(const char *form, int64_t *ms, int64_t min_ms, const char *help) {
+    return (Option){form, help, read_seconds, ms, .min = min_ms};
+}
+
+Option option_move_time(int64_t *ms) {
+    return option_seconds("--move-time SECONDS", ms, 1,
+                          "how long COMMAND may take for a move (default 10)");
+}
+
+static bool read_clock(const Argument *argument) {
+    PushClock *clock = argument->option->target;
+    return duration_read_clock(argument->text, &clock->initial_ms, &clock->increment_ms);
+}
+
+Option option_clock(PushClock *clock, const char *help) {
+    return (Option){"--clock MIN[+SEC]", help, read_clock, clock,
+                    "minutes and an increment in seconds, such as 5+3, or units, as in 10s+100ms"};
+}
+
+Option option_token(LinkConfig *link) {
+    return option_text("--token TOKEN", &link->token,
+                       "the name's token, if it is not saved here; or set TICTACTWO_TOKEN");
+}
+
+Option option_ca(LinkConfig *link) {
+    return option_text("--ca FILE", &link->ca, "trust this certificate, and use TLS");
+}
+
+/* The link waits twice: before its ping, and for the answer. */
+static bool read_timeout(const Argument *argument) {
+    if (!read_seconds(argument)) return false;
+    *(int64_t *)argument->option->target /= 2;
     return true;
 }
 
-bool option_server(const char *command, const char *text, LinkConfig *link) {
+Option option_timeout(LinkConfig *link) {
+    return (Option){"--timeout SECONDS", "reconnect after this long a silence (default 10)",
+                    read_timeout, &link->quiet_ms, .min = 100};
+}
+
+Option option_server_note(void) {
+    return option_note(
+        "\nSERVER is host, host:port, [v6]:port, tls://host:port or a link from the web\n"
+        "page. The default is this machine.\n");
+}
+
+Position options_position(const CommandLine *line, const Game *game, const char *text) {
+    Position position;
+    Fault fault;
+    if (!game_read_start(game, text, &position, &fault))
+        options_misused(line, "bad --position: %s", fault.text);
+    return position;
+}
+
+void options_server(const CommandLine *line, const char *text, LinkConfig *link) {
     if (link->token && !link->name)
-        return MISUSED(command, "--token needs the --name that it belongs to");
-    if (link->name && !option_name(command, link->name)) return false;
+        options_misused(line, "--token needs the --name that it belongs to");
     if (link->name && !link->token) link->token = getenv("TICTACTWO_TOKEN");
     if (link->token && !*link->token) link->token = NULL;
     Fault fault;
-    return server_address_parse(text, &link->address, &fault) || MISUSED(command, "%s", fault.text);
+    if (!server_address_parse(text, &link->address, &fault))
+        options_misused(line, "%s", fault.text);
 }

@@ -3,7 +3,6 @@
 #include "common/base/text.h"
 #include "proto/tournament.h"
 
-#define NAME "admin"
 #define ACTION_WORDS "roster, who, kick, abort, game, backup, tournament or export"
 
 enum {
@@ -48,107 +47,9 @@ static const Action actions[] = {
     {"export", "games", NULL, action_games, "admin_games", TAKES_ID | PREFERS_CSV},
 };
 
-static const struct option options[] = {
-    {"tournament", required_argument, NULL, 't'},
-    {"forfeits", required_argument, NULL, 'x'},
-    {"name", required_argument, NULL, 'n'},
-    {"game", required_argument, NULL, 'g'},
-    {"format", required_argument, NULL, 'f'},
-    {"rounds", required_argument, NULL, 'r'},
-    {"entrants", required_argument, NULL, 'e'},
-    {"entrants-file", required_argument, NULL, 'E'},
-    {"openings", required_argument, NULL, 'o'},
-    {"seed", required_argument, NULL, 's'},
-    {"clock", required_argument, NULL, 'c'},
-    {"move-limit", required_argument, NULL, 'm'},
-    {"parallel", required_argument, NULL, 'p'},
-    {"wait", required_argument, NULL, 'w'},
-    {"rest", required_argument, NULL, 'b'},
-    DESK_OPTIONS,
-    {0},
-};
-
-static bool set_int(Order *order, const char *option, const char *key, int64_t min, int64_t max) {
-    int64_t value;
-    if (!option_int(NAME, option, optarg, min, max, &value)) return false;
-    write_int(&order->settings, key, value);
-    return true;
-}
-
-static bool set_duration(Order *order, const char *option, const char *key) {
-    int64_t ms;
-    if (!option_seconds(NAME, option, optarg, 0, &ms)) return false;
-    write_int(&order->settings, key, ms);
-    return true;
-}
-
-static bool set_clock(Order *order) {
-    PushClock clock;
-    if (!option_clock(NAME, optarg, &clock)) return false;
-    write_object(&order->settings, "clock");
-    write_int(&order->settings, "initial_ms", clock.initial_ms);
-    write_int(&order->settings, "increment_ms", clock.increment_ms);
-    write_object_end(&order->settings);
-    return true;
-}
-
-static bool take_setting(Order *order, int option) {
-    const Game *game;
-    switch (option) {
-    case 'n':
-        write_text(&order->settings, "name", optarg);
-        return true;
-    case 'g':
-        write_text(&order->settings, "game", optarg);
-        return option_game(NAME, optarg, &game);
-    case 'f':
-        write_text(&order->settings, "format", optarg);
-        return tournament_format_find(optarg) != FORMAT_COUNT ||
-               !command_misused(NAME, "unknown format '%s': choose round-robin or swiss", optarg);
-    case 'e':
-        order->entrants = optarg;
-        return true;
-    case 'E':
-        order->entrant_file = optarg;
-        return true;
-    case 'r':
-        return set_int(order, "--rounds", "rounds", 1, LIMIT_ENTRANTS / 2);
-    case 'o':
-        return set_int(order, "--openings", "openings", 0, LIMIT_OPENINGS);
-    case 's':
-        return set_int(order, "--seed", "seed", 0, TOURNAMENT_MAX_SEED);
-    case 'm':
-        return set_int(order, "--move-limit", "move_limit", 1, GAME_MAX_PLIES);
-    case 'p':
-        return set_int(order, "--parallel", "parallel", 1, LIMIT_PARALLEL);
-    case 'c':
-        return set_clock(order);
-    case 'w':
-        return set_duration(order, "--wait", "wait_ms");
-    case 'b':
-        return set_duration(order, "--rest", "rest_ms");
-    default:
-        return false;
-    }
-}
-
-/* Notes in *used which TAKES_ flags the options call for. */
-static bool read_options(int argc, char **argv, Order *order, int *used) {
-    bool good = true, seen[128] = {0};
-    for (int option; good && (option = command_option(argc, argv, options)) != -1;) {
-        if (desk_take_option(&order->desk, option, optarg)) continue;
-        *used |= option == 't' ? TAKES_ID : option == 'x' ? TAKES_FORFEITS : TAKES_SETTINGS;
-        if (seen[option])
-            good = !command_misused(NAME, "the option with the value '%s' is given twice", optarg);
-        else if (option == 't')
-            good = option_int(NAME, "--tournament", optarg, 1, INT32_MAX, &order->desk.tournament);
-        else if (option == 'x')
-            order->forfeits = optarg;
-        else
-            good = take_setting(order, option);
-        seen[option] = true;
-    }
-    return good;
+static bool read_format(const Argument *argument) {
+    *(const char **)argument->option->target = argument->text;
+    return tournament_format_find(argument->text) != FORMAT_COUNT;
 }
 
 static const char *first_word(const Action *action) {
@@ -161,70 +62,105 @@ static bool starts_action(const char *word) {
     return false;
 }
 
-/* `words` ends with NULL. Reports the misuse if they name no action. */
-static const Action *find_action(char **words) {
-    Buf choices = {0};
-    const Action *found = NULL;
-    for (const Action *action = actions; *words && action < actions + COUNT_OF(actions); action++) {
+/* `words` ends with NULL. */
+static const Action *find_action(const CommandLine *line, char **words) {
+    if (!*words) options_misused(line, "say what to do: " ACTION_WORDS);
+    char choices[128] = "";
+    for (const Action *action = actions; action < actions + COUNT_OF(actions); action++) {
         if (strcmp(first_word(action), words[0]) != 0) continue;
-        if (!action->group || (words[1] && !strcmp(action->word, words[1]))) found = action;
-        buf_printf(&choices, "%s%s", choices.size ? ", " : "", action->word);
+        if (!action->group || (words[1] && !strcmp(action->word, words[1]))) return action;
+        size_t size = strlen(choices);
+        snprintf(choices + size, sizeof choices - size, "%s%s", size ? ", " : "", action->word);
     }
-    if (!found && choices.size)
-        command_misused(NAME, "'%s' takes one of: %s", words[0], choices.data);
-    else if (!found && *words)
-        command_misused(NAME, "unknown action '%s': choose " ACTION_WORDS, *words);
-    else if (!found)
-        command_misused(NAME, "say what to do: " ACTION_WORDS);
-    buf_free(&choices);
-    return found;
+    if (*choices) options_misused(line, "'%s' takes one of: %s", *words, choices);
+    options_misused(line, "unknown action '%s': choose " ACTION_WORDS, *words);
 }
 
-static int read_operand(const Action *action, char **words, int used, Order *order) {
+/* The rows from --tournament on suit only some actions. */
+static void check_options(const CommandLine *line, const Action *action, const Option *option,
+                          const Order *order) {
+    while (option->target != &order->desk.tournament) option++;
+    for (; option->help; option++) {
+        if (!option->given) continue;
+        int length = (int)strcspn(option->form, " ");
+        int needed = option->target == &order->desk.tournament ? TAKES_ID
+                     : option->target == &order->forfeits      ? TAKES_FORFEITS
+                                                               : TAKES_SETTINGS;
+        if (!(action->flags & needed))
+            options_misused(line, "'%s' does not take %.*s", action->word, length, option->form);
+        if (option->given > 1) options_misused(line, "%.*s is given twice", length, option->form);
+    }
+}
+
+static void read_operand(const CommandLine *line, const Action *action, char **words,
+                         Order *order) {
     bool takes = action->operand && !order->forfeits;
-    if (used & ~action->flags)
-        return command_misused(NAME, "'%s' does not take %s", action->word,
-                               used & ~action->flags & TAKES_SETTINGS ? "a new tournament's options"
-                               : used & ~action->flags & TAKES_ID     ? "--tournament"
-                                                                      : "--forfeits");
     if (takes && !*words && !(action->flags & OPTIONAL_OPERAND))
-        return command_misused(NAME, "'%s' needs a %s", action->word, action->operand);
+        options_misused(line, "'%s' needs a %s", action->word, action->operand);
     if (*words && words[takes])
-        return command_misused(NAME, "unexpected '%s' (a name with blanks needs quotes)",
-                               words[takes]);
+        options_misused(line, "unexpected '%s' (a name with blanks needs quotes)", words[takes]);
     order->operand = *words;
-    bool numeric = takes && *words && !strcmp(action->operand, "MATCH");
-    return numeric && !option_int(NAME, "MATCH", *words, 1, INT64_MAX, &order->match) ? EXIT_USAGE
-                                                                                      : EXIT_DONE;
+    if (takes && *words && !strcmp(action->operand, "MATCH") &&
+        !text_to_int(*words, 1, INT64_MAX, &order->match))
+        options_misused(line, "MATCH takes a whole number, 1 or more, not '%s'", *words);
 }
 
-static int obey(int argc, char **argv, Order *order) {
-    int used = 0;
-    if (!read_options(argc, argv, order, &used)) return EXIT_USAGE;
-    char **words = argv + optind;
+static int run(const CommandLine *line) {
+    Order order = {.settings = {.rounds = -1,
+                                .openings = -1,
+                                .seed = -1,
+                                .parallel = -1,
+                                .wait_ms = -1,
+                                .rest_ms = -1,
+                                .move_limit = -1}};
+    Settings *settings = &order.settings;
+    Option options[] = {
+        OPTIONS_DESK(&order.desk),
+        OPTION_TOURNAMENT(&order.desk),
+        option_text("--forfeits NAME", &order.forfeits,
+                    "replay every game that this entrant forfeited"),
+        option_note("\nOptions of tournament run and start:\n"),
+        option_text("--name TEXT", &settings->name, "its title"),
+        option_game(&settings->game, NULL),
+        {"--format FORMAT", "%s (default: the first)", read_format, &settings->format,
+         "round-robin or swiss"},
+        option_int64("--rounds N", &settings->rounds, 1, LIMIT_ENTRANTS / 2,
+                     "Swiss rounds (default: enough to find a winner)"),
+        option_text(
+            "--entrants WHO", &order.entrants,
+            "connected (default: the registered players who are), roster, or names between commas"),
+        option_text("--entrants-file FILE", &order.entrant_file, "the names in this class list"),
+        option_int64("--openings N", &settings->openings, 0, LIMIT_OPENINGS,
+                     "drawn openings that each pair plays from both seats (default 2); 0 plays "
+                     "from the empty board"),
+        option_int64("--seed N", &settings->seed, 0, TOURNAMENT_MAX_SEED,
+                     "chooses the openings and the first Swiss round"),
+        option_clock(&settings->clock, "time and increment (default 1+1); or as in 10s+100ms"),
+        option_move_limit(&settings->move_limit),
+        option_int64("--parallel N", &settings->parallel, 1, LIMIT_PARALLEL,
+                     "games at once for each entrant (default 1)"),
+        option_seconds("--wait TIME", &settings->wait_ms, 0,
+                       "for an absent entrant (default: the server's --grace)"),
+        option_seconds("--rest TIME", &settings->rest_ms, 0,
+                       "between an entrant's games (default 0s)"),
+        option_server_note(),
+        {0}};
+    char **words = options_read(line, options, ANY_OPERANDS);
     const char *server = *words && !starts_action(*words) ? *words++ : NULL;
-    const Action *action = find_action(words);
-    if (!action) return EXIT_USAGE;
-    int status = read_operand(action, words + (action->group ? 2 : 1), used, order);
-    if (!status) status = desk_prepare(&order->desk, NAME, server, true);
-    if (status) return status;
-    if (action->flags & PREFERS_CSV && order->desk.form == OUTPUT_TABLE)
-        order->desk.form = OUTPUT_CSV;
-    order->request = action->request;
-    return action->run(order) ? EXIT_DONE : EXIT_FAILED;
-}
-
-static int run(int argc, char **argv) {
-    Order order = {0};
-    buf_add_char(&order.settings, ' '); /* so that the first field gets its comma too */
-    int status = obey(argc, argv, &order);
+    const Action *action = find_action(line, words);
+    check_options(line, action, options, &order);
+    read_operand(line, action, words + (action->group ? 2 : 1), &order);
+    if (action->flags & PREFERS_CSV && order.desk.form == OUTPUT_TABLE)
+        order.desk.form = OUTPUT_CSV;
+    order.request = action->request;
+    int status = desk_prepare(&order.desk, line, server, true);
+    if (!status && !action->run(&order)) status = EXIT_FAILED;
     desk_close(&order.desk);
-    buf_free(&order.settings);
     return status;
 }
 
 const Command command_admin = {
-    NAME,
+    "admin",
     GROUP_HOST,
     "run a server's roster, tournaments and backups",
     "Usage: tictactwo admin [SERVER] [OPTION]... ACTION\n"
@@ -244,21 +180,6 @@ const Command command_admin = {
     "  tournament pause | resume | stop\n"
     "  tournament withdraw NAME  give an entrant's remaining games to the opponents\n"
     "  tournament replay MATCH   play a game again; or all of --forfeits NAME\n"
-    "  export standings | games  print them as CSV, or with --json\n\n"
-    "  --tournament ID    which one (default: the newest)\n" DESK_HELP
-    "\nOptions of tournament run and start:\n"
-    "  --name TEXT        its title\n" HELP_GAME
-    "  --format FORMAT    round-robin (default) or swiss\n"
-    "  --rounds N         Swiss rounds (default: enough to find a winner)\n"
-    "  --entrants WHO     connected (default: the registered players who are),\n"
-    "                     roster, or names between commas; or --entrants-file FILE\n"
-    "  --openings N       drawn openings that each pair plays from both seats\n"
-    "                     (default 2); 0 plays from the empty board\n"
-    "  --seed N           chooses the openings and the first Swiss round\n"
-    "  --clock MIN+SEC    time and increment (default 1+1); or as in 10s+100ms\n"
-    "  --move-limit N     plies until a draw (default 100)\n"
-    "  --parallel N       games at once for each entrant (default 1)\n"
-    "  --wait TIME        for an absent entrant (default: the server's --grace)\n"
-    "  --rest TIME        between an entrant's games (default 0s)\n\n" HELP_SERVER,
+    "  export standings | games  print them as CSV, or with --json\n",
     run,
 };

@@ -10,24 +10,13 @@
 #include "common/base/text.h"
 #include "proto/writer.h"
 
-#define NAME "analyze"
-
 enum { LINE_BYTES = 1024, MOVES_IN_A_ROW = 20 };
 
-static const char help[] =
+static const char about[] =
     "Usage: tictactwo analyze [OPTION]... [POSITION]...\n"
     "Give the exact value of a position and of each legal move in it. POSITION is a\n"
     "position's text in quotes, or 'start'. With neither POSITION nor --moves, read\n"
-    "one position a line from standard input.\n"
-    "\n"
-    "  --game GAME  tictactwo or tictactoe (default: whichever the position is of)\n"
-    "  --moves 'M'  play these moves first, from the start if no position is given\n"
-    "  --json       print {\"value\":9,\"moves\":{\"A5\":9,...}} or {\"error\":\"...\"} for\n"
-    "               each position: n wins in n plies, -n loses in n, and 0 draws\n"
-    "\n"
-    "A move's value counts the move itself. Values assume no move limit.\n"
-    "Examples: tictactwo analyze --moves 'A5 a1'\n"
-    "          tictactwo analyze '...../..A../..Dc./..b../..... 1 2 9'\n";
+    "one position a line from standard input.\n";
 
 typedef struct {
     const Game *game; /* NULL: by the position */
@@ -161,22 +150,22 @@ static void analyze_input(Analysis *analysis) {
     }
 }
 
-static int run(int argc, char **argv) {
-    static const struct option known[] = {{"game", required_argument, NULL, 'g'},
-                                          {"moves", required_argument, NULL, 'm'},
-                                          {"json", no_argument, NULL, 'j'},
-                                          {0}};
+static int run(const CommandLine *line) {
     Analysis analysis = {0};
-    for (int option; (option = command_option(argc, argv, known)) != -1;) {
-        if (option == 'j')
-            analysis.json = true;
-        else if (option == 'm')
-            analysis.moves = optarg;
-        else if (option != 'g' || !option_game(NAME, optarg, &analysis.game))
-            return EXIT_USAGE;
-    }
-    if (optind < argc)
-        while (optind < argc && analyze(&analysis, text_trim(argv[optind]))) optind++;
+    Option options[] = {
+        option_game(&analysis.game, "%s (default: whichever the position is of)"),
+        option_text("--moves 'M'", &analysis.moves,
+                    "play these moves first, from the start if no position is given"),
+        option_switch("--json", &analysis.json,
+                      "print {\"value\":9,\"moves\":{\"A5\":9,...}} or {\"error\":\"...\"} for "
+                      "each position: n wins in n plies, -n loses in n, and 0 draws"),
+        option_note("\nA move's value counts the move itself. Values assume no move limit.\n"
+                    "Examples: tictactwo analyze --moves 'A5 a1'\n"
+                    "          tictactwo analyze '...../..A../..Dc./..b../..... 1 2 9'\n"),
+        {0}};
+    char **positions = options_read(line, options, ANY_OPERANDS);
+    if (*positions)
+        while (*positions && analyze(&analysis, text_trim(*positions))) positions++;
     else if (analysis.moves)
         analyze(&analysis, "start");
     else
@@ -185,5 +174,5 @@ static int run(int argc, char **argv) {
     return analysis.status;
 }
 
-const Command command_analyze = {NAME, GROUP_STUDY, "give the exact value of every legal move",
-                                 help, run};
+const Command command_analyze = {"analyze", GROUP_STUDY, "give the exact value of every legal move",
+                                 about, run};

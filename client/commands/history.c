@@ -2,13 +2,15 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "client/cli/command.h"
+#include "client/cli/options.h"
 #include "client/model/words.h"
-#include "client/term/arguments.h"
 #include "client/term/records.h"
 #include "proto/writer.h"
 
-enum { USUAL_LIMIT = 20 };
+typedef struct {
+    const Game *game; /* NULL: all */
+    int64_t limit, before;
+} Query;
 
 static void print_game(const PushPastGame *game) {
     time_t seconds = game->ended_at / 1000;
@@ -31,13 +33,13 @@ static void print_history(const PushHistory *history) {
     if (history->next) printf("\nFor older games, add --before %" PRId64 ".\n", history->next);
 }
 
-static bool show_history(Ask *ask, const char *name, const Arguments *arguments, Fault *fault) {
+static bool show_history(Ask *ask, const char *name, const Query *query, Fault *fault) {
     Buf request = {0};
     write_message(&request, "history");
     write_text(&request, "name", name);
-    write_int(&request, "limit", arguments->limit ? arguments->limit : USUAL_LIMIT);
-    if (arguments->app.setup.game) write_text(&request, "game", arguments->app.setup.game->name);
-    if (arguments->before) write_int(&request, "before", arguments->before);
+    write_int(&request, "limit", query->limit);
+    if (query->game) write_text(&request, "game", query->game->name);
+    if (query->before) write_int(&request, "before", query->before);
     Push reply;
     bool found = ask_for(ask, &request, PUSH_HISTORY, &reply, fault);
     if (found) print_history(&reply.history);
@@ -45,21 +47,30 @@ static bool show_history(Ask *ask, const char *name, const Arguments *arguments,
     return found;
 }
 
-static int run(int argc, char **argv) {
-    Arguments arguments;
-    if (!arguments_read(argc, argv, " name token game limit before ca plain ", &arguments) ||
-        !arguments_read_server(argv[0], &arguments))
-        return EXIT_USAGE;
-    const LinkConfig *link = &arguments.app.link;
+static int run(const CommandLine *line) {
+    LinkConfig link = {0};
+    Query query = {.limit = 20};
+    bool plain;
+    Option options[] = {
+        option_name(&link.name, "whose games (default: the name that you last played under); its "
+                                "token shows the private ones too"),
+        option_token(&link),
+        option_game(&query.game, "only %s"),
+        option_int64("--limit N", &query.limit, 1, LIMIT_PAGE, "how many games (default 20)"),
+        option_int64("--before NUMBER", &query.before, 1, INT64_MAX, "go on from an earlier page"),
+        option_ca(&link),
+        option_switch("--plain", &plain, NULL), /* the output is always plain */
+        option_server_note(),
+        {0}};
+    options_server(line, *options_read(line, options, 1), &link);
     Identity latest;
-    identity_take(&latest, IDENTITY_ONLOOKER, &link->address, NULL);
+    identity_take(&latest, IDENTITY_ONLOOKER, &link.address, NULL);
     identity_release(&latest);
-    if (!link->name && !*latest.name)
+    if (!link.name && !*latest.name)
         return command_failed("say whose games to list, with --name NAME");
     Fault fault;
-    Ask *ask = records_connect(link, &fault);
-    bool shown =
-        ask && show_history(ask, link->name ? link->name : latest.name, &arguments, &fault);
+    Ask *ask = records_connect(&link, &fault);
+    bool shown = ask && show_history(ask, link.name ? link.name : latest.name, &query, &fault);
     ask_close(ask);
     return shown ? EXIT_DONE : command_failed("%s", fault.text);
 }
@@ -68,10 +79,5 @@ const Command command_history = {
     "history", GROUP_STUDY, "list a player's finished games and totals",
     "Usage: tictactwo history [SERVER] [OPTION]...\n"
     "List a player's finished games, newest first, with their totals. See one again\n"
-    "with 'tictactwo replay --match NUMBER'.\n\n"
-    "  --name NAME        whose games (default: the name that you last played under)\n"
-    "  --token TOKEN      the name's token, if it is not saved: shows private games\n"
-    "  --game GAME        only tictactwo or tictactoe\n"
-    "  --limit N          how many games (20)\n"
-    "  --before NUMBER    go on from an earlier page\n" HELP_CA "\n" HELP_SERVER,
+    "with 'tictactwo replay --match NUMBER'.\n",
     run};

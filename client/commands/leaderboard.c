@@ -19,26 +19,18 @@ static int show(Desk *desk, const Game *game, int64_t limit) {
     return EXIT_DONE;
 }
 
-static int run(int argc, char **argv) {
-    static const struct option options[] = {
-        {"game", required_argument, NULL, 'g'},
-        {"limit", required_argument, NULL, 'l'},
-        DESK_OPTIONS,
-        DESK_MEMBER_OPTIONS,
-        {0},
-    };
+static int run(const CommandLine *line) {
     Desk desk = {0};
     const Game *game = game_list[0];
     int64_t limit = DEFAULT_PAGE;
-    for (int option; (option = command_option(argc, argv, options)) != -1;) {
-        bool good = desk_take_option(&desk, option, optarg);
-        if (option == 'g') good = option_game(argv[0], optarg, &game);
-        if (option == 'l') good = option_int(argv[0], "--limit", optarg, 1, LIMIT_PAGE, &limit);
-        if (!good) return EXIT_USAGE;
-    }
-    if (argc - optind > 1)
-        return command_misused(argv[0], "unexpected argument '%s'", argv[optind + 1]);
-    int status = desk_prepare(&desk, argv[0], argv[optind], false);
+    Option options[] = {
+        option_game(&game, NULL),
+        option_int64("--limit N", &limit, 1, LIMIT_PAGE, "how many, up to 200 (default 50)"),
+        OPTIONS_DESK(&desk),
+        OPTIONS_MEMBER(&desk),
+        option_server_note(),
+        {0}};
+    int status = desk_prepare(&desk, line, *options_read(line, options, 1), false);
     if (!status) status = show(&desk, game, limit);
     desk_close(&desk);
     return status;
@@ -49,8 +41,6 @@ const Command command_leaderboard = {
     GROUP_HOST,
     "list a server's registered players by Elo rating",
     "Usage: tictactwo leaderboard [SERVER] [OPTION]...\n"
-    "List the registered players by Elo rating. Each game has its own ratings.\n\n" HELP_GAME
-    "  --limit N          how many, up to 200 (default 50)\n" DESK_HELP DESK_MEMBER_HELP
-    "\n" HELP_SERVER,
+    "List the registered players by Elo rating. Each game has its own ratings.\n",
     run,
 };

@@ -1,19 +1,21 @@
 /* tictactwo register: keep a name for ever. */
-#include "client/cli/command.h"
+#include <stdio.h>
+
+#include "client/cli/options.h"
 #include "client/link/ask.h"
-#include "client/term/arguments.h"
 #include "proto/writer.h"
 
-static int run(int argc, char **argv) {
-    Arguments arguments;
-    if (!arguments_read(argc, argv, " name token ca ", &arguments) ||
-        !arguments_read_server(argv[0], &arguments))
-        return EXIT_USAGE;
-    LinkConfig *link = &arguments.app.link;
-    if (!link->name) return command_misused(argv[0], "give the name to keep: --name NAME");
-    link->identity = IDENTITY_PERSON;
+static int run(const CommandLine *line) {
+    LinkConfig link = {.identity = IDENTITY_PERSON};
+    Option options[] = {option_name(&link.name, "the name to keep"),
+                        option_token(&link),
+                        option_ca(&link),
+                        option_server_note(),
+                        {0}};
+    options_server(line, *options_read(line, options, 1), &link);
+    if (!link.name) options_misused(line, "give the name to keep: --name NAME");
     Fault fault;
-    Ask *ask = ask_open(link, &fault);
+    Ask *ask = ask_open(&link, &fault);
     if (!ask) return command_failed("%s", fault.text);
     Buf request = {0};
     write_message(&request, "register");
@@ -31,7 +33,5 @@ static int run(int argc, char **argv) {
 const Command command_register = {
     "register", GROUP_PLAY, "keep a name on a server for ever",
     "Usage: tictactwo register [SERVER] --name NAME [OPTION]...\n"
-    "Keep a name for ever, with a rating. Its token is printed, and saved for 'play'.\n\n"
-    "  --token TOKEN      the name's token, if it is held from another machine\n" HELP_CA
-    "\n" HELP_SERVER,
+    "Keep a name for ever, with a rating. Its token is printed, and saved for 'play'.\n",
     run};

@@ -1,7 +1,6 @@
 /* tictactwo replay: step through a recorded game, or print its text form. */
 #include "client/cli/command.h"
 #include "client/term/arguments.h"
-#include "client/term/records.h"
 
 static int export(const Transcript *record) {
     Buf text = {0};
@@ -10,20 +9,22 @@ static int export(const Transcript *record) {
     return EXIT_DONE;
 }
 
-static int run(int argc, char **argv) {
-    Arguments arguments;
-    if (!arguments_read(argc, argv, " match export name token ca plain ascii ", &arguments) ||
-        !arguments_read_record(argv[0], &arguments))
-        return EXIT_USAGE;
+static int run(const CommandLine *line) {
     Transcript record;
+    AppOptions app = {.start = START_REPLAY, .saved = &record};
+    int64_t match = 0;
+    bool exports = false;
+    Option options[] = {
+        option_switch("--export", &exports, "print the game's text form, and do nothing else"),
+        OPTIONS_DISPLAY(&app),
+        OPTIONS_RECORD(&match, &app.link),
+        option_server_note(),
+        {0}};
+    const char *operand = *options_read(line, options, 1);
     Fault fault;
-    if (!(arguments.match ? records_fetch(&arguments.app.link, arguments.match, &record, &fault)
-                          : records_load(arguments.operand, &record, &fault)))
+    if (!arguments_record(line, operand, match, &app.link, &record, &fault))
         return command_failed("%s", fault.text);
-    if (arguments.exports) return export(&record);
-    arguments.app.start = START_REPLAY;
-    arguments.app.saved = &record;
-    return app_run(&arguments.app);
+    return exports ? export(&record) : app_run(&app);
 }
 
 const Command command_replay = {
@@ -31,7 +32,5 @@ const Command command_replay = {
     "Usage: tictactwo replay FILE [OPTION]...\n"
     "       tictactwo replay [SERVER] --match NUMBER [OPTION]...\n"
     "Step through a game from a file (- is standard input) or from a server, whose\n"
-    "numbers 'tictactwo history' lists. A file can be as short as: A5 a1 B2 b8\n\n"
-    "  --export           print the game's text form, and do nothing else\n" HELP_PRIVATE
-        HELP_DISPLAY HELP_CA "\n" HELP_SERVER,
+    "numbers 'tictactwo history' lists. A file can be as short as: A5 a1 B2 b8\n",
     run};

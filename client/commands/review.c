@@ -7,21 +7,15 @@
 #include "client/study/solved.h"
 #include "client/term/arguments.h"
 #include "client/term/plain_board.h"
-#include "client/term/records.h"
 #include "common/ai/value.h"
 #include "proto/writer.h"
 
-#define NAME "review"
-
-static const char help[] =
+static const char about[] =
     "Usage: tictactwo review FILE [--json]\n"
     "       tictactwo review [SERVER] --match NUMBER [OPTION]...\n"
     "Go through a game and mark each move that threw away a win or a draw, with a\n"
     "better one. The game comes from a file (- is standard input), which can be as\n"
-    "short as A5 a1 B2 b8, or from a server, whose numbers 'tictactwo history' lists.\n"
-    "\n"
-    "  --json             print one line of JSON, with plies as in the protocol\n" HELP_PRIVATE
-        HELP_CA "\n" HELP_SERVER;
+    "short as A5 a1 B2 b8, or from a server, whose numbers 'tictactwo history' lists.\n";
 
 typedef struct {
     int seat;
@@ -115,18 +109,22 @@ static int review(const Transcript *record, bool json) {
     return EXIT_DONE;
 }
 
-static int run(int argc, char **argv) {
-    Arguments arguments;
-    if (!arguments_read(argc, argv, " match name token ca json ", &arguments) ||
-        !arguments_read_record(NAME, &arguments))
-        return EXIT_USAGE;
+static int run(const CommandLine *line) {
+    LinkConfig link = {0};
+    int64_t match = 0;
+    bool json = false;
+    Option options[] = {
+        option_switch("--json", &json, "print one line of JSON, with plies as in the protocol"),
+        OPTIONS_RECORD(&match, &link),
+        option_server_note(),
+        {0}};
+    const char *operand = *options_read(line, options, 1);
     Transcript record;
     Fault fault;
-    bool found = arguments.match
-                     ? records_fetch(&arguments.app.link, arguments.match, &record, &fault)
-                     : records_load(arguments.operand, &record, &fault);
-    return found ? review(&record, arguments.json) : command_failed("%s", fault.text);
+    if (!arguments_record(line, operand, match, &link, &record, &fault))
+        return command_failed("%s", fault.text);
+    return review(&record, json);
 }
 
-const Command command_review = {NAME, GROUP_STUDY, "mark the moves that threw away a win or a draw",
-                                help, run};
+const Command command_review = {"review", GROUP_STUDY,
+                                "mark the moves that threw away a win or a draw", about, run};

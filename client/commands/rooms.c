@@ -33,19 +33,22 @@ static bool print_page(Ask *ask, const Game *game, int64_t *after, size_t *count
     return listed;
 }
 
-static int run(int argc, char **argv) {
-    Arguments arguments;
-    if (!arguments_read(argc, argv, " game name token ca plain ", &arguments) ||
-        !arguments_read_server(argv[0], &arguments))
-        return EXIT_USAGE;
+static int run(const CommandLine *line) {
+    LinkConfig link = {0};
+    const Game *game = NULL;
+    bool plain;
+    Option options[] = {option_game(&game, "only %s"),
+                        OPTIONS_ONLOOKER(&link),
+                        option_switch("--plain", &plain, NULL), /* the output is always plain */
+                        option_server_note(),
+                        {0}};
+    options_server(line, *options_read(line, options, 1), &link);
     Fault fault;
-    Ask *ask = records_connect(&arguments.app.link, &fault);
+    Ask *ask = records_connect(&link, &fault);
     int64_t after = 0;
     size_t count = 0;
     bool listed = ask != NULL;
-    while (listed && (listed = print_page(ask, arguments.app.setup.game, &after, &count, &fault)) &&
-           after)
-        continue;
+    while (listed && (listed = print_page(ask, game, &after, &count, &fault)) && after) continue;
     ask_close(ask);
     if (!listed) return command_failed("%s", fault.text);
     if (!count) puts("No rooms are open. 'tictactwo play' opens one.");
@@ -56,6 +59,5 @@ const Command command_rooms = {
     "rooms", GROUP_PLAY, "list a server's rooms",
     "Usage: tictactwo rooms [SERVER] [OPTION]...\n"
     "List the public rooms, oldest first. Join a waiting one with 'play --room CODE',\n"
-    "or follow any with 'watch --room CODE'.\n\n"
-    "  --game GAME        only tictactwo or tictactoe\n" HELP_MEMBER HELP_CA "\n" HELP_SERVER,
+    "or follow any with 'watch --room CODE'.\n",
     run};

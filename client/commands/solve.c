@@ -7,20 +7,14 @@
 #include "common/ai/crew.h"
 #include "common/ai/value.h"
 
-static int run(int argc, char **argv) {
-    static const struct option known[] = {
-        {"rebuild", no_argument, NULL, 'r'}, {"threads", required_argument, NULL, 't'}, {0}};
+static int run(const CommandLine *line) {
     TableOptions options = {0};
-    int64_t threads = 0;
-    for (int option; (option = command_option(argc, argv, known)) != -1;) {
-        if (option == 'r')
-            options.rebuild = true;
-        else if (option != 't' ||
-                 !option_int(argv[0], "--threads", optarg, 1, CREW_MAX_THREADS, &threads))
-            return EXIT_USAGE;
-    }
-    if (optind < argc) return command_misused(argv[0], "unexpected argument '%s'", argv[optind]);
-    options.threads = (int)threads;
+    Option rows[] = {
+        option_switch("--rebuild", &options.rebuild, "build it even if a sound one is there"),
+        option_int("--threads N", &options.threads, 1, CREW_MAX_THREADS,
+                   "use N threads (default: one for each core; 16 at most are used)"),
+        {0}};
+    options_read(line, rows, 0);
     double started_s = progress_now_s();
     Table *table = solved_table_with(options);
     const char *path = table ? table_path(table) : NULL;
@@ -38,11 +32,8 @@ static int run(int argc, char **argv) {
 const Command command_solve = {
     "solve", GROUP_STUDY, "build the table of exact values",
     "Usage: tictactwo solve [--rebuild] [--threads N]\n"
-    "Solve Tic-Tac-Two and save the table (145 MB) in $XDG_CACHE_HOME/tictactwo, by\n"
-    "default ~/.cache/tictactwo. A table that is there already is checked, and built\n"
-    "anew if it is damaged. Whatever needs the table builds it too, so this only\n"
-    "saves a wait later. Tic-tac-toe needs no table.\n"
-    "\n"
-    "  --rebuild     build it even if a sound one is there\n"
-    "  --threads N   use N threads (default: one for each core; 16 at most are used)\n",
+    "Save the exact values of a game that is too large to search in\n"
+    "$XDG_CACHE_HOME/tictactwo, by default ~/.cache/tictactwo. A table that is there\n"
+    "already is checked, and built anew if it is damaged. Whatever needs the table\n"
+    "builds it too, so this only saves a wait later.\n",
     run};

@@ -1,36 +1,32 @@
-/* The command line of the commands for people, which share most of their options. */
+/* What the command lines of the commands for people share. Wrong usage ends the program. */
 #pragma once
 
 #include "client/cli/options.h"
 #include "client/term/app.h"
 
-/* Lines for a command's help. */
-#define HELP_VS "  --vs LEVEL         play the computer: " LEVEL_NAMES "\n"
-#define HELP_START                                                                                 \
-    "  --seat 1|2         your seat; seat 1 starts\n"                                              \
-    "  --position TEXT    start from this position\n"                                              \
-    "  --move-limit N     a draw after N moves (100)\n"
-#define HELP_PRIVATE "  --name NAME        with --token if it is not saved: for a private game\n"
-#define HELP_MEMBER                                                                                \
-    "  --name NAME        with --token if it is not saved: for a members-only server.\n"           \
-    "                     You only look on, so a bot of that name plays on\n"
-#define HELP_DISPLAY                                                                               \
-    "  --plain            print lines, and do not take over the terminal\n"                        \
-    "  --ascii            draw with ASCII characters only\n"
+Option option_vs(Setup *setup);
 
-/* The text is argv's. */
-typedef struct {
-    AppOptions app;
-    const char *operand; /* or NULL */
-    const char *load;
-    int64_t match, limit, before;
-    bool lobby, exports, json;
-} Arguments;
+/* Several rows each. */
+#define OPTIONS_START(setup, position)                                                             \
+    option_int("--seat 1|2", &(setup)->seat, 1, 2, "your seat; seat 1 starts"),                    \
+        option_text("--position TEXT", position, "start from this position"),                      \
+        option_move_limit(&(setup)->move_limit)
+#define OPTIONS_DISPLAY(app)                                                                       \
+    option_switch("--plain", &(app)->plain, "print lines, and do not take over the terminal"),     \
+        option_switch("--ascii", &(app)->ascii, "draw with ASCII characters only")
+#define OPTIONS_ONLOOKER(link)                                                                     \
+    option_name(&(link)->name, "look on under this name, as a members-only server requires; a "    \
+                               "bot of that name plays on"),                                       \
+        option_token(link), option_ca(link)
+#define OPTIONS_RECORD(match, link)                                                                \
+    option_int64("--match NUMBER", match, 1, INT64_MAX, "take this game from the server"),         \
+        option_name(&(link)->name, "one of its players, if the game is private"),                  \
+        option_token(link), option_ca(link)
 
-/* `allowed` names the options that the command takes, with a blank before and after each. These
- * three report a misuse and return false. */
-bool arguments_read(int argc, char **argv, const char *allowed, Arguments *arguments);
-/* Takes the operand as the server. */
-bool arguments_read_server(const char *command, Arguments *arguments);
-/* Takes the operand as a game's file, or as the server that has --match. */
-bool arguments_read_record(const char *command, Arguments *arguments);
+/* Takes the text of --position, or NULL. */
+void arguments_position(const CommandLine *line, const char *text, Setup *setup);
+/* Takes SERVER and the text of --room; either may be NULL, and a link may name the room. */
+void arguments_room(const CommandLine *line, const char *server, const char *room, AppOptions *app);
+/* Reads the game in the file `operand`, or fetches a --match from the server `operand`. */
+bool arguments_record(const CommandLine *line, const char *operand, int64_t match, LinkConfig *link,
+                      Transcript *record, Fault *fault);

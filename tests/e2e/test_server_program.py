@@ -11,7 +11,7 @@ import threading
 import pytest
 
 from harness import PATIENCE, SERVER, Client, play, wait_until
-from hosting import exchange, get, metrics
+from hosting import Certificate, exchange, get, metrics
 
 
 def test_a_wrong_flag_is_named(user):
@@ -26,14 +26,21 @@ def test_a_wrong_flag_is_named(user):
         assert cause in result.stderr and not result.stdout
 
 
-def test_every_flag_has_a_variable_and_the_command_line_wins(user, new_server):
+def test_every_flag_has_a_variable_and_the_command_line_wins(user, new_server, tmp_path):
     flags = re.findall(r"^  --([a-z-]+)", user.run("--help", program=SERVER).stdout, re.M)
-    assert flags[-2:] == ["help", "version"]
-    for flag in flags[:-2]:
+    assert {"listen", "log-level"} < set(flags)
+    certificate = Certificate(tmp_path)
+    sound = {"TICTACTWO_LISTEN": "127.0.0.1:0", "TICTACTWO_TLS_CERT": str(certificate.cert),
+             "TICTACTWO_TLS_KEY": str(certificate.key)}
+    files = {"data": "create the folder", "tls-cert": "use the certificate",
+             "tls-key": "use the key"}
+    for flag in flags:
         name = "TICTACTWO_" + flag.upper().replace("-", "_")
-        env = {"TICTACTWO_LISTEN": "127.0.0.1:0", name: "/dev/null/?"}
-        error = user.run(program=SERVER, env=env, status=None).stderr
-        assert "/dev/null/?" in error or "--tls-cert and --tls-key" in error, flag
+        error = user.run(program=SERVER, env={**sound, name: "/dev/null/x"},
+                         status=1 if flag in files else 2).stderr
+        cause = (f"cannot {files[flag]} /dev/null/x: " if flag in files
+                 else f"{name} takes .*, not '/dev/null/x'\n")
+        assert re.match("tictactwo-server: " + cause, error), error
     server = new_server(env={"TICTACTWO_MEMBERS_ONLY": "yes", "TICTACTWO_LISTEN": "wrong!"})
     assert server.connect().refused("hello", name="ann") == "members_only"
 
