@@ -72,6 +72,18 @@ Json *json_clone(const Json *json) {
     return clone;
 }
 
+void json_remove(Json *root, const char *key) {
+    if (json_kind(root, "") != JSON_KIND_OBJECT) return;
+    for (const Json **link = &root->first; *link; link = &((Json *)*link)->next) {
+        Json *member = (Json *)*link;
+        if (strcmp(member->key, key) != 0) continue;
+        *link = member->next;
+        member->next = NULL;
+        json_free(member);
+        return;
+    }
+}
+
 void json_free(Json *root) {
     for (Json *json = root, *next; json; json = next) {
         next = (Json *)json->next;

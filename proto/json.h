@@ -39,6 +39,8 @@ Json *json_parse(Span text, Fault *fault);
 Json *json_parse_exact(Span text, Fault *fault);
 /* A root of its own, for keeping a value that is only borrowed. */
 Json *json_clone(const Json *json);
+/* Takes a member out of a root that is an object. */
+void json_remove(Json *root, const char *key);
 void json_free(Json *root);
 
 /* Room for json_scan. It needs no setting up, and is too large to be worth zeroing. */

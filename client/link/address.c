@@ -8,27 +8,6 @@
 
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-"
 
-static bool read_scheme(char **text, ServerAddress *address, Fault *fault) {
-    static const struct {
-        const char *name;
-        int port;
-        bool tls;
-    } schemes[] = {{"tcp", DEFAULT_PORT, false}, {"tls", DEFAULT_PORT, true}, {"http", 80, false},
-                   {"https", 443, true},         {"ws", 80, false},           {"wss", 443, true}};
-    char *scheme = *text, *end = scheme + strspn(scheme, WORD_CHARACTERS);
-    if (strncmp(end, "://", 3) != 0) return true;
-    *end = '\0';
-    *text = end + 3;
-    for (size_t i = 0; i < COUNT_OF(schemes); i++) {
-        if (!text_same(scheme, schemes[i].name)) continue;
-        address->at.port = schemes[i].port;
-        address->tls = schemes[i].tls;
-        return true;
-    }
-    return FAIL(fault, "a server's address can start with tls://, http:// or https://, not %s://",
-                scheme);
-}
-
 /* `rest` is a link's path, query and fragment. */
 static bool read_room(const char *rest, ServerAddress *address, Fault *fault) {
     while ((rest = strpbrk(rest, "?&#"))) {
@@ -44,28 +23,20 @@ static bool read_room(const char *rest, ServerAddress *address, Fault *fault) {
     return true;
 }
 
-static bool read_host(const char *text, Address *at, Fault *fault) {
-    if (!*text) return FAIL(fault, "the server's address has no host");
-    if (!address_parse(text, at->port, at, fault)) return false;
-    if (!*at->host) text_copy(at->host, sizeof at->host, "localhost");
-    if (!at->host[strspn(at->host, "0123456789")])
-        return FAIL(fault, "a port needs its host, as in localhost:%.20s", at->host);
-    for (char *letter = at->host; *letter; letter++) *letter = text_lower(*letter);
-    return at->port || FAIL(fault, "a server's port cannot be 0");
-}
-
-static bool read_address(char *text, ServerAddress *address, Fault *fault) {
-    if (!read_scheme(&text, address, fault)) return false;
-    char *rest = text + strcspn(text, "/?#");
-    if (!read_room(rest, address, fault)) return false;
-    *rest = '\0';
-    return read_host(text, &address->at, fault);
+static bool read_address(const char *text, ServerAddress *address, Fault *fault) {
+    Url url;
+    if (!url_parse(text, DEFAULT_PORT, &url, fault)) return false;
+    *address = (ServerAddress){url.address, url.secure};
+    char *host = address->at.host;
+    if (!*host) text_copy(host, sizeof address->at.host, "localhost");
+    if (!host[strspn(host, "0123456789")])
+        return FAIL(fault, "a port needs its host, as in localhost:%.20s", host);
+    for (char *letter = host; *letter; letter++) *letter = text_lower(*letter);
+    return read_room(url.rest, address, fault);
 }
 
 bool server_address_parse(const char *text, ServerAddress *address, Fault *fault) {
-    *address = (ServerAddress){.at.port = DEFAULT_PORT};
-    if (!text) text = "localhost";
-    char *copy = mem_copy_text(text);
+    char *copy = mem_copy_text(text ? text : "localhost");
     bool sound = read_address(text_trim(copy), address, fault);
     free(copy);
     return sound;

@@ -1,109 +1,152 @@
 #include "client/link/ask.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-
-#include "common/base/list.h"
-#include "proto/writer.h"
+#include <unistd.h>
 
 enum {
     /* A pong waits behind a slow reply, such as a backup's, so silence means little here. */
-    ASK_QUIET_MS = 5 * 60 * 1000,
+    QUIET_MS = 5 * 60 * 1000,
+    RETRY_MS = 250,
+    PATIENCE_MS = 10 * 60 * 1000,
 };
-
-typedef struct {
-    ListLink link;
-    Push push;
-} Queued;
 
 struct Ask {
     uv_loop_t loop;
-    Link *link;
-    List queue; /* the loop runs only while this is empty, so it holds one pass's reading at most */
+    LinkConfig config;
+    Link *link;  /* NULL once it has failed */
+    Fault fault; /* why */
+    Buf request; /* without its end */
     int64_t last_id;
-    bool failed;
-    Fault fault;
+    Json *welcome, *reply;
 };
 
-static void on_push(void *owner, const Push *push) {
+static void on_message(void *owner, const Json *message) {
     Ask *ask = owner;
-    Queued *queued = mem_alloc(sizeof *queued);
-    Fault ignored;
-    CHECK(push_decode(push->line, &queued->push, &ignored));
-    list_append(&ask->queue, &queued->link);
+    if (!ask->welcome) {
+        ask->welcome = json_clone(message);
+        return;
+    }
+    /* An error with no id is about a request that the server could not even read. */
+    int64_t id = json_count(message, "id");
+    if (!ask->reply && (id ? id == ask->last_id : json_is(message, "type", "error")))
+        {
+ ask->reply = json_clone(message);
+ json_remove(ask->reply, "id");
+}
 }
 
 static void on_status(void *owner, LinkStatus status, const char *detail) {
     Ask *ask = owner;
     if (status == LINK_UP) return;
-    ask->failed = true;
     fault_format(&ask->fault, "%s", detail);
     link_close(ask->link);
     ask->link = NULL;
 }
 
-/* Waits for the next push. Call push_free whatever the result. */
-static bool next_push(Ask *ask, Push *push, Fault *fault) {
-    memset(push, 0, sizeof *push);
+static bool wait_for(Ask *ask, Json *const *message, Fault *fault) {
     uv_update_time(&ask->loop);
-    while (!ask->queue.count && !ask->failed) uv_run(&ask->loop, UV_RUN_ONCE);
+    while (!*message && ask->link) uv_run(&ask->loop, UV_RUN_ONCE);
+    return *message || FAIL(fault, "%s", ask->fault.text);
+}
 
-    Queued *queued = LIST_ITEM(ask->queue.first, Queued, link);
-    if (!queued) return FAIL(fault, "%s", ask->fault.text);
-    list_remove(&ask->queue, &queued->link);
-    *push = queued->push;
-    free(queued);
-    return true;
+static bool connect_to_server(Ask *ask, Fault *fault) {
+    json_free(ask->welcome);
+    ask->welcome = NULL;
+    ask->link = link_open(&ask->loop, &ask->config, &(LinkEvents){ask, on_message, on_status});
+    return wait_for(ask, &ask->welcome, fault);
 }
 
 Ask *ask_open(const LinkConfig *config, Fault *fault) {
     Ask *ask = mem_alloc(sizeof *ask);
     CHECK(!uv_loop_init(&ask->loop));
-    LinkConfig patient = *config;
-    if (!patient.quiet_ms) patient.quiet_ms = ASK_QUIET_MS;
-    ask->link = link_open(&ask->loop, &patient, &(LinkEvents){ask, on_push, on_status});
-    Push welcome;
-    bool welcomed = next_push(ask, &welcome, fault);
-    push_free(&welcome);
-    if (welcomed) return ask;
+    ask->config = *config;
+    if (!config->quiet_ms) ask->config.quiet_ms = QUIET_MS;
+    if (connect_to_server(ask, fault)) return ask;
     ask_close(ask);
     return NULL;
 }
 
-bool ask_request(Ask *ask, const Buf *request, Push *reply, Fault *fault) {
-    CHECK(request->size > 2 && !strcmp(request->data + request->size - 2, "}\n"));
-    Buf numbered = {0};
-    buf_add(&numbered, request->data, request->size - 2);
-    write_int(&numbered, "id", ++ask->last_id);
-    write_message_end(&numbered);
-    if (ask->link) link_send(ask->link, &numbered);
-    buf_free(&numbered);
+Ask *ask_look_on(const LinkConfig *config, Fault *fault) {
+    LinkConfig as = *config;
+    as.identity = IDENTITY_ONLOOKER;
+    as.admin = NULL;
+    Ask *ask = ask_open(&as, fault);
 
-    while (next_push(ask, reply, fault)) {
-        /* An error with no id is about a request that the server could not even read. */
-        if (reply->type == PUSH_ERROR && (!reply->id || reply->id == ask->last_id))
-            return FAIL(fault, "%s", reply->error.message);
-        if (reply->id == ask->last_id) return true;
-        push_free(reply);
+    /* A saved name may have gone to someone else, and an exported token may be another name's. */
+    bool token_typed = config->token && config->token != getenv("TICTACTWO_TOKEN");
+    as.name = as.token = NULL;
+    Fault ignored;
+    if (!ask && config->name && !token_typed) ask = ask_open(&as, &ignored);
+
+    as.identity = IDENTITY_NONE;
+    as.admin = config->admin;
+    return ask || !as.admin ? ask : ask_open(&as, &ignored);
+}
+
+Buf *ask_begin(Ask *ask, const char *type) {
+    buf_truncate(&ask->request, 0);
+    write_message(&ask->request, type);
+    return &ask->request;
+}
+
+const Json *ask_send(Ask *ask, Fault *fault) {
+    bool connected = ask->link || connect_to_server(ask, fault);
+    json_free(ask->reply);
+    ask->reply = NULL;
+    if (!connected) return NULL;
+
+    size_t size = ask->request.size;
+    write_int(&ask->request, "id", ++ask->last_id);
+    write_message_end(&ask->request);
+    if (ask->link) link_send(ask->link, &ask->request);
+    buf_truncate(&ask->request, size);
+
+    if (!wait_for(ask, &ask->reply, fault)) return NULL;
+    if (!json_is(ask->reply, "type", "error")) return ask->reply;
+    fault_format(fault, "%s", json_text(ask->reply, "message"));
+    return NULL;
+}
+
+const Json *ask_send_patiently(Ask *ask, Fault *fault) {
+    for (int waited_ms = 0;; waited_ms += RETRY_MS) {
+        const Json *reply = ask_send(ask, fault);
+        bool answered = ask->reply && !error_closes(ask_error(ask));
+        if (answered || ask_error(ask) == ERROR_KICKED || waited_ms >= PATIENCE_MS) return reply;
+        if (!waited_ms)
+            fprintf(stderr, "tictactwo: waiting for the server to come back (%s)\n", fault->text);
+        usleep(RETRY_MS * 1000);
     }
-    return false;
 }
 
-bool ask_for(Ask *ask, Buf *request, PushType type, Push *reply, Fault *fault) {
-    write_message_end(request);
-    bool answered = ask_request(ask, request, reply, fault);
-    buf_free(request);
-    return answered && (reply->type == type ||
-                        FAIL(fault, "the server gave the wrong reply, '%s'", reply->type_name));
+bool ask_pages(Ask *ask, const char *key, AskTakePage *take, void *owner, Fault *fault) {
+    for (int64_t from = 0;;) {
+        size_t size = ask->request.size;
+        if (from) write_int(&ask->request, key, from);
+        const Json *page = ask_send(ask, fault);
+        buf_truncate(&ask->request, size);
+        if (!page) return false;
+        int64_t next = json_count(page, "next");
+        bool last = !next || next == from;
+        if (!take(owner, page, !from, last) || last) return true;
+        from = next;
+    }
 }
+
+ErrorCode ask_error(const Ask *ask) {
+    return json_is(ask->reply, "type", "error") ? error_find(json_text(ask->reply, "code"))
+                                                : ERROR_NONE;
+}
+
+const Json *ask_welcome(const Ask *ask) { return ask->welcome; }
 
 void ask_close(Ask *ask) {
     if (!ask) return;
     if (ask->link) link_close(ask->link);
     while (uv_run(&ask->loop, UV_RUN_DEFAULT)) continue;
     CHECK(!uv_loop_close(&ask->loop));
-    LIST_EACH(queued, &ask->queue, Queued, link) {
-        push_free(&queued->push);
-        free(queued);
-    }
+    json_free(ask->welcome);
+    json_free(ask->reply);
+    buf_free(&ask->request);
     free(ask);
 }

@@ -1,21 +1,48 @@
 /* Blocking requests, for commands that ask a server something and end. An Ask has a loop of its
- * own, and fails when its connection does, since a request may not be safe to repeat. */
+ * own, and drops pushes. A request fails when its connection does, since it may not be safe to
+ * repeat; the next one connects again.
+ *
+ *     write_int(ask_begin(ask, "record"), "match", 17);
+ *     const Json *record = ask_send(ask, &fault);
+ */
 #pragma once
 
 #include "client/link/link.h"
+#include "proto/errors.h"
+#include "proto/writer.h"
 
 typedef struct Ask Ask;
 
-/* Connects and waits for `welcome`; NULL on failure. */
+/* Connects and waits for `welcome`; NULL on failure. The config's text is borrowed. */
 Ask *ask_open(const LinkConfig *config, Fault *fault);
 
-/* Sends one message, as proto/writer.h makes it and without an id, and waits for its reply. Pushes
- * that come before the reply are dropped. An `error` reply is a failure with its message as the
- * fault, and reply->error.code tells which. Call push_free whatever the result. */
-bool ask_request(Ask *ask, const Buf *request, Push *reply, Fault *fault);
+/* The same, to read only, without disturbing a client that plays. It looks on as `config->name` if
+ * that name's token is at hand, since a player's private games are shown to nobody else; otherwise
+ * as the latest player here, or as a stranger. `config->admin` is sent only if the server turns all
+ * of those away. */
+Ask *ask_look_on(const LinkConfig *config, Fault *fault);
 
-/* The same for a reply that must be of one type. It ends the message, and frees it. */
-bool ask_for(Ask *ask, Buf *request, PushType type, Push *reply, Fault *fault);
+/* Starts a request, to which the caller may add any field but `id`. */
+Buf *ask_begin(Ask *ask, const char *type);
+
+/* Sends the request and waits for its reply, which has no `id` and lasts until the next is sent.
+ * NULL if the link failed or the reply is an `error`, whose message is then the fault. The request
+ * stays, and may be sent again. */
+const Json *ask_send(Ask *ask, Fault *fault);
+/* The same for a request that is safe to repeat: it waits out a lost link or a restart for up to
+ * ten minutes, and says so once on standard error. */
+const Json *ask_send_patiently(Ask *ask, Fault *fault);
+
+/* Sends the request for one page after another, giving each reply's `next` as the field `key`
+ * ("after" or "before") of the following one. `take` may add fields to the request, for the pages
+ * still to come, and returns whether it wants them. */
+typedef bool AskTakePage(void *owner, const Json *page, bool first, bool last);
+bool ask_pages(Ask *ask, const char *key, AskTakePage *take, void *owner, Fault *fault);
+
+/* The code of the `error` that refused the latest request, or ERROR_NONE. */
+ErrorCode ask_error(const Ask *ask);
+/* The latest `welcome`. Its `reads_as` is the player that an onlooker was let in as. */
+const Json *ask_welcome(const Ask *ask);
 
 /* Accepts NULL. */
 void ask_close(Ask *ask);

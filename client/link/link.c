@@ -5,6 +5,8 @@
 #include "common/base/rng.h"
 #include "common/base/text.h"
 #include "common/net/stream.h"
+#include "proto/errors.h"
+#include "proto/framer.h"
 #include "proto/writer.h"
 
 enum {
@@ -27,6 +29,8 @@ struct Link {
     Phase phase;
     Identity identity;
     bool was_up;
+    bool nameless;  /* its name was taken, so hello leaves the choice to the server */
+    int64_t cursor; /* of the latest result that has arrived */
     uint64_t down_since_ms, retry_ms;
     Fault parting_words; /* the server's reason for closing this connection */
     char server[ADDRESS_TEXT_SIZE];
@@ -93,77 +97,101 @@ static void say_hello(Link *link) {
     Buf hello = {0};
     write_message(&hello, "hello");
     write_int(&hello, "protocol", PROTOCOL_VERSION);
-    if (*name || config->name) write_text(&hello, "name", name);
+    if ((*name || config->name) && !link->nameless) write_text(&hello, "name", name);
     if (onlooker && *token) write_bool(&hello, "onlooker", true);
     if (*token) write_text(&hello, "token", token);
     if (config->admin) write_text(&hello, "admin", config->admin);
+    const char *device = config->device ? config->device : link->identity.device;
+    if (*device) write_text(&hello, "device", device);
+    if (config->scenes) write_bool(&hello, "scenes", true);
+    if (link->was_up && !onlooker) write_int(&hello, "since", link->cursor);
     write_message_end(&hello);
     stream_write(link->stream, hello.data, hello.size);
     buf_free(&hello);
     enter(link, GREETING, config->quiet_ms * 2 < GREETING_MS ? config->quiet_ms * 2 : GREETING_MS);
 }
 
-static void take_refusal(Link *link, const PushError *error) {
-    bool taken = error->code == ERROR_NAME_TAKEN;
-    if (error->code == ERROR_SERVER_FULL || error->code == ERROR_HELLO_TIMEOUT) {
-        lose(link, error->message);
-    } else if (taken && !link->was_up && !link->config.name && *link->identity.name) {
-        /* Someone else has the saved guest's name now, and nobody asked for that one. */
-        identity_release(&link->identity);
-        link->identity.name[0] = link->identity.token[0] = '\0';
+static void take_name_refusal(Link *link, const char *message) {
+    const LinkConfig *config = &link->config;
+    if (!config->name && *link->identity.name && !link->nameless) {
+        /* Somebody else has this guest's name now. Nobody asked for that one, so any will do. */
+        link->nameless = true;
+        if (config->identity == IDENTITY_ONLOOKER) link->identity.token[0] = '\0';
         say_hello(link);
-    } else if (error->code == ERROR_MEMBERS_ONLY) {
-        fail(link,
-             "%s admits only its roster: give the --name and --token that you got from the host",
-             link->server);
-    } else if (taken && link->config.identity == IDENTITY_ONLOOKER) {
-        fail(link, "the token is not that of %s: give the right one with --token",
-             link->config.name ? link->config.name : link->identity.name);
-    } else if (taken && link->identity.busy && !link->config.token) {
+    } else if (!config->name) {
+        fail(link, "%s", message);
+    } else if (config->identity == IDENTITY_ONLOOKER) {
+        fail(link, "the token is not that of %s: give the right one with --token", config->name);
+    } else if (link->identity.busy && !config->token) {
         fail(link, "another client of yours is using the name %s: end it, or choose another name",
-             link->config.name);
-    } else if (taken && !link->was_up && link->config.name) {
-        fail(link, "the name %s is taken: choose another --name, or give %s --token",
-             link->config.name, link->config.token ? "its right" : "its");
+             config->name);
     } else {
-        fail(link, "%s", error->message);
+        if (!config->token) identity_lose_name(&link->identity);
+        fail(link, "the name %s is taken: choose another --name, or give %s --token", config->name,
+             config->token ? "its right" : "its");
     }
 }
 
-static void take_welcome(Link *link, const PushWelcome *welcome) {
+static void take_refusal(Link *link, ErrorCode code, const char *message) {
+    if (code == ERROR_SERVER_FULL || code == ERROR_HELLO_TIMEOUT || code == ERROR_NOT_SAVED)
+        lose(link, message);
+    else if (code == ERROR_NAME_TAKEN)
+        take_name_refusal(link, message);
+    else if (code == ERROR_MEMBERS_ONLY)
+        fail(link,
+             "%s admits only its roster: give the --name and --token that you got from the host",
+             link->server);
+    else
+        fail(link, "%s", message);
+}
+
+static void take_welcome(Link *link, const Json *welcome) {
+    /* The missed results are still to come, so a cursor that we have stays until they do. Only a
+     * server that has lost its data starts from a lower one. */
+    int64_t cursor = json_count(welcome, "cursor");
+    if (!link->was_up || cursor < link->cursor) link->cursor = cursor;
     link->was_up = true;
+    link->nameless = link->nameless && link->config.identity == IDENTITY_ONLOOKER;
     enter(link, UP, link->config.quiet_ms);
     Fault cause, warning = {""};
-    if (!identity_save(&link->identity, welcome->name, welcome->token, &cause))
+    if (!identity_save(&link->identity, json_text(welcome, "name"), json_text(welcome, "token"),
+                       &cause))
         fault_format(&warning, "the token was not saved, so a restart will not resume: %s",
                      cause.text);
     link->events.on_status(link->events.owner, LINK_UP, warning.text);
 }
 
-static void take_push(Link *link, const Push *push) {
+static void take_message(Link *link, const Json *message) {
+    bool is_error = json_is(message, "type", "error");
+    ErrorCode code = is_error ? error_find(json_text(message, "code")) : ERROR_NONE;
+    const char *words = json_text(message, "message");
     if (link->phase == GREETING) {
-        if (push->type == PUSH_ERROR) take_refusal(link, &push->error);
-        if (push->type == PUSH_WELCOME) take_welcome(link, &push->welcome);
-    } else if (push->type == PUSH_ERROR && error_closes(push->error.code)) {
-        fault_format(&link->parting_words, "%s", push->error.message);
-        if (push->error.code == ERROR_REPLACED || push->error.code == ERROR_KICKED)
-            fail(link, "%s", push->error.message);
+        if (is_error) take_refusal(link, code, words);
+        if (json_is(message, "type", "welcome")) take_welcome(link, message);
+    } else if (error_closes(code)) {
+        fault_format(&link->parting_words, "%s", words);
+        if (code == ERROR_REPLACED || code == ERROR_KICKED) fail(link, "%s", words);
+    } else if (json_is(message, "type", "state") && json_count(message, "cursor") > link->cursor) {
+        link->cursor = json_count(message, "cursor");
     }
-    bool own_pong = push->type == PUSH_PONG && !push->id;
-    if (link_is_up(link) && !own_pong) link->events.on_push(link->events.owner, push);
+    bool own_pong = json_is(message, "type", "pong") && !json_at(message, "id");
+    if (link_is_up(link) && !own_pong) link->events.on_message(link->events.owner, message);
 }
 
 static void take_line(Link *link, Span line) {
-    Push push;
+    JsonScratch scratch;
     Fault ignored;
-    if (push_decode(line, &push, &ignored)) {
-        take_push(link, &push);
-        push_free(&push);
+    const Json *message = json_scan(line, &scratch);
+    Json *parsed = NULL;
+    if (!message) message = parsed = json_parse(line, &ignored);
+    if (*json_text(message, "type")) {
+        take_message(link, message);
     } else if (link->phase == GREETING) {
         bool web = line.size > 5 && !memcmp(line.data, "HTTP/", 5);
         lose(link, web ? "a web server or proxy answered; ask the host for the game's own port"
                        : "what answered is not a Tic-Tac-Two server");
     }
+    json_free(parsed);
 }
 
 static void on_opened(void *owner) { say_hello(owner); }

@@ -1,16 +1,17 @@
 /* A player's lasting link to a server, on the caller's libuv loop. It says hello, keeps the token,
  * pings a quiet server, and reconnects with back-off when the connection is lost or goes silent.
  *
- * Every connection starts with LINK_UP and then the `welcome` push. Nothing is sent again for the
- * caller: on `welcome`, repeat any seek or watch, and answer the turns that follow. The callbacks
- * come only from the loop, and may call link_send and link_close. */
+ * Every connection starts with LINK_UP and then the `welcome` message. The link keeps the cursor of
+ * results, so the final `state` of any game that ended during an outage follows. Nothing is sent
+ * again for the caller: on `welcome`, repeat any seek or watch, and answer the turns that follow.
+ * The callbacks come only from the loop, and may call link_send and link_close. */
 #pragma once
 
 #include <uv.h>
 
 #include "client/link/address.h"
 #include "client/link/identity.h"
-#include "proto/push.h"
+#include "proto/json.h"
 
 enum { LINK_QUIET_MS = 5000 };
 
@@ -29,6 +30,8 @@ typedef struct {
     const char *token; /* NULL: the saved one */
     const char *admin;
     IdentityUse identity;
+    const char *device; /* NULL: one of its own for IDENTITY_PERSON, and otherwise the default */
+    bool scenes;        /* ask for a `scene` in every `state` */
     int64_t quiet_ms;   /* silence before a ping, and again before giving up on the connection;
                            0 is LINK_QUIET_MS */
     int64_t give_up_ms; /* how long an outage may last; 0 is for ever */
@@ -36,7 +39,8 @@ typedef struct {
 
 typedef struct {
     void *owner;
-    void (*on_push)(void *owner, const Push *push); /* the push is freed afterwards */
+    /* An object with a `type`, whose text is printable. It lasts for the call. */
+    void (*on_message)(void *owner, const Json *message);
     void (*on_status)(void *owner, LinkStatus status, const char *detail);
 } LinkEvents;
 
