@@ -3,7 +3,6 @@
 
 #include "client/cli/options.h"
 #include "client/link/ask.h"
-#include "proto/writer.h"
 
 static int run(const CommandLine *line) {
     LinkConfig link = {.identity = IDENTITY_PERSON};
@@ -17,16 +16,14 @@ static int run(const CommandLine *line) {
     Fault fault;
     Ask *ask = ask_open(&link, &fault);
     if (!ask) return command_failed("%s", fault.text);
-    Buf request = {0};
-    write_message(&request, "register");
-    Push reply;
-    bool done = ask_for(ask, &request, PUSH_REGISTERED, &reply, &fault);
-    ask_close(ask);
-    if (done)
+    ask_begin(ask, "register");
+    const Json *reply = ask_send(ask, &fault);
+    if (reply)
         printf("The name %s is yours on this server. Its token is %s\n"
                "Keep it secret. On another machine, give it once with --name and --token.\n",
-               reply.welcome.name, reply.welcome.token);
-    push_free(&reply);
+               json_text(reply, "name"), json_text(reply, "token"));
+    bool done = reply != NULL;
+    ask_close(ask);
     return done ? EXIT_DONE : command_failed("%s", fault.text);
 }
 

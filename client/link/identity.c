@@ -188,7 +188,10 @@ bool identity_save(Identity *identity, const char *name, const char *token, Faul
 
 static void let_go(Identity *identity, State state) {
     if (identity->file < 0) return;
-    if (identity->use != IDENTITY_ONLOOKER) write_saved(identity, state);
+    Saved saved;
+    /* A name that was lost stays so, until identity_save gives another. */
+    if (identity->use != IDENTITY_ONLOOKER && read_saved(identity->file, &saved) && saved.state != TAKEN)
+        write_saved(identity, state);
     close(identity->file);
     identity->file = -1;
 }

@@ -1,9 +1,7 @@
-/* A SERVER argument means the same once formatted, and a saved identity's name is printable. */
+/* A SERVER argument means the same once formatted. */
 #include <stdlib.h>
 
 #include "client/link/address.h"
-#include "client/link/saved.h"
-#include "common/base/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -17,8 +15,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         CHECK(!strcmp(again.at.host, address.at.host) && again.at.port == address.at.port &&
               again.tls == address.tls);
     }
-    Saved saved;
-    if (saved_read(text, &saved)) CHECK(text_printable_length(saved.name) > 0);
     free(text);
     return 0;
 }

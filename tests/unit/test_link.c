@@ -109,22 +109,33 @@ static void a_token_is_private_and_comes_back_for_its_name_and_server(void **sta
     buf_free(&pattern);
 }
 
-TEST(an_identity_in_use_is_not_given_out) {
+TEST(a_person_in_use_is_given_out_only_by_name_and_as_another_device) {
     Identity ann = make(IDENTITY_PERSON, "ann", "a");
-    expect_token("localhost", NULL, "");
     Identity again = take(IDENTITY_PERSON, "localhost", "ann");
-    assert_true(again.busy && !*again.token);
-    identity_release(&again);
+    assert_string_equal(again.token, "a");
+    assert_string_not_equal(again.device, ann.device);
     identity_release(&ann);
+    expect_token("localhost", NULL, "");
+    identity_release(&again);
     expect_token("localhost", NULL, "a");
 }
 
-TEST(a_killed_client_gets_its_own_back) {
+TEST(a_killed_client_gets_its_own_player_and_device_back) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
     pid_t child = fork();
-    if (!child) _exit(make(IDENTITY_PERSON, "killed", "k").file < 0);
+    if (!child) {
+        Identity killed = make(IDENTITY_PERSON, "killed", "k");
+        _exit(write(ends[1], killed.device, sizeof killed.device) < 0);
+    }
     assert_int_equal(waitpid(child, NULL, 0), child);
+    char device[IDENTITY_DEVICE_SIZE];
+    assert_int_equal(read(ends[0], device, sizeof device), sizeof device);
     make_and_release(IDENTITY_PERSON, "later", "l");
-    expect_token("localhost", NULL, "k");
+    Identity back = take(IDENTITY_PERSON, "localhost", NULL);
+    assert_string_equal(back.token, "k");
+    assert_string_equal(back.device, device);
+    identity_release(&back);
 }
 
 TEST(a_bot_is_taken_up_only_by_name) {
@@ -132,6 +143,32 @@ TEST(a_bot_is_taken_up_only_by_name) {
     expect_token("localhost", NULL, "");
     expect_token("localhost", "bot", "b");
     expect_token("localhost", NULL, "");
+}
+
+TEST(a_bot_has_the_default_device_and_shares_its_name_with_people_but_not_with_bots) {
+    Identity person = make(IDENTITY_PERSON, "ann", "a");
+    Identity bot = take(IDENTITY_BOT, "localhost", "ann");
+    Identity second = take(IDENTITY_BOT, "localhost", "ann");
+    assert_string_equal(bot.token, "a");
+    assert_string_equal(bot.device, "");
+    assert_true(second.busy && !*second.token);
+    expect_token("localhost", "ann", "a");
+    identity_release(&second);
+    identity_release(&bot);
+    identity_release(&person);
+}
+
+TEST(the_next_new_name_inherits_the_token_of_one_that_was_taken) {
+    Identity ann = make(IDENTITY_PERSON, "ann", "a");
+    identity_lose_name(&ann);
+    Identity bot = take(IDENTITY_BOT, "localhost", "robot");
+    assert_string_equal(bot.token, "");
+    identity_release(&bot);
+    expect_token("localhost", "mistyped", "a");
+    make_and_release(IDENTITY_PERSON, "annie", "a");
+    expect_token("localhost", "annie", "a");
+    expect_token("localhost", "ann", "");
+    expect_token("localhost", "bob", "");
 }
 
 TEST(a_state_folder_that_cannot_be_made_is_reported) {
@@ -149,6 +186,7 @@ TEST(a_state_folder_that_cannot_be_made_is_reported) {
 RUN_TESTS(cmocka_unit_test(addresses_are_read_as_typed_or_pasted),
           cmocka_unit_test(bad_addresses_are_refused_with_the_cause),
           AT_HOME(a_token_is_private_and_comes_back_for_its_name_and_server),
-          AT_HOME(an_identity_in_use_is_not_given_out), AT_HOME(a_killed_client_gets_its_own_back),
+          AT_HOME(a_person_in_use_is_given_out_only_by_name_and_as_another_device), AT_HOME(a_killed_client_gets_its_own_player_and_device_back),
+AT_HOME(a_bot_has_the_default_device_and_shares_its_name_with_people_but_not_with_bots),AT_HOME(the_next_new_name_inherits_the_token_of_one_that_was_taken),
           AT_HOME(a_bot_is_taken_up_only_by_name),
           AT_HOME(a_state_folder_that_cannot_be_made_is_reported))
