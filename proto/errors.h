@@ -36,6 +36,7 @@
     X(UNSUPPORTED_PROTOCOL, "unsupported_protocol", true)                                          \
     X(HELLO_TIMEOUT, "hello_timeout", true)                                                        \
     X(TLS_REQUIRED, "tls_required", true)                                                          \
+    X(NOT_SAVED, "not_saved", true)                                                                \
     X(KICKED, "kicked", true)
 
 #define ERROR_ENUM(name, code, closes) ERROR_##name,

@@ -19,7 +19,6 @@ enum {
     LIMIT_HTTP_HEAD_BYTES = 8 * 1024,
     LIMIT_OUTPUT_BYTES = 4 * 1024 * 1024,       /* queued for a slow reader */
     LIMIT_ALL_OUTPUT_BYTES = 256 * 1024 * 1024, /* for all slow readers together */
-    LIMIT_ECHO_MS = 500, /* that a saturated server may keep back a mover's own pushes */
     LIMIT_ERRORS_IN_A_ROW = 100,
     LIMIT_TOKEN_GUESSES = 10,          /* a connection */
     LIMIT_CODE_GUESSES = 100,          /* a connection, a minute */
@@ -29,6 +28,8 @@ enum {
 
     /* Names */
     LIMIT_NAME_CHARACTERS = 32,
+    LIMIT_DEVICE_CHARACTERS = 32,
+    LIMIT_PLAYER_CONNECTIONS = 64,
     LIMIT_REGISTRATIONS = 100000,
     LIMIT_ADDRESS_REGISTRATIONS = 1000, /* an address, an hour */
 
@@ -42,13 +43,16 @@ enum {
     LIMIT_CLOCK_MS = 24 * 60 * 60 * 1000,
     LIMIT_REJECTIONS_SHOWN = 10, /* to the opponent, a ply */
     LIMIT_REJECTIONS_KEPT = 100, /* in the record, a seat, a game */
-    LIMIT_MISSED_RESULT_MS = 10 * 60 * 1000,
+    LIMIT_MISSED_RESULTS = 2000,
+    LIMIT_MISSED_RESULT_MS = 10 * 60 * 1000, /* for a client that gives no cursor */
+    LIMIT_WHOLE_RESUME_BYTES = 1024 * 1024,  /* past it, a resume's states are plain */
     DEFAULT_GRACE_MS = 60 * 1000,
 
     /* Chat */
     LIMIT_CHAT_CHARACTERS = 200,
     LIMIT_CHAT_LINES = 5, /* a player, in LIMIT_CHAT_WINDOW_MS */
     LIMIT_CHAT_WINDOW_MS = 5000,
+    LIMIT_CHAT_KEPT = 20, /* lines, a room */
 
     /* Tournaments */
     LIMIT_ROSTER_NAMES = 2000,
@@ -63,6 +67,7 @@ enum {
 
     /* Buffer sizes that follow, with the NUL */
     NAME_SIZE = 4 * LIMIT_NAME_CHARACTERS + 1,
+    DEVICE_SIZE = 4 * LIMIT_DEVICE_CHARACTERS + 1,
     CODE_SIZE = LIMIT_CODE_CHARACTERS + 1,
     TOKEN_SIZE = 32 + 1,
 };

@@ -1,4 +1,4 @@
-folder_library(common_rules Threads::Threads m)
+folder_library(common_games Threads::Threads m)
 
 # Nothing here reads input, and the fuzzers' tracing would make a solve take many minutes.
 if(TICTACTWO_FUZZ)

@@ -2,53 +2,41 @@
 
 #include "common/base/text.h"
 
-const Game *const game_list[GAME_COUNT] = {&game_tictactwo, &game_tictactoe};
-
-int game_index(const Game *game) {
-    int index = 0;
-    while (index < GAME_COUNT - 1 && game_list[index] != game) index++;
-    return index;
-}
-
-const Game *game_find(const char *name) {
-    for (int i = 0; i < GAME_COUNT; i++)
-        if (text_same(name, game_list[i]->name) || text_same(name, game_list[i]->title))
-            return game_list[i];
-    return NULL;
+bool game_read_position(const Game *game, const char *text, Position *position, Fault *fault) {
+    *position = (Position){0};
+    return game->read_position(text, position, fault);
 }
 
 bool game_read_start(const Game *game, const char *text, Position *position, Fault *fault) {
-    if (!game->read_position(text, position, fault)) return false;
-    if (position->outcome == OUTCOME_BOARD_FULL) return FAIL(fault, "the board is already full");
-    if (position->outcome)
-        return FAIL(fault, "the position is already won: seat %d has three in a row",
-                    position->outcome);
-    return true;
+    if (!game_read_position(game, text, position, fault)) return false;
+    const Ending *ending = game_ending(game, position->result.reason);
+    if (!ending) return true;
+    if (!position->result.winner)
+        return FAIL(fault, "the position is already drawn: %s", ending->phrase);
+    return FAIL(fault, "the position is already won: seat %d has %s", position->result.winner,
+                ending->phrase);
 }
 
-static const struct {
-    const char *code, *message;
-} refusals[REFUSAL_COUNT] = {
-    [REFUSAL_NONE] = {"", ""},
-    [REFUSAL_BAD_MOVE] = {"bad_move", NULL},
-    [REFUSAL_NOT_YOUR_PIECE] = {"not_your_piece",
-                                "That is not your piece: player 1 has A-D and player 2 has a-d."},
-    [REFUSAL_TOO_EARLY] = {"too_early", "Too early: no piece or grid moves until both players have "
-                                        "placed two pieces."},
-    [REFUSAL_OUTSIDE_GRID] = {"outside_grid", "That piece is outside the grid, so it cannot move."},
-    [REFUSAL_OCCUPIED] = {"occupied", "That square is occupied: choose an empty one."},
-    [REFUSAL_OFF_BOARD] = {"off_board", "The grid cannot slide off the board."},
-    [REFUSAL_SLIDE_BACK] = {"slide_back",
-                            "The grid cannot slide straight back to where it just was."},
-    [REFUSAL_NOT_PLAYING] = {"not_playing", "No game is being played in this room now."},
-    [REFUSAL_STALE_PLY] = {"stale_ply",
-                           "That move is for another ply or match: answer the latest turn."},
-    [REFUSAL_NOT_YOUR_TURN] = {"not_your_turn",
-                               "It is not your turn: wait for your opponent's move."},
-};
+Position game_start(const Game *game) {
+    Position position;
+    Fault fault;
+    CHECK(game_read_start(game, game->start, &position, &fault));
+    return position;
+}
 
-const char *refusal_code(Refusal refusal) { return refusals[refusal].code; }
+const Ending *game_ending(const Game *game, Reason reason) {
+    return reason >= REASON_OF_GAME ? &game->endings[reason - REASON_OF_GAME] : NULL;
+}
 
-const char *refusal_message(const Game *game, Refusal refusal) {
-    return refusal == REFUSAL_BAD_MOVE ? game->move_help : refusals[refusal].message;
+const char *reason_code(const Game *game, Reason reason) {
+    static const char *const codes[REASON_OF_GAME] = {"",         "move_limit", "agreed",
+                                                      "resigned", "timeout",    "abandoned",
+                                                      "absent",   "illegal",    "aborted"};
+    return reason < REASON_OF_GAME ? codes[reason] : game_ending(game, reason)->code;
+}
+
+Reason reason_find(const Game *game, const char *code) {
+    for (Reason reason = REASON_NONE + 1; reason_code(game, reason); reason++)
+        if (text_same(code, reason_code(game, reason))) return reason;
+    return REASON_NONE;
 }

@@ -1,103 +1,114 @@
-/* The interface that every game stands behind. Positions and moves are small values; the rules do
- * no I/O and allocate nothing. Seats are 1 and 2, and 0 is nobody. */
+/* The interface that every game stands behind; docs/adding-a-game.md walks through it. Positions
+ * and moves are small values, and the rules do no I/O and allocate nothing. Seats are 1 and 2, and
+ * 0 is nobody. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "common/base/fault.h"
+#include "common/rules/scene.h"
 
 enum {
-    GAME_COUNT = 2,
-    GAME_MAX_SIDE = 5,
-    GAME_MAX_MOVES = 40, /* legal moves in one position */
-    MOVE_TEXT_SIZE = 3,
-    POSITION_TEXT_SIZE = 36,
+    GAME_MAX_MOVES = 256,  /* legal moves in one position */
+    GAME_MAX_PLIES = 1000, /* in one game, whatever its limit */
+    POSITION_BYTES = 61,   /* enough for two bits a cell on the largest board */
+    POSITION_TEXT_SIZE = 256,
+    MOVE_TEXT_SIZE = 8,
 };
 
-/* Meaningful only to the game that made it, but in any of its positions. Never 0. */
-typedef uint8_t Move;
+/* Why a game ended. Only the codes are stored or sent, never these numbers. */
+typedef enum {
+    REASON_NONE, /* it goes on */
+    REASON_MOVE_LIMIT,
+    REASON_AGREED,
+    REASON_RESIGNED,
+    REASON_TIMEOUT,
+    REASON_ABANDONED,
+    REASON_ABSENT,  /* never came to a tournament game */
+    REASON_ILLEGAL, /* too many refused moves in one turn */
+    REASON_ABORTED, /* stopped by the host: counts for nobody */
+    REASON_OF_GAME, /* the first of the game's own `endings`; the others follow */
+} Reason;
 
-/* Cells count from the board's top left, row by row. */
 typedef struct {
-    uint32_t cells[2]; /* for each seat, a bit for each cell that it holds */
-    uint8_t pieces[8]; /* Tic-Tac-Two: the cell of A-D and a-d, plus 1; 0 is in hand */
-    uint8_t grid;      /* Tic-Tac-Two: the grid's place, 1-9 */
-    uint8_t barred;    /* Tic-Tac-Two: the slide that is not allowed now, or 0 */
-    uint8_t seat;      /* whose move it is */
-    uint8_t outcome;   /* an Outcome */
+    uint8_t winner; /* 0 for none */
+    uint8_t reason; /* a Reason */
+} Result;
+
+/* Equal positions have equal bytes, so they can be compared and hashed as memory. */
+typedef struct {
+    _Alignas(8) uint8_t bytes[POSITION_BYTES]; /* the game's own: see POSITION_STRUCT */
+    uint8_t seat;                              /* to move, which may be the one that just moved */
+    Result result;                             /* by the game's rules alone */
 } Position;
 
-/* A win has the value of the winner's seat. */
-typedef enum { OUTCOME_OPEN, OUTCOME_SEAT_1, OUTCOME_SEAT_2, OUTCOME_BOARD_FULL } Outcome;
+/* Declares a struct that a game lays over a position's bytes. */
+#define POSITION_STRUCT struct __attribute__((may_alias))
 
-/* Why a move is refused. The last three are about the match and come from the server. The numbers
- * are stored: add at the end only. */
-typedef enum {
-    REFUSAL_NONE,
-    REFUSAL_BAD_MOVE,
-    REFUSAL_NOT_YOUR_PIECE,
-    REFUSAL_TOO_EARLY,
-    REFUSAL_OUTSIDE_GRID,
-    REFUSAL_OCCUPIED,
-    REFUSAL_OFF_BOARD,
-    REFUSAL_SLIDE_BACK,
-    REFUSAL_NOT_PLAYING,
-    REFUSAL_STALE_PLY,
-    REFUSAL_NOT_YOUR_TURN,
-    REFUSAL_COUNT
-} Refusal;
-
-/* A position laid out for drawing. */
-typedef struct {
-    char rows[GAME_MAX_SIDE][GAME_MAX_SIDE + 1]; /* '.' is an empty cell */
-    char hands[2][5];
-    uint8_t squares[9]; /* the cell that each digit, from 1, names in a move */
-    uint32_t line;      /* a bit for each cell of the winning lines */
-    bool may_slide;     /* shifts and slides have begun */
-} Picture;
+/* Meaningful only to the game that made it, but in any of its positions. Never 0. */
+typedef uint16_t Move;
 
 typedef struct {
-    const char *name;  /* as in the protocol */
-    const char *title; /* as shown to people */
-    const char *move_help;
-    int side; /* cells along the board's edge */
-    bool has_grid;
-    int move_limit; /* the default */
-    Position start;
+    const char *code;   /* as in the protocol: "line" */
+    const char *phrase; /* follows "wins with" or "A draw:" */
+} Ending;
+
+/* One rule for a beginner, shown as a move being played. */
+typedef struct {
+    const char *title, *text;
+    const char *position, *move;
+} Lesson;
+
+typedef struct {
+    const char *name;      /* as in the protocol */
+    const char *title;     /* as shown to people */
+    const char *rules;     /* for someone who types moves: whole lines of at most 78 characters */
+    const Lesson *lessons; /* for someone who touches the board; ends with {0} */
+    const Ending *endings; /* ends with {0} */
+    const char *start;     /* as position text */
+    int move_limit;        /* the default; 0 for a game that always ends */
 
     /* Lists the legal moves and returns how many: none exactly when the game is over. */
     int (*legal)(const Position *position, Move moves[GAME_MAX_MOVES]);
-    /* Plays a legal move. */
+    /* Plays a legal move, and sets the position's seat and result. */
     void (*play)(Position *position, Move move);
 
-    /* Reads a move as typed and judges it for the seat to move. *move is set whenever the text
-     * names a move, legal or not, and is 0 otherwise. */
-    Refusal (*read_move)(const Position *position, const char *text, Move *move);
-    void (*write_move)(Move move, char text[MOVE_TEXT_SIZE]);
-
-    /* Accepts finished positions too; game_read_start does not. */
+    /* Reads a move as typed, and judges it for the seat to move. Returns NULL if it is legal, and
+     * otherwise a REFUSE. *move is set whenever the text names a move, legal or not, and is 0
+     * otherwise. */
+    const char *(*read_move)(const Position *position, const char *text, Move *move, Fault *why);
+    /* The writers return the end of the text, where they have put its NUL. Neither text may hold
+     * a quote, a backslash or anything but printable ASCII. */
+    char *(*write_move)(Move move, char text[MOVE_TEXT_SIZE]);
+    /* Fills a position that is all zeros. Accepts finished ones too. */
     bool (*read_position)(const char *text, Position *position, Fault *fault);
-    void (*write_position)(const Position *position, char text[POSITION_TEXT_SIZE]);
-    void (*picture)(const Position *position, Picture *picture);
+    char *(*write_position)(const Position *position, char text[POSITION_TEXT_SIZE]);
+
+    /* Begins with scene_begin. `last` is the move that led here, or 0. */
+    void (*scene)(const Position *position, Move last, Scene *scene);
 } Game;
 
-extern const Game game_tictactwo, game_tictactoe;
-
-/* Every game, the default first. */
-extern const Game *const game_list[GAME_COUNT];
-
-/* A game's place in game_list. */
-int game_index(const Game *game);
-
-/* By name or title, in any letter case; NULL if there is none. */
-const Game *game_find(const char *name);
-
-/* Reads a position from which a game can be played. */
-bool game_read_start(const Game *game, const char *text, Position *position, Fault *fault);
+/* For read_move: says in a sentence what was tried and which rule it breaks, and yields the code.
+ */
+#define REFUSE(why, code, ...) (fault_format(why, __VA_ARGS__), code)
+#define REFUSAL_BAD_MOVE "bad_move" /* the text names no move; every game has this one */
 
 static inline int seat_other(int seat) { return 3 - seat; }
 
-const char *refusal_code(Refusal refusal);
-/* One sentence that names the broken rule. */
-const char *refusal_message(const Game *game, Refusal refusal);
+Position game_start(const Game *game);
+bool game_read_position(const Game *game, const char *text, Position *position, Fault *fault);
+/* The same for a position from which a game can be played. */
+bool game_read_start(const Game *game, const char *text, Position *position, Fault *fault);
+
+/* NULL unless the reason is one of the game's own. */
+const Ending *game_ending(const Game *game, Reason reason);
+/* `game` may be NULL for a reason that is not its own. */
+const char *reason_code(const Game *game, Reason reason);
+/* REASON_NONE for an unknown code. */
+Reason reason_find(const Game *game, const char *code);
+
+/* A game with no winner is not always a draw: it may have been aborted, or forfeited by both. */
+static inline bool result_is_draw(Result result) {
+    return !result.winner && (result.reason >= REASON_OF_GAME ||
+                              result.reason == REASON_MOVE_LIMIT || result.reason == REASON_AGREED);
+}

@@ -16,17 +16,17 @@ bool notation_read_symbols(const char *text, char *symbols, int count) {
     return !*skip_blanks(text);
 }
 
-bool notation_read_position(const char *text, int side, char *cells, int count, char *fields,
-                            const char *field_names, Fault *fault) {
+bool notation_read_position(const char *text, int rows, int columns, char *cells, int count,
+                            char *fields, const char *field_names, Fault *fault) {
     text = skip_blanks(text);
-    for (int row = 0; row < side; row++) {
+    for (int row = 0; row < rows; row++) {
         size_t length = strcspn(text, "/ \t\r\n");
-        if (length != (size_t)side)
-            return FAIL(fault, "row %d has %zu cells, not %d", row + 1, length, side);
-        memcpy(cells + row * side, text, length);
+        if (length != (size_t)columns)
+            return FAIL(fault, "row %d has %zu cells, not %d", row + 1, length, columns);
+        memcpy(cells + row * columns, text, length);
         text += length;
-        if ((*text == '/') != (row < side - 1))
-            return FAIL(fault, "the board needs %d rows with / between them", side);
+        if ((*text == '/') != (row < rows - 1))
+            return FAIL(fault, "the board needs %d rows with / between them", rows);
         if (*text == '/') text++;
     }
     for (int i = 0; i < count; i++) {
@@ -36,18 +36,6 @@ bool notation_read_position(const char *text, int side, char *cells, int count, 
         text = field + 1;
     }
     return !*skip_blanks(text) || FAIL(fault, "after the board come only %s", field_names);
-}
-
-void notation_write_position(const Picture *picture, int side, const char *fields, char *text) {
-    for (int row = 0; row < side; row++) {
-        if (row) *text++ = '/';
-        text = mempcpy(text, picture->rows[row], (size_t)side);
-    }
-    for (; *fields; fields++) {
-        *text++ = ' ';
-        *text++ = *fields;
-    }
-    *text = '\0';
 }
 
 bool notation_read_seat(char field, Position *position, Fault *fault) {

@@ -10,39 +10,15 @@
  * No output can be taken while changes are uncommitted, so nobody sees what a crash could undo. */
 #pragma once
 
-#include "common/base/buf.h"
-#include "common/base/log.h"
-#include "common/rules/result.h"
-#include "proto/errors.h"
+#include "server/core/types.h"
 
-typedef struct Core Core;
-typedef struct Session Session; /* one client's connection */
-typedef struct Job Job;         /* thinking or copying, to be done off the loop */
-typedef struct Storage Storage; /* server/core/storage.h */
-typedef struct Host Host;       /* server/core/hooks.h */
-typedef struct Table Table;     /* the solved game, from common/ai */
-
-typedef struct {
-    int64_t ms;      /* for clocks: never goes back, and stands still while the server is frozen */
-    int64_t wall_ms; /* for records: since 1970 */
-} Now;
-
-typedef struct {
-    int64_t grace_ms;
-    bool members_only;
-    const char *admin_token; /* NULL refuses every admin request */
-    uint64_t seed;           /* for computer players and openings */
-    /* The source of tokens and room codes: rng_system_bytes, but for simulations. */
-    void (*random_bytes)(void *bytes, size_t size);
-    const Host *host;
-    Log log;
-} CoreConfig;
-
-/* Brings back what `storage` holds. The core borrows the storage and the config's pointers. */
+/* Brings back what `storage` holds, and fails only if that cannot be read. The core borrows the
+ * storage and the config's pointers. */
 Core *core_open(const CoreConfig *config, Storage *storage, Now now, Fault *fault);
 /* Frees the core and any sessions left, and stores nothing. Finish every taken job first. */
 void core_close(Core *core);
 
+/* Now.ms stands still while the server is frozen. */
 void core_set_time(Core *core, Now now);
 
 /* `owner` comes back with each output. `address` is the peer's, without a port, and is copied. */
@@ -53,9 +29,6 @@ void core_receive(Core *core, Session *session, const char *line, size_t size);
 void core_refuse(Core *core, Session *session, ErrorCode error, const char *message);
 /* Sends nothing, but keeps the error as the session's last, for the host to see. */
 void core_note_error(Session *session, const char *code, const char *message);
-/* Call this before core_disconnect when a connection broke (a reset, a time-out, the output cap)
- * and did not just end: results that it may have missed are then sent again on resuming. */
-void core_link_failed(Core *core, Session *session);
 /* Frees the session, with any output not yet taken. Call it once for every core_connect. */
 void core_disconnect(Core *core, Session *session);
 
@@ -69,44 +42,30 @@ size_t core_session_backlog(const Session *session);
 int64_t core_deadline(const Core *core);
 void core_expire(Core *core);
 
-/* Cheap when nothing changed. After a failure only core_finish_job, core_disconnect and core_close
- * may be called: the server must stop. */
+/* Cheap when nothing changed. After a failure the core is ahead of its storage, and only
+ * core_finish_job, core_disconnect and core_close may be called: roll back, and open another. */
 bool core_commit(Core *core, Fault *fault);
 
 typedef struct {
     void *owner;
-    Buf lines;        /* whole messages, each ending in a newline; the taker frees them */
+    Span lines;       /* whole messages, each ending in a newline; valid until the next take */
     ErrorCode closed; /* if set: send the lines, then close the connection */
-    /* The lines only tell a mover of its own move, to which it wanted no reply. The game waits for
-     * the opponent and not for them, so they may go out with the session's next output. */
-    bool is_echo;
-} Output;
+} CoreOutput;
 
 /* Takes all that waits for one session. Take every output before the next core_receive or
  * core_disconnect, which may make new uncommitted changes. */
-bool core_take_output(Core *core, Output *output);
+bool core_take_output(Core *core, CoreOutput *output);
 
-/* Hands out the oldest waiting job, or NULL. Take one only when a worker is free. job_run may be
- * called on any thread; core_finish_job then applies the answer and frees the job. */
+/* Hands out the oldest job that can run, or NULL. Take one only after the commit, and when a worker
+ * is free. Its `run` may be called on any thread; core_finish_job then applies the answer and frees
+ * it. */
 Job *core_take_job(Core *core);
-void job_run(Job *job);
 void core_finish_job(Core *core, Job *job);
 
-/* True once each time that the core comes to need the Tic-Tac-Two table. Load or build it off the
- * loop, report progress only while building, and end with core_table_ready or core_table_failed.
- * The core borrows the table until core_close. */
-bool core_take_table_request(Core *core);
-void core_table_progress(Core *core, int percent);
-void core_table_ready(Core *core, const Table *table);
-void core_table_failed(Core *core, const char *cause);
-
-typedef struct {
-    size_t sessions, players;
-    size_t rooms_waiting, rooms_playing, rooms_over;
-    /* Totals since the start */
-    uint64_t moves;
-    uint64_t refusals[REFUSAL_COUNT], errors[ERROR_COUNT], results[REASON_COUNT];
-    uint64_t commits; /* those that wrote something */
-} CoreStats;
+/* Gives a game once each time that the core comes to need its table, or else NULL. Load or build it
+ * off the loop, and report each change until it is ready or has failed. The core borrows the table
+ * until core_close. */
+const Game *core_take_table_request(Core *core);
+void core_table_changed(Core *core, const Game *game, const TableStatus *status);
 
 const CoreStats *core_stats(Core *core);

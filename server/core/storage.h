@@ -1,41 +1,69 @@
-/* What the core needs kept. Writes join one open transaction, which later reads see and `commit`
- * ends. No call reports a failure: the first is remembered and fails the commit, so nothing that
- * followed from it is ever sent. Callbacks must not use the storage. */
+/* What the server needs kept. How it is kept is the store's business.
+ *
+ * Writes join one open transaction, which `commit` ends. They report nothing: a failure is
+ * remembered and fails the commit, so nothing that followed from it is ever sent. A read that fails
+ * says why, and harms nothing else. */
 #pragma once
 
+#include <limits.h>
+
 #include "common/ai/level.h"
-#include "server/core/core.h"
-#include "server/core/record.h"
+#include "common/rules/match.h"
+#include "proto/limits.h"
+
+typedef enum { READ_FAILED, READ_MISSING, READ_FOUND } Read;
 
 enum { TOKEN_HASH_SIZE = 32 };
 
+/* All that is stored about a player refers to their account. Its name is only a label: once a guest
+ * has gone, another account may take the same one. */
 typedef struct {
-    int64_t id; /* random; a new holder of the name gets a new one */
+    int64_t id; /* random, and positive */
+    char name[NAME_SIZE];
     uint8_t token_hash[TOKEN_HASH_SIZE];
+    int64_t salt;   /* from which the roster derives the token, or 0 */
+    int64_t missed; /* the cursor of the first result that came while it was away, or 0 */
     bool registered;
     bool member; /* on the host's roster */
     bool played; /* a guest who never did is forgotten on leaving */
 } Account;
 
-/* What a room holds beside its present game. */
+/* A match and where it is played. One that is written is only borrowed. One that was read has been
+ * through match_replay, has its accounts' present names, and goes with stored_match_free. */
 typedef struct {
-    int score[3];      /* wins by seat, and draws */
-    int computer_seat; /* or 0 */
-    Level level;
-    bool offers[2]; /* by seat: of a draw while playing, of a rematch once over */
-} RoomNotes;
+    Match match;
+    char code[CODE_SIZE];
+    char
+        *devices[2]; /* that play the seats; NULL for a seat that is empty, left, or no account's */
+    int64_t cursor;  /* its place in the order in which games ended, from 1; 0 until it has */
+    /* Only while the room is open, like the match's offers and score */
+    Level level; /* of the computer, if it has a seat */
+    Buf chat;    /* the latest lines: a name and a text in turn, each with its NUL */
+} StoredMatch;
+
+void stored_match_free(StoredMatch *stored);
 
 typedef struct {
-    GameRecord game;
-    RoomNotes notes;
-    bool seated[2]; /* a player has the seat and has not left */
-} StoredRoom;
+    StoredMatch *items;
+    size_t count;
+} StoredMatches;
+
+/* Frees each, and the array. */
+void stored_matches_free(StoredMatches *list);
+
+/* What a server starts from. */
+typedef struct {
+    int64_t last_match, last_cursor;
+    int64_t registered;  /* accounts */
+    StoredMatches rooms; /* the open ones, by match number */
+    Buf idle_guests; /* the ids, as int64_t, of accounts that have neither registered nor played */
+} StoredServer;
 
 typedef struct {
-    const char *name;
+    int64_t account;
     const Game *game; /* NULL for all */
-    int64_t viewer;   /* the account whose private games are included */
-    int64_t before;   /* only earlier matches */
+    bool with_private;
+    int64_t before; /* only lower match numbers */
     int limit;
 } HistoryQuery;
 
@@ -43,48 +71,57 @@ typedef struct {
     int64_t wins, losses, draws;
 } Totals;
 
+/* The games that have ended, as far as they are committed. It is read off the loop, by one thread
+ * at a time. What a read gives is the caller's to free, and a failure gives nothing. */
+typedef struct Archive Archive;
+struct Archive {
+    Read (*find_match)(Archive *archive, int64_t number, StoredMatch *stored, Fault *fault);
+    /* Highest number first. The totals are of every such game, whatever `before` and `limit`. */
+    bool (*list_history)(Archive *archive, const HistoryQuery *query, StoredMatches *list,
+                         Totals *totals, Fault *fault);
+    /* The account's games with a cursor above `after` and at most `until`: the last `limit` of
+     * them, in order. */
+    bool (*list_results)(Archive *archive, int64_t account, int64_t after, int64_t until, int limit,
+                         StoredMatches *list, Fault *fault);
+};
+
+typedef struct Storage Storage;
 struct Storage {
-    bool (*commit)(Storage *storage, Fault *fault);
     /* Whether there is anything to commit, a failure included. */
     bool (*pending)(const Storage *storage);
+    bool (*commit)(Storage *storage, Fault *fault);
+    /* Forgets all since the last commit that succeeded, a failure included. */
+    void (*rollback)(Storage *storage);
 
-    /* Names match in any ASCII letter case; `spelling` gets the stored one. */
-    bool (*find_account)(Storage *storage, const char *name, Account *account,
-                         char spelling[NAME_SIZE]);
-    void (*save_account)(Storage *storage, const char *name, const Account *account);
-    void (*drop_account)(Storage *storage, const char *name);
-    /* Appends the names, each with its NUL, that have neither registered nor played. */
-    void (*list_idle_guests)(Storage *storage, Buf *names);
-    int64_t (*count_registered)(Storage *storage);
+    /* Writes nothing. The caller frees the rooms and the guests. */
+    bool (*load)(Storage *storage, StoredServer *server, Fault *fault);
 
-    int64_t (*last_match)(Storage *storage);
-    void (*save_last_match)(Storage *storage, int64_t match);
+    /* These reads see the open transaction. A name matches in any ASCII letter case, and finds the
+     * account that took it last. */
+    Read (*find_account)(Storage *storage, int64_t id, Account *account, Fault *fault);
+    Read (*find_name)(Storage *storage, const char *name, Account *account, Fault *fault);
+    Read (*find_token)(Storage *storage, const uint8_t hash[TOKEN_HASH_SIZE], Account *account,
+                       Fault *fault);
+    /* Appends each member's Account, in order of name. */
+    bool (*list_members)(Storage *storage, Buf *accounts, Fault *fault);
+    /* With `takes_name`, the account's name finds it from now on. A new account always does. */
+    void (*save_account)(Storage *storage, const Account *account, bool takes_name);
+    void (*drop_account)(Storage *storage, int64_t id);
 
-    /* Open rooms live in a journal. This gives them by match; the caller frees each game and the
-     * array. */
-    StoredRoom *(*load_rooms)(Storage *storage, size_t *count);
-    void (*save_room)(Storage *storage, const GameRecord *game, const RoomNotes *notes,
-                      const bool seated[2]);
-    /* Cheaper than saving the room again: adds its game's steps from byte `offset` on. */
-    void (*add_steps)(Storage *storage, const GameRecord *game, size_t offset);
-    void (*drop_room)(Storage *storage, const GameRecord *game);
-    /* Forgets what the journal held at the call before this one. Rooms last saved before then must
-     * be saved again in this transaction. */
-    void (*begin_epoch)(Storage *storage);
+    /* A match number is never given out again, whatever becomes of its room. */
+    void (*save_last_match)(Storage *storage, int64_t number);
+    /* Keeps an open room as it now is, under its match's number. */
+    void (*save_room)(Storage *storage, const StoredMatch *room);
+    /* Cheaper than saving a saved room again: its match has new steps from byte `offset` on. */
+    void (*add_steps)(Storage *storage, const Match *match, size_t offset);
+    void (*drop_room)(Storage *storage, int64_t number);
+    /* Keeps a game that has ended, for ever. Its cursor is the next in order. */
+    void (*archive_match)(Storage *storage, const StoredMatch *stored);
 
-    /* Keeps a game that has ended, for ever. */
-    void (*archive_game)(Storage *storage, const GameRecord *game);
-    /* Finds only games that have ended. The caller frees a game that was found. */
-    bool (*find_game)(Storage *storage, int64_t match, GameRecord *game);
-    /* Fills `matches`, newest first, and returns how many. */
-    int (*list_history)(Storage *storage, const HistoryQuery *query, int64_t *matches);
-    Totals (*count_history)(Storage *storage, const HistoryQuery *query);
+    /* Copies all that is committed to a new file, and gives its path. It may be called on any
+     * thread. */
+    bool (*back_up)(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], Fault *fault);
 
-    /* Results that an account may not have seen. They are forgotten once taken, or
-     * LIMIT_MISSED_RESULT_MS after the game. */
-    void (*add_missed)(Storage *storage, int64_t account, const GameRecord *game);
-    int (*take_missed)(Storage *storage, int64_t account, int64_t since, int64_t *matches,
-                       int limit);
-
+    Archive *archive;
     struct HostStorage *host; /* server/host/storage.h */
 };

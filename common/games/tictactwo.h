@@ -1,0 +1,16 @@
+/* How Tic-Tac-Two lays out a position, which its solver reads too. */
+#pragma once
+
+#include "common/rules/game.h"
+
+typedef POSITION_STRUCT {
+    uint32_t cells[2]; /* for each seat, a bit for each cell that it holds */
+    uint8_t pieces[8]; /* the cell of A-D and a-d, plus 1; 0 is in hand */
+    uint8_t grid;      /* the grid's place, 1-9 */
+    uint8_t barred;    /* the slide that is not allowed now, or 0 */
+}
+TictactwoBoard;
+
+static inline TictactwoBoard *tictactwo_board(const Position *position) {
+    return (TictactwoBoard *)position->bytes;
+}

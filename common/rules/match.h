@@ -1,0 +1,140 @@
+/* One game between two players: its terms, its steps, its clocks, its offers and its result. It
+ * serves the server's rooms, local play and self-play, and is also the record of a finished game.
+ *
+ * A Match does no I/O and reads no clock. It owns its names and steps: the holder calls match_free,
+ * which also accepts {0}. */
+#pragma once
+
+#include "common/base/buf.h"
+#include "common/rules/game.h"
+
+typedef struct {
+    int64_t ms;      /* for clocks: it never goes back */
+    int64_t wall_ms; /* for records: since 1970 */
+} Now;
+
+/* An initial time of 0 is no clock. */
+typedef struct {
+    int64_t initial_ms, increment_ms;
+} TimeControl;
+
+typedef struct {
+    const Game *game;
+    Position start;
+    TimeControl clock;
+    int move_limit;    /* 0 for none */
+    int refusal_limit; /* refused moves in one turn that forfeit the game; 0 for no limit */
+    bool is_private;
+    int64_t tournament; /* 0 for none */
+} Terms;
+
+/* The game's usual start and limit, and no clock. */
+Terms terms_usual(const Game *game);
+bool terms_have_usual_start(const Terms *terms);
+
+typedef struct {
+    char *name;      /* NULL while the seat is empty */
+    int64_t account; /* on a server; 0 for a player who is only a name */
+    bool computer;   /* is not on the clock, since it may have to wait for a worker or a table */
+} MatchPlayer;
+
+typedef enum { MATCH_WAITING, MATCH_PLAYING, MATCH_OVER } MatchStatus;
+
+typedef struct {
+    /* What is stored of it. match_replay derives the rest. */
+    int64_t number;
+    Terms terms;
+    MatchPlayer players[2];
+    Buf steps;
+    Result result;
+    int64_t started_at, ended_at; /* wall time; 0 until it happens */
+
+    /* What lasts only while its players stay together */
+    bool offers[2]; /* by seat: of a draw while playing, of a rematch once over */
+    int score[3];   /* in their series: the wins of each seat's player, and the draws */
+
+    Position position;
+    int ply;
+    Move last;           /* 0 before the first */
+    int64_t clock_ms[2]; /* as the turn began */
+    int64_t turn_began_ms;
+    int turn_refusals;
+    int refusals_kept[2];
+} Match;
+
+/* Makes a match that waits, with empty seats. */
+void match_init(Match *match, const Terms *terms);
+/* Copies the name. */
+void match_seat(Match *match, int seat, const char *name, int64_t account);
+Match match_copy(const Match *match);
+void match_free(Match *match);
+
+static inline MatchStatus match_status(const Match *match) {
+    return match->result.reason ? MATCH_OVER : match->started_at ? MATCH_PLAYING : MATCH_WAITING;
+}
+/* How many more plies can be played. */
+static inline int match_plies_left(const Match *match) {
+    return (match->terms.move_limit ? match->terms.move_limit : GAME_MAX_PLIES) - match->ply;
+}
+
+/* Playing. A caller with no use for time passes (Now){0}. */
+
+void match_start(Match *match, Now now);
+
+/* The refusals that come before the game's own. */
+#define REFUSAL_NOT_PLAYING "not_playing"
+#define REFUSAL_STALE_PLY "stale_ply"
+#define REFUSAL_NOT_YOUR_TURN "not_your_turn"
+
+/* Reads a seat's move as typed. Returns NULL if it can be played, and otherwise the refusal's code.
+ * `is_current` is false if the move was meant for another ply or match. *move is set as by the
+ * game's read_move. */
+const char *match_judge(const Match *match, int seat, const char *text, bool is_current, Move *move,
+                        Fault *why);
+/* Plays a legal move, which may end the match. */
+void match_play(Match *match, Move move, Now now);
+/* Notes a move that match_judge refused, which ends the match at the terms' refusal_limit. */
+void match_refuse(Match *match, int seat, const char *text, const char *refusal, Now now);
+void match_end(Match *match, Result result, Now now);
+
+/* Makes a finished match wait again as the next of the series, with the seats swapped. */
+void match_swap_seats(Match *match);
+
+/* The time that a seat has left. */
+int64_t match_clock(const Match *match, int seat, int64_t now_ms);
+/* When the mover runs out of time; INT64_MAX for never. */
+int64_t match_deadline(const Match *match);
+
+/* Looking back */
+
+enum {
+    STEP_TEXT_SIZE = 33,
+    MATCH_REFUSALS_KEPT = 100, /* for each seat; further ones are not made steps */
+};
+
+/* A move that was played, or refused. docs/storage.md has its form in `steps`. */
+typedef struct {
+    int seat;
+    int64_t at_ms;    /* wall time since the match started */
+    int64_t took_ms;  /* since the turn began */
+    int64_t clock_ms; /* what the seat then had left; 0 with no clock */
+    char text[STEP_TEXT_SIZE];
+    char refusal[STEP_TEXT_SIZE]; /* its code; "" for a move that was played */
+} Step;
+
+void step_add(Buf *steps, const Step *step);
+/* Reads from the front of *steps, which starts as match_steps(match). False at the end, and at
+ * damage, which leaves *steps not empty. */
+bool step_take(Span *steps, Step *step);
+static inline Span match_steps(const Match *match) {
+    return (Span){match->steps.data, match->steps.size};
+}
+
+/* Derives all that is not stored from what is, with the turn beginning at `now_ms`. False if the
+ * steps are damaged or break the rules. */
+bool match_replay(Match *match, int64_t now_ms);
+
+/* Writes the `ply` moves that were played. */
+void match_moves(const Match *match, Move moves[GAME_MAX_PLIES]);
+/* The position after the first `ply` moves. *last is the move that led there, or 0. */
+Position match_position_at(const Match *match, int ply, Move *last);

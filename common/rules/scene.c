@@ -1,0 +1,65 @@
+#include "common/rules/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/check.h"
+
+/* Touches only what is in use, since the server makes a scene for every move. */
+void scene_begin(Scene *scene, int rows, int columns, const SceneWords *words) {
+    CHECK(rows <= SCENE_MAX_SIDE && columns <= SCENE_MAX_SIDE);
+    memset(scene, 0, offsetof(Scene, frames));
+    scene->rows = rows;
+    scene->columns = columns;
+    scene->words = words;
+    memset(scene->cells, 0, rows * columns * sizeof(SceneCell));
+    for (int cell = 0; cell < rows * columns; cell++) scene->cells[cell].mark = '.';
+}
+
+void scene_add_frame(Scene *scene, FrameKind kind, int row, int column, int rows, int columns) {
+    CHECK(scene->frame_count < SCENE_MAX_FRAMES);
+    scene->frames[scene->frame_count++] = (SceneFrame){kind, row, column, rows, columns};
+}
+
+void scene_add_line(Scene *scene, int first, int last) {
+    if (first > last) SWAP(first, last);
+    int down = last / scene->columns - first / scene->columns;
+    int across = abs(last % scene->columns - first % scene->columns);
+    CHECK(first < last && (!down || !across || down == across));
+    int step = (last - first) / (down ? down : across);
+    for (int cell = first; cell <= last; cell += step) scene->cells[cell].winning = true;
+    /* Only a position that was typed can have more. */
+    if (scene->line_count < SCENE_MAX_LINES)
+        scene->lines[scene->line_count++] = (SceneLine){first, last, step};
+}
+
+static int find_cell(const Scene *scene, const char *key) {
+    int found = -1;
+    for (int cell = 0; *key && cell < scene->rows * scene->columns; cell++)
+        if (!strcmp(scene->cells[cell].key, key) && (found < 0 || !scene->cells[cell].seat))
+            found = cell;
+    return found;
+}
+
+/* Whether the move is that piece's key and then a cell's. */
+static bool spells(const Scene *scene, const char *move, const char *piece, Gesture *gesture) {
+    size_t length = strlen(piece);
+    if (strncmp(move, piece, length) != 0) return false;
+    memcpy(gesture->piece, piece, length + 1);
+    return (gesture->cell = find_cell(scene, move + length)) >= 0;
+}
+
+bool scene_find_gesture(const Scene *scene, const char *move, Gesture *gesture) {
+    *gesture = (Gesture){.from = -1, .cell = -1};
+    for (int i = 0; i < scene->button_count; i++)
+        if (!strcmp(scene->buttons[i].key, move)) return (gesture->button = &scene->buttons[i]);
+    if (spells(scene, move, "", gesture)) return true;
+    for (int i = 0; i < 2; i++)
+        for (const char *slot = scene->hands[i]; *slot; slot++)
+            if (*slot != '.' && spells(scene, move, (char[]){*slot, '\0'}, gesture)) return true;
+    for (gesture->from = 0; gesture->from < scene->rows * scene->columns; gesture->from++) {
+        const char *piece = scene->cells[gesture->from].piece;
+        if (*piece && spells(scene, move, piece, gesture)) return true;
+    }
+    return false;
+}

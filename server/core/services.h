@@ -1,0 +1,61 @@
+/* All that the host's side may ask of the core. It hears back through its HostSide. */
+#pragma once
+
+#include "server/core/types.h"
+
+const CoreConfig *core_config(const Core *core);
+Storage *core_storage(const Core *core);
+Now core_now(const Core *core);
+/* A table that is not there is asked for, and an EVENT_TABLE follows. NULL until it is ready, and
+ * then `failed` tells whether the last try to get it did. */
+const Table *core_table(Core *core, const Game *game, bool *failed);
+void core_submit(Core *core, Job *job);
+
+/* Answering a request */
+
+typedef struct {
+    Core *core;
+    Host *host;
+    int64_t account;
+    bool is_admin;
+    Buf *notes; /* the host's own, for as long as the session lasts */
+} Asker;
+
+Asker core_asker(Session *session);
+/* Write the reply's fields between these two. */
+Buf *core_reply(Session *session, const char *type);
+void core_reply_end(Session *session);
+/* A job's reply, when it is an error. A handler uses request_refuse. */
+void core_reply_error(Session *session, ErrorCode error, const char *message);
+/* Logs why a read failed, and refuses the request, or with none replies, with `failed`. */
+void core_read_failed(Session *session, Request *request, const Fault *fault);
+
+/* Players. The storage's accounts are always current, so read them there. */
+
+/* Whether a connection could be given a game. */
+bool core_is_present(const Core *core, int64_t account);
+/* Appends the Account of each registered player who is. */
+void core_list_present(const Core *core, Buf *accounts);
+/* Sends whole lines to the account's connections that can play. */
+void core_tell(Core *core, int64_t account, const Buf *lines);
+
+int64_t core_count_registered(const Core *core);
+/* Gives the name, which no registered player has, a new registered account with no token. Returns
+ * whether a guest was holding it, who is then turned out and whose games are aborted. */
+bool core_register(Core *core, const char *name, Account *account);
+/* Changes the token, if it is not NULL, and the salt and membership to those of `account`. */
+void core_update_account(Core *core, Account *account, const char *token);
+bool account_has_token(const Account *account, const char *token);
+/* Closes all of the account's connections. */
+void core_shut_out(Core *core, int64_t account, const char *why);
+
+/* Games */
+
+/* Starts a game between two players who are present, and returns its match number. */
+int64_t core_seat(Core *core, const Terms *terms, const int64_t accounts[2]);
+/* A match that is waiting or in play, or NULL. */
+const Match *core_find_match(const Core *core, int64_t number);
+/* These two take a match in play. The first brings its EVENT_GAME_ENDED before it returns. */
+void core_end_match(Core *core, int64_t number, Result result);
+/* Writes its entry in a list of rooms, as an element of an array in the session's reply. */
+void core_write_room(Session *session, int64_t number);

@@ -1,0 +1,17 @@
+#include "server/core/storage.h"
+
+#include <stdlib.h>
+
+void stored_match_free(StoredMatch *stored) {
+    match_free(&stored->match);
+    free(stored->devices[0]);
+    free(stored->devices[1]);
+    buf_free(&stored->chat);
+    *stored = (StoredMatch){0};
+}
+
+void stored_matches_free(StoredMatches *list) {
+    for (size_t i = 0; i < list->count; i++) stored_match_free(&list->items[i]);
+    free(list->items);
+    *list = (StoredMatches){0};
+}

@@ -1,0 +1,101 @@
+/* The plain types that the core shares with the program around it and with the host's side. */
+#pragma once
+
+#include "common/base/list.h"
+#include "common/base/log.h"
+#include "proto/request.h"
+#include "server/core/storage.h"
+
+typedef struct Core Core;
+typedef struct Session Session; /* one client's connection */
+
+/* A handler either replies (at once, or through a job), or calls request_refuse and changes
+ * nothing. */
+typedef void Handler(Session *session, Request *request);
+
+typedef enum { ANYONE, WELCOMED, PLAYERS /* not onlookers */, ADMINS } Audience;
+
+typedef struct {
+    const char *type;
+    Audience audience;
+    Handler *handle;
+} Command;
+
+/* Work that is done off the loop. It is the first member of a job's own struct, which comes from
+ * mem_alloc and holds copies of all that `run` reads. The core frees it. */
+typedef struct Job Job;
+struct Job {
+    void (*run)(Job *job);                /* on a worker thread */
+    void (*finish)(Core *core, Job *job); /* on the loop; not called if the job was forgotten */
+    void (*release)(Job *job);            /* optional: frees what the job holds, in every case */
+    Session *session; /* whose reply, and further requests, wait for this job; or NULL */
+    /* The game whose table `run` would like, or NULL. The job waits while that is loaded, but not
+     * while it is built. */
+    const Game *table_of;
+    bool reads_archive; /* such jobs run one at a time, so that they leave the other workers free */
+    bool forgotten;     /* set by whoever no longer wants the answer */
+
+    /* Set by the core for `run` */
+    const Table *table; /* NULL if there is none */
+    Storage *storage;   /* only its archive, and back_up, may be used there */
+    ListLink link;
+};
+
+/* What the host's side hears of. It may store what follows from an event, which is then committed
+ * with it, but leaves all calls that change the core for its `advance`. */
+typedef struct {
+    enum {
+        EVENT_GAME_ENDED,
+        EVENT_PRESENCE, /* a registered player came or went: ask core_is_present */
+        EVENT_TABLE,    /* a table is ready, or cannot be had: ask core_table */
+    } kind;
+    const Match *match; /* that ended */
+    bool registered;    /* both of that match's players are */
+    int64_t account;    /* that came or went */
+    const Game *game;   /* whose table it is */
+} Event;
+
+typedef struct Host Host; /* the host's own state */
+
+/* The host's side builds rosters, ratings and tournaments on the calls of services.h. */
+typedef struct {
+    const Command *commands;
+    size_t command_count;
+    /* After the rooms are back. NULL if what is stored cannot be read. */
+    Host *(*open)(Core *core, Fault *fault);
+    void (*close)(Host *host);
+    void (*hear)(Host *host, const Event *event);
+    /* When `advance` next has work, as a Now.ms; INT64_MAX for never. It is asked in every pass. */
+    int64_t (*deadline)(const Host *host);
+    /* Called once that time has come, after the pass's reads. */
+    void (*advance)(Host *host);
+} HostSide;
+
+typedef struct {
+    int64_t grace_ms;
+    bool members_only;
+    const char *admin_token; /* NULL refuses every admin request */
+    uint64_t seed;           /* for computer players and openings */
+    /* The source of tokens and room codes: rng_system_bytes, but for simulations. */
+    void (*random_bytes)(void *bytes, size_t size);
+    const HostSide *host;
+    Log log;
+} CoreConfig;
+
+/* Counts by a code that is static text. The first with a NULL code ends them. */
+typedef struct {
+    const char *code;
+    uint64_t count;
+} CodeCount;
+
+enum { MOST_CODES_COUNTED = 64 };
+
+typedef struct {
+    size_t sessions, players;
+    size_t rooms[3]; /* by MatchStatus */
+    /* Totals since the start */
+    uint64_t moves;
+    uint64_t commits; /* those that wrote something */
+    uint64_t errors[ERROR_COUNT];
+    CodeCount refusals[MOST_CODES_COUNTED + 1], results[MOST_CODES_COUNTED + 1];
+} CoreStats;
