@@ -59,6 +59,7 @@ static bool lock_byte(int file, int byte) {
     return !fcntl(file, F_OFD_SETLK, &lock) || (errno != EAGAIN && errno != EACCES);
 }
 
+/* By any client but this one. */
 static bool is_in_use(int file) {
     struct flock lock = {.l_type = F_WRLCK};
     return !fcntl(file, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
@@ -186,15 +187,16 @@ bool identity_save(Identity *identity, const char *name, const char *token, Faul
            FAIL(fault, "cannot write its file: %s", strerror(errno));
 }
 
-static void let_go(Identity *identity, State state) {
+void identity_lose_name(Identity *identity) {
+    if (identity->file >= 0 && identity->use != IDENTITY_ONLOOKER) write_saved(identity, TAKEN);
+}
+
+void identity_release(Identity *identity) {
     if (identity->file < 0) return;
     Saved saved;
-    /* A name that was lost stays so, until identity_save gives another. */
-    if (identity->use != IDENTITY_ONLOOKER && read_saved(identity->file, &saved) && saved.state != TAKEN)
-        write_saved(identity, state);
+    bool last = identity->use != IDENTITY_ONLOOKER && !is_in_use(identity->file);
+    if (last && read_saved(identity->file, &saved) && saved.state == OPEN)
+        write_saved(identity, CLOSED);
     close(identity->file);
     identity->file = -1;
 }
-
-void identity_lose_name(Identity *identity) { let_go(identity, TAKEN); }
-void identity_release(Identity *identity) { let_go(identity, CLOSED); }

@@ -161,6 +161,7 @@ TEST(a_bot_has_the_default_device_and_shares_its_name_with_people_but_not_with_b
 TEST(the_next_new_name_inherits_the_token_of_one_that_was_taken) {
     Identity ann = make(IDENTITY_PERSON, "ann", "a");
     identity_lose_name(&ann);
+    identity_release(&ann);
     Identity bot = take(IDENTITY_BOT, "localhost", "robot");
     assert_string_equal(bot.token, "");
     identity_release(&bot);
