@@ -6,62 +6,52 @@
 #include "common/base/files.h"
 #include "common/base/text.h"
 
-static bool send_names(Desk *desk, const Roster *roster) {
+static bool send_names(Session *session, const Roster *roster) {
     for (int next = 0; next < roster->count;) {
-        Buf *request = desk_begin(desk, "admin_names");
+        Buf *request = session_begin(session, "admin_names");
         write_array(request, "names");
         while (next < roster->count && request->size < LIMIT_LINE_BYTES / 2)
             write_text(request, NULL, roster->entries[next++].name);
         write_array_end(request);
-        if (!desk_call(desk)) return false;
+        if (!session_send(session)) return false;
     }
     return true;
 }
 
-static int send_roster(Desk *desk, const char *source, const Buf *bytes) {
-    Roster roster;
-    Fault fault;
-    if (!roster_read(buf_text(bytes), bytes->size, &roster, &fault))
-        command_failed("%s: %s", source, fault.text);
-    int count = send_names(desk, &roster) ? roster.count : 0;
-    roster_free(&roster);
-    return count;
-}
-
-int action_send_file(Desk *desk, const char *path) {
+int action_send_file(Session *session, const char *path) {
     Buf bytes = {0};
-    Fault fault;
-    int count = 0;
-    if (files_read(path, ROSTER_FILE_BYTES, &bytes, &fault))
-        count = send_roster(desk, path, &bytes);
-    else
-        command_failed("%s", fault.text);
+    Roster roster = {0};
+    Fault cause;
+    bool sent = files_read(path, ROSTER_FILE_BYTES, &bytes, &session->fault) &&
+                (roster_read(buf_text(&bytes), bytes.size, &roster, &cause) ||
+                 FAIL(&session->fault, "%s: %s", path, cause.text)) &&
+                send_names(session, &roster);
+    int count = sent ? roster.count : 0;
+    roster_free(&roster);
     buf_free(&bytes);
     return count;
 }
 
-int action_send_list(Desk *desk, const char *list) {
-    Buf *request = desk_begin(desk, "admin_names");
+int action_send_list(Session *session, const char *list) {
+    Buf *request = session_begin(session, "admin_names");
     char *copy = mem_copy_text(list), *rest = copy;
     int count = 0;
     write_array(request, "names");
     for (; rest; count++) write_text(request, NULL, text_trim(strsep(&rest, ",")));
     write_array_end(request);
     free(copy);
-    return desk_call(desk) ? count : 0;
+    return session_send(session) ? count : 0;
 }
 
 /* Returns how many of the names are new to the roster's tokens. */
-static int print_tokens(Desk *desk) {
-    static const Column columns[] = {{"name", "name"}, {"token", "token"}, {0}};
-    if (desk->form == OUTPUT_TABLE) desk->form = OUTPUT_CSV;
-    desk_print(desk, "players", columns, columns);
+static int print_tokens(Session *session) {
+    static const Column columns[] = {{"name"}, {"token"}, {0}};
+    if (session->format == PRINT_TABLE) session->format = PRINT_CSV;
+    session_print(session, "players", columns);
     fflush(stdout);
-    const Reply *players = reply_at(desk->reply, "players");
     int added = 0;
-    for (size_t i = 0; i < reply_size(players); i++) {
-        const char *name = reply_text(reply_item(players, i), "name");
-        const char *status = reply_text(reply_item(players, i), "status");
+    JSON_EACH(player, session->reply, "players") {
+        const char *name = json_text(player, "name"), *status = json_text(player, "status");
         added += text_same(status, "new") || text_same(status, "guest");
         if (text_same(status, "guest"))
             fprintf(stderr, "A guest was using the name %s, and must now give its token.\n", name);
@@ -74,20 +64,20 @@ static int print_tokens(Desk *desk) {
     return added;
 }
 
-bool action_import(Order *order) {
-    int total = action_send_file(&order->desk, order->operand);
+bool action_import(Task *task) {
+    int total = action_send_file(&task->session, task->operand);
     if (!total) return false;
-    write_int(desk_begin(&order->desk, order->request), "total", total);
-    if (!desk_call(&order->desk)) return false;
-    int added = print_tokens(&order->desk);
+    write_int(session_begin(&task->session, task->request), "total", total);
+    if (!session_send(&task->session)) return false;
+    int added = print_tokens(&task->session);
     fprintf(stderr, "Imported %d name%s: %d new, %d unchanged.\n", total, total == 1 ? "" : "s",
             added, total - added);
     return true;
 }
 
-bool action_show_tokens(Order *order) {
-    write_text(desk_begin(&order->desk, order->request), "name", order->operand);
-    if (!desk_call(&order->desk)) return false;
-    print_tokens(&order->desk);
+bool action_show_tokens(Task *task) {
+    write_text(session_begin(&task->session, task->request), "name", task->operand);
+    if (!session_send(&task->session)) return false;
+    print_tokens(&task->session);
     return true;
 }

@@ -1,147 +1,181 @@
 #include "client/admin/scoreboard.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "common/base/text.h"
+#include "common/games/list.h"
 #include "proto/tournament.h"
 
-enum { POLL_MS = 200, BOARD_WIDTH = 19, BOARD_HEADING_LINES = 3 };
+enum { POLL_MS = 200, HEADING_WIDTH = 18, MOST_BOARDS = 64 };
 
-static const Column table_columns[] = {
-    {"#", "rank"},
-    {"Name", "name"},
-    {"Points", "points"},
-    {"Games", "games"},
-    {"W", "wins"},
-    {"D", "draws"},
-    {"L", "losses"},
-    {"Tie-break", "tiebreak"},
-    {"Accuracy", "accuracy", CELL_PERCENT},
-    {"Byes", "byes", .optional = true},
-    {"Absent", "absent", .optional = true},
-    {"Abandoned", "abandoned", .optional = true},
-    {"Timeout", "timeout", .optional = true},
-    {"Illegal", "illegal", .optional = true},
-    {"Withdrawn", "withdrawn", .optional = true},
+static const Column columns[] = {
+    {"rank", "#"},
+    {"name", "Name"},
+    {"points", "Points"},
+    {"games", "Games"},
+    {"wins", "W"},
+    {"draws", "D"},
+    {"losses", "L"},
+    {"tiebreak", "Tie-break"},
+    {"accuracy", "Accuracy", .style = CELL_PERCENT},
+    {"byes", "Byes", .optional = true},
+    {"forfeits"},
+    {"absent", "Absent", .optional = true},
+    {"abandoned", "Abandoned", .optional = true},
+    {"timeout", "Timeout", .optional = true},
+    {"illegal", "Illegal", .optional = true},
+    {"withdrawn", "Withdrawn", .optional = true},
     {0},
 };
 
-static const Column csv_columns[] = {
-    {"rank", "rank"},
-    {"name", "name"},
-    {"points", "points"},
-    {"games", "games"},
-    {"wins", "wins"},
-    {"draws", "draws"},
-    {"losses", "losses"},
-    {"tiebreak", "tiebreak"},
-    {"accuracy", "accuracy"},
-    {"byes", "byes"},
-    {"forfeits", "forfeits"},
-    {"absent", "absent"},
-    {"abandoned", "abandoned"},
-    {"timeout", "timeout"},
-    {"illegal", "illegal"},
-    {"withdrawn", "withdrawn"},
-    {0},
-};
-
-static TournamentStatus status_of(const Reply *reply) {
-    return tournament_status_find(reply_text(reply, "status"));
+static TournamentStatus status_of(const Json *reply) {
+    return tournament_status_find(json_text(reply, "status"));
 }
 
-static void add_progress(Buf *out, const Reply *reply) {
-    buf_printf(out, "%s: %s, ", reply_text(reply, "name"), reply_text(reply, "status"));
+static void add_progress(Buf *out, const Json *reply) {
+    buf_printf(out, "%s: %s, ", json_text(reply, "name"), json_text(reply, "status"));
     if (status_of(reply) == TOURNAMENT_PREPARING)
         buf_add_text(out, "while the server solves the game (needed only once)\n");
     else
         buf_printf(out, "%" PRId64 " of %" PRId64 " games, round %" PRId64 " of %" PRId64 "\n",
-                   reply_count(reply, "played"), reply_count(reply, "total"),
-                   reply_count(reply, "round"), reply_count(reply, "rounds"));
+                   json_count(reply, "played"), json_count(reply, "total"),
+                   json_count(reply, "round"), json_count(reply, "rounds"));
 }
 
-static void print_notes(const Reply *reply) {
-    bool buchholz = text_same(reply_text(reply, "tiebreak_name"), "buchholz");
+static void print_notes(const Json *reply) {
+    bool buchholz = text_same(json_text(reply, "tiebreak_name"), "buchholz");
     printf("\nTournament %" PRId64 ": %s, %s, seed %" PRId64 ".\n"
            "Ties are broken by %s, then accuracy, then wins.\n"
            "Accuracy is the share of moves that kept the position's value.\n",
-           reply_count(reply, "tournament"), reply_text(reply, "game"), reply_text(reply, "format"),
-           reply_count(reply, "settings.seed"), buchholz ? "Buchholz" : "Sonneborn-Berger");
+           json_count(reply, "tournament"), json_text(reply, "game"), json_text(reply, "format"),
+           json_count(reply, "settings.seed"), buchholz ? "Buchholz" : "Sonneborn-Berger");
 }
 
-void scoreboard_print(const Desk *desk) {
+void scoreboard_print(const Session *session) {
     Buf progress = {0};
-    add_progress(&progress, desk->reply);
-    if (desk->form == OUTPUT_TABLE) printf("%s\n", progress.data);
+    add_progress(&progress, session->reply);
+    if (session->format == PRINT_TABLE) printf("%s\n", progress.data);
     buf_free(&progress);
-    desk_print(desk, "standings", table_columns, csv_columns);
-    if (desk->form == OUTPUT_TABLE) print_notes(desk->reply);
+    session_print(session, "standings", columns);
+    if (session->format == PRINT_TABLE) print_notes(session->reply);
 }
 
-/* The grid's rows stand between brackets. */
-static void add_board_row(Buf *out, const PushRoom *room, int row) {
-    Picture picture;
-    room->game->picture(&room->position, &picture);
-    int side = room->game->side, top = picture.squares[0] / side, left = picture.squares[0] % side;
-    bool in_grid = room->game->has_grid && row >= top && row < top + 3;
-    for (int column = 0; column <= side; column++) {
-        buf_add_char(out, in_grid && column == left       ? '['
-                          : in_grid && column == left + 3 ? ']'
-                                                          : ' ');
-        if (column < side) buf_add_char(out, picture.rows[row][column]);
+/* What stands to the left of a column. */
+static char bracket_before(const Scene *scene, int row, int column) {
+    bool opens = false, closes = false;
+    for (const SceneFrame *frame = scene->frames; frame < scene->frames + scene->frame_count;
+         frame++) {
+        bool is_whole_board = frame->rows == scene->rows && frame->columns == scene->columns;
+        if (frame->kind != FRAME_GRID || is_whole_board || row < frame->row ||
+            row >= frame->row + frame->rows)
+            continue;
+        opens |= column == frame->column;
+        closes |= column == frame->column + frame->columns;
+    }
+    return " []|"[opens + 2 * closes];
+}
+
+void scoreboard_add_board(Buf *out, const Scene *scene) {
+    int width = 1;
+    for (int i = 0; i < scene->rows * scene->columns; i++) {
+        int digits = snprintf(NULL, 0, "%d", scene->cells[i].count);
+        if (digits > width) width = digits;
+    }
+    const SceneCell *cell = scene->cells;
+    for (int row = 0; row < scene->rows; row++) {
+        for (int column = 0; column < scene->columns; column++, cell++) {
+            buf_add_char(out, bracket_before(scene, row, column));
+            if (cell->count)
+                buf_printf(out, "%*d", width, cell->count);
+            else
+                buf_printf(out, "%*c", width, cell->mark);
+        }
+        buf_printf(out, "%c\n", bracket_before(scene, row, scene->columns));
     }
 }
 
-static void add_board_line(Buf *out, const PushRoom *room, int line) {
-    Buf text = {0};
-    if (line == 0)
-        buf_printf(&text, "%s, move %d", room->room, room->ply + 1);
-    else if (line < BOARD_HEADING_LINES)
-        buf_printf(&text, "%c%c %s", room->position.seat == line ? '>' : ' ',
-                   (room->game->has_grid ? "Aa" : "XO")[line - 1], room->players[line - 1]);
-    else if (line - BOARD_HEADING_LINES < room->game->side)
-        add_board_row(&text, room, line - BOARD_HEADING_LINES);
-    int used = sheet_add_clipped(out, buf_text(&text), BOARD_WIDTH - 1);
-    buf_printf(out, "%*s", BOARD_WIDTH - used, "");
-    buf_free(&text);
+/* The first of the marks that a seat has in hand or on the board; a blank if it has none. */
+static char mark_of(const Scene *scene, int seat) {
+    char first = CHAR_MAX;
+    for (const char *mark = scene->hands[seat - 1]; *mark; mark++)
+        if (*mark != '.' && *mark < first) first = *mark;
+    for (const SceneCell *cell = scene->cells; cell < scene->cells + scene->rows * scene->columns;
+         cell++)
+        if (cell->seat == seat && cell->mark < first) first = cell->mark;
+    return first == CHAR_MAX ? ' ' : first;
 }
 
-/* Adds boards side by side, below an empty line. */
-static void add_boards(Buf *out, const Reply *live, size_t first, size_t count, int height) {
-    for (int line = 0; line < height - 1; line++) {
+/* The games in play, each as a block of lines. They are all of one kind, and so of one height. */
+typedef struct {
+    Buf blocks[MOST_BOARDS];
+    int count, width, height; /* with the gap to the right and the empty line above */
+} Boards;
+
+static void take_room(Boards *boards, const Json *room) {
+    const Game *game = game_find(json_text(room, "game"));
+    Position position;
+    Fault ignored;
+    if (boards->count == MOST_BOARDS || !game ||
+        !game_read_position(game, json_text(room, "position"), &position, &ignored))
+        return;
+    Scene scene;
+    game->scene(&position, 0, &scene);
+    Buf *block = &boards->blocks[boards->count++];
+    buf_printf(block, "\n%s, move %" PRId64 "\n", json_text(room, "room"),
+               json_count(room, "ply") + 1);
+    for (int seat = 1; seat <= 2; seat++)
+        buf_printf(block, "%c%c %s\n", position.seat == seat ? '>' : ' ', mark_of(&scene, seat),
+                   json_text(room, seat == 1 ? "players.0" : "players.1"));
+    size_t board_start = block->size;
+    scoreboard_add_board(block, &scene);
+    int width = (int)strcspn(block->data + board_start, "\n") + 1;
+    if (width > boards->width) boards->width = width;
+    boards->height = 4 + scene.rows;
+}
+
+static void add_side_by_side(Buf *out, Boards *boards, int first, int count) {
+    for (int line = 0; line < boards->height; line++) {
+        for (int i = first; i < first + count && i < boards->count; i++) {
+            Buf *block = &boards->blocks[i];
+            int used = columns_add_clipped(out, block->data, boards->width - 1);
+            buf_printf(out, "%*s", boards->width - used, "");
+            if (block->size) buf_consume(block, strcspn(block->data, "\n") + 1);
+        }
         buf_add_char(out, '\n');
-        PushRoom room;
-        for (size_t i = first; i < first + count; i++)
-            if (reply_room(reply_item(live, i), &room)) add_board_line(out, &room, line);
     }
-    buf_add_char(out, '\n');
+}
+
+/* Returns the lines that it used. */
+static int add_standings(Buf *out, const Json *rows, int most_lines) {
+    int lines = (int)json_length(rows, "") + 1;
+    size_t end = out->size;
+    columns_add_table(out, columns, rows);
+    if (lines <= most_lines) return lines;
+    for (int line = 1; line < most_lines; line++) end += strcspn(out->data + end, "\n") + 1;
+    buf_truncate(out, end);
+    buf_printf(out, "and %d more\n", lines - most_lines + 1);
+    return most_lines;
 }
 
 /* The table gives way to one row of boards, and more rows take what it leaves. */
-static void add_screen(Buf *out, const Reply *reply, int width, int height) {
-    const Reply *live = reply_at(reply, "live"), *rows = reply_at(reply, "standings");
-    const Game *game = game_find(reply_text(reply, "game"));
-    int board_height = 1 + BOARD_HEADING_LINES + (game ? game->side : GAME_MAX_SIDE);
-    int left = height - 2, table_lines = (int)reply_size(rows) + 1;
-    int room = left - (left > 2 * board_height && reply_size(live) ? board_height : 0);
+static void add_screen(Buf *out, const Json *reply, int width, int height) {
+    Boards boards = {.width = HEADING_WIDTH + 1};
+    JSON_EACH(room, reply, "live") take_room(&boards, room);
     add_progress(out, reply);
     buf_add_char(out, '\n');
-    size_t end = out->size;
-    sheet_add_table(out, table_columns, rows);
-    if (table_lines > room) {
-        for (int line = 1; line < room; line++) end += strcspn(out->data + end, "\n") + 1;
-        buf_truncate(out, end);
-        buf_printf(out, "and %d more\n", table_lines - room + 1);
+    int left = height - 2;
+    left -= add_standings(out, json_at(reply, "standings"),
+                          left > 2 * boards.height ? left - boards.height : left);
+    int across = width > boards.width ? width / boards.width : 1;
+    for (int first = 0; first < boards.count && left >= boards.height; first += across) {
+        add_side_by_side(out, &boards, first, across);
+        left -= boards.height;
     }
-    left -= table_lines > room ? room : table_lines;
-    size_t across = width > BOARD_WIDTH ? width / BOARD_WIDTH : 1;
-    for (size_t first = 0; first < reply_size(live) && left >= board_height; first += across) {
-        add_boards(out, live, first, across, board_height);
-        left -= board_height;
-    }
+    for (int i = 0; i < boards.count; i++) buf_free(&boards.blocks[i]);
 }
 
 static struct winsize screen_size(void) {
@@ -151,12 +185,12 @@ static struct winsize screen_size(void) {
 }
 
 /* Draws over the last picture and changes no mode, so an interrupt leaves nothing to restore. */
-static void draw(const Reply *reply) {
+static void draw(const Json *reply) {
     struct winsize size = screen_size();
     Buf text = {0}, screen = {0};
     add_screen(&text, reply, size.ws_col, size.ws_row - 1);
     for (const char *line = text.data; *line; line += strcspn(line, "\n") + 1) {
-        sheet_add_clipped(&screen, line, size.ws_col - 1);
+        columns_add_clipped(&screen, line, size.ws_col - 1);
         buf_add_text(&screen, "\x1b[K\n");
     }
     printf("\x1b[H%s\x1b[J", buf_text(&screen));
@@ -166,9 +200,9 @@ static void draw(const Reply *reply) {
 }
 
 /* A line for each change of status, and for each tenth of the games. */
-static void report(const Reply *reply, int64_t *last_stage) {
-    int64_t total = reply_count(reply, "total");
-    int64_t tenths = total ? 10 * reply_count(reply, "played") / total : 0;
+static void report(const Json *reply, int64_t *last_stage) {
+    int64_t total = json_count(reply, "total");
+    int64_t tenths = total ? 10 * json_count(reply, "played") / total : 0;
     int64_t stage = tenths * (TOURNAMENT_STATUS_COUNT + 1) + status_of(reply);
     if (stage == *last_stage) return;
     *last_stage = stage;
@@ -178,21 +212,23 @@ static void report(const Reply *reply, int64_t *last_stage) {
     buf_free(&line);
 }
 
-bool scoreboard_follow(Desk *desk) {
-    bool live = desk->form == OUTPUT_TABLE && command_can_redraw(STDOUT_FILENO) &&
-                status_of(desk->reply) != TOURNAMENT_FINISHED;
+bool scoreboard_follow(Session *session) {
+    bool live = session->format == PRINT_TABLE && command_can_redraw(STDOUT_FILENO) &&
+                status_of(session->reply) != TOURNAMENT_FINISHED;
     int64_t stage = -1;
-    desk->tournament = reply_count(desk->reply, "tournament");
+    session->tournament = json_count(session->reply, "tournament");
     /* What is on the screen scrolls away, so that it can still be read. */
     for (int line = live ? screen_size().ws_row : 0; line > 0; line--) putchar('\n');
-    while (status_of(desk->reply) != TOURNAMENT_FINISHED) {
-        if (live) draw(desk->reply);
+    while (status_of(session->reply) != TOURNAMENT_FINISHED) {
+        if (live) draw(session->reply);
         usleep(POLL_MS * 1000);
-        desk_begin(desk, "standings");
-        if (!desk_call_patiently(desk)) return false;
-        if (!live && status_of(desk->reply) != TOURNAMENT_FINISHED) report(desk->reply, &stage);
+        session_begin(session, "standings");
+        session->reply = ask_send_patiently(session->ask, &session->fault);
+        if (!session->reply) return false;
+        if (!live && status_of(session->reply) != TOURNAMENT_FINISHED)
+            report(session->reply, &stage);
     }
     if (live) fputs("\x1b[H\x1b[J", stdout);
-    scoreboard_print(desk);
+    scoreboard_print(session);
     return true;
 }

@@ -9,7 +9,7 @@ static void write_if_given(Buf *request, const char *key, int64_t value) {
     if (value >= 0) write_int(request, key, value);
 }
 
-static void write_settings(Buf *request, const Settings *settings) {
+static void write_settings(Buf *request, const NewTournament *settings) {
     if (settings->name) write_text(request, "name", settings->name);
     if (settings->format) write_text(request, "format", settings->format);
     if (settings->game) write_text(request, "game", settings->game->name);
@@ -27,101 +27,91 @@ static void write_settings(Buf *request, const Settings *settings) {
     write_object_end(request);
 }
 
-static bool start(Order *order) {
-    Desk *desk = &order->desk;
-    const char *group = order->entrants ? order->entrants : "connected";
+static bool start(Task *task) {
+    Session *session = &task->session;
+    const char *group = task->entrants ? task->entrants : "connected";
     int total = 0;
-    if (order->entrant_file || (!text_same(group, "connected") && !text_same(group, "roster"))) {
-        total = order->entrant_file ? action_send_file(desk, order->entrant_file)
-                                    : action_send_list(desk, group);
+    if (task->entrant_file || (!text_same(group, "connected") && !text_same(group, "roster"))) {
+        total = task->entrant_file ? action_send_file(session, task->entrant_file)
+                                   : action_send_list(session, group);
         if (!total) return false;
     } else if (text_same(group, "connected")) {
-        desk_begin(desk, "admin_who");
-        if (!desk_call(desk)) return false;
-        action_print_missing(stderr, "Left out, as they are not connected", desk->reply);
+        session_begin(session, "admin_who");
+        if (!session_send(session)) return false;
+        action_print_missing(stderr, "Left out, as they are not connected", session->reply);
     }
-    Buf *request = desk_begin(desk, order->request);
-    write_settings(request, &order->settings);
+    Buf *request = session_begin(session, task->request);
+    write_settings(request, &task->settings);
     write_text(request, "entrants", total ? "listed" : group);
     write_int(request, "total", total);
-    if (!desk_call(desk)) return false;
+    if (!session_send(session)) return false;
     fprintf(stderr,
             "Started tournament %" PRId64 " with %" PRId64 " entrants and seed %" PRId64 ".\n",
-            reply_count(desk->reply, "tournament"), reply_count(desk->reply, "entrants"),
-            reply_count(desk->reply, "settings.seed"));
+            json_count(session->reply, "tournament"), json_count(session->reply, "entrants"),
+            json_count(session->reply, "settings.seed"));
     return true;
 }
 
-bool action_start(Order *order) {
-    if (!start(order)) return false;
-    if (order->desk.form != OUTPUT_TABLE) scoreboard_print(&order->desk);
+bool action_start(Task *task) {
+    if (!start(task)) return false;
+    if (task->session.format != PRINT_TABLE) scoreboard_print(&task->session);
     return true;
 }
 
-bool action_run(Order *order) { return start(order) && scoreboard_follow(&order->desk); }
+bool action_run(Task *task) { return start(task) && scoreboard_follow(&task->session); }
 
-bool action_wait(Order *order) {
-    desk_begin(&order->desk, order->request);
-    return desk_call(&order->desk) && scoreboard_follow(&order->desk);
+bool action_wait(Task *task) {
+    session_begin(&task->session, task->request);
+    return session_send(&task->session) && scoreboard_follow(&task->session);
 }
 
-static bool call_and_print(Desk *desk) {
-    if (!desk_call(desk)) return false;
-    scoreboard_print(desk);
+static bool call_and_print(Session *session) {
+    if (!session_send(session)) return false;
+    scoreboard_print(session);
     return true;
 }
 
-bool action_steer(Order *order) {
-    write_text(desk_begin(&order->desk, order->request), "name", order->operand);
-    return call_and_print(&order->desk);
+bool action_standings(Task *task) {
+    write_text(session_begin(&task->session, task->request), "name", task->operand);
+    return call_and_print(&task->session);
 }
 
-bool action_replay(Order *order) {
-    Buf *request = desk_begin(&order->desk, order->request);
-    if (order->match) write_int(request, "match", order->match);
-    write_text(request, "name", order->forfeits);
-    return call_and_print(&order->desk);
+bool action_replay(Task *task) {
+    Buf *request = session_begin(&task->session, task->request);
+    if (task->match) write_int(request, "match", task->match);
+    write_text(request, "name", task->forfeits);
+    return call_and_print(&task->session);
 }
 
-bool action_list(Order *order) {
-    static const Column table[] = {
-        {"ID", "tournament"}, {"Name", "name"},     {"Game", "game"},
-        {"Format", "format"}, {"Status", "status"}, {"Entrants", "entrants"},
-        {"Played", "played"}, {"Of", "total"},      {0}};
-    static const Column csv[] = {
-        {"tournament", "tournament"}, {"name", "name"},     {"game", "game"},
-        {"format", "format"},         {"status", "status"}, {"entrants", "entrants"},
-        {"played", "played"},         {"total", "total"},   {0}};
-    desk_begin(&order->desk, order->request);
-    if (!desk_call(&order->desk)) return false;
-    desk_print(&order->desk, "tournaments", table, csv);
+bool action_list(Task *task) {
+    static const Column columns[] = {
+        {"tournament", "ID"}, {"name", "Name"},     {"game", "Game"},
+        {"format", "Format"}, {"status", "Status"}, {"entrants", "Entrants"},
+        {"played", "Played"}, {"total", "Of"},      {0}};
+    session_begin(&task->session, task->request);
+    if (!session_send(&task->session)) return false;
+    session_print(&task->session, "tournaments", columns);
     return true;
 }
 
-bool action_games(Order *order) {
-    static const Column table[] = {{"Round", "round"},
-                                   {"Match", "match"},
-                                   {"Seat 1", "players.0"},
-                                   {"Seat 2", "players.1"},
-                                   {"Points", "points"},
-                                   {"Reason", "result.reason"},
-                                   {0}};
-    static const Column csv[] = {{"number", "number"},
-                                 {"round", "round"},
-                                 {"match", "match"},
-                                 {"first", "players.0"},
-                                 {"second", "players.1"},
-                                 {"first_points", "points.0"},
-                                 {"second_points", "points.1"},
-                                 {"reason", "result.reason"},
-                                 {"first_moves", "moves_made.0"},
-                                 {"first_kept", "moves_kept.0"},
-                                 {"second_moves", "moves_made.1"},
-                                 {"second_kept", "moves_kept.1"},
-                                 {"started", "started_at", CELL_TIME},
-                                 {"ended", "ended_at", CELL_TIME},
-                                 {"start", "start"},
-                                 {"moves", "moves"},
-                                 {0}};
-    return desk_print_pages(&order->desk, order->request, "games", table, csv, NULL);
+bool action_games(Task *task) {
+    static const Column columns[] = {{"number"},
+                                     {"round", "Round"},
+                                     {"match", "Match"},
+                                     {"players.0", "Seat 1", "first"},
+                                     {"players.1", "Seat 2", "second"},
+                                     {"points", "Points", ""},
+                                     {"points.0", NULL, "first_points"},
+                                     {"points.1", NULL, "second_points"},
+                                     {"result.reason", "Reason", "reason"},
+                                     {"moves_made.0", NULL, "first_moves"},
+                                     {"moves_kept.0", NULL, "first_kept"},
+                                     {"moves_made.1", NULL, "second_moves"},
+                                     {"moves_kept.1", NULL, "second_kept"},
+                                     {"started_at", NULL, "started", CELL_TIME},
+                                     {"ended_at", NULL, "ended", CELL_TIME},
+                                     {"start"},
+                                     {"moves"},
+                                     {0}};
+    return session_print_pages(&task->session, task->request, "games", columns);
 }

@@ -5,19 +5,6 @@
 #include "client/cli/duration.h"
 #include "proto/names.h"
 
-/* "a, b or c" */
-static const char *game_names(void) {
-    static Buf names;
-    if (names.size) return names.data;
-    for (int i = 0; i < GAME_COUNT; i++)
-        buf_printf(&names, "%s%s",
-                   !i                   ? ""
-                   : i + 1 < GAME_COUNT ? ", "
-                                        : " or ",
-                   game_list[i]->name);
-    return names.data;
-}
-
 static bool read_game(const Argument *argument) {
     const Game **game = argument->option->target;
     *game = game_find(argument->text);
@@ -26,8 +13,10 @@ static bool read_game(const Argument *argument) {
 }
 
 Option option_game(const Game **game, const char *help) {
+    static GameNames names;
+    names = game_names();
     return (Option){"--game GAME", help ? help : "%s (default: the first)", read_game, game,
-                    game_names()};
+                    names.text};
 }
 
 bool argument_level(const Argument *argument, Level *level) {
@@ -93,11 +82,11 @@ Option option_move_time(int64_t *ms) {
 }
 
 static bool read_clock(const Argument *argument) {
-    PushClock *clock = argument->option->target;
+    TimeControl *clock = argument->option->target;
     return duration_read_clock(argument->text, &clock->initial_ms, &clock->increment_ms);
 }
 
-Option option_clock(PushClock *clock, const char *help) {
+Option option_clock(TimeControl *clock, const char *help) {
     return (Option){"--clock MIN[+SEC]", help, read_clock, clock,
                     "minutes and an increment in seconds, such as 5+3, or units, as in 10s+100ms"};
 }

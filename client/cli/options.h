@@ -4,6 +4,8 @@
 #include "client/cli/command.h"
 #include "client/link/link.h"
 #include "common/ai/level.h"
+#include "common/games/list.h"
+#include "common/rules/match.h"
 
 /* In the help of these two, "%s" lists the choices. A game's help may be NULL if the default is the
  * first game. */
@@ -17,7 +19,7 @@ Option option_move_limit(int *plies);
 /* Times, in the forms of client/cli/duration.h. */
 Option option_seconds(const char *form, int64_t *ms, int64_t min_ms, const char *help);
 Option option_move_time(int64_t *ms);
-Option option_clock(PushClock *clock, const char *help);
+Option option_clock(TimeControl *clock, const char *help);
 
 Option option_token(LinkConfig *link);
 Option option_ca(LinkConfig *link);

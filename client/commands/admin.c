@@ -17,7 +17,7 @@ typedef struct {
     const char *group; /* the first of two words, or NULL */
     const char *word;
     const char *operand; /* as the help calls it, or NULL */
-    bool (*run)(Order *order);
+    bool (*run)(Task *task);
     const char *request;
     int flags;
 } Action;
@@ -36,14 +36,14 @@ static const Action actions[] = {
     {"tournament", "start", NULL, action_start, "admin_start", TAKES_SETTINGS},
     {"tournament", "wait", NULL, action_wait, "standings", TAKES_ID},
     {"tournament", "list", NULL, action_list, "tournaments"},
-    {"tournament", "standings", NULL, action_steer, "standings", TAKES_ID},
+    {"tournament", "standings", NULL, action_standings, "standings", TAKES_ID},
     {"tournament", "games", NULL, action_games, "admin_games", TAKES_ID},
-    {"tournament", "pause", NULL, action_steer, "admin_pause", TAKES_ID},
-    {"tournament", "resume", NULL, action_steer, "admin_resume", TAKES_ID},
-    {"tournament", "stop", NULL, action_steer, "admin_stop", TAKES_ID},
-    {"tournament", "withdraw", "NAME", action_steer, "admin_withdraw", TAKES_ID},
+    {"tournament", "pause", NULL, action_standings, "admin_pause", TAKES_ID},
+    {"tournament", "resume", NULL, action_standings, "admin_resume", TAKES_ID},
+    {"tournament", "stop", NULL, action_standings, "admin_stop", TAKES_ID},
+    {"tournament", "withdraw", "NAME", action_standings, "admin_withdraw", TAKES_ID},
     {"tournament", "replay", "MATCH", action_replay, "admin_replay", TAKES_ID | TAKES_FORFEITS},
-    {"export", "standings", NULL, action_steer, "standings", TAKES_ID | PREFERS_CSV},
+    {"export", "standings", NULL, action_standings, "standings", TAKES_ID | PREFERS_CSV},
     {"export", "games", NULL, action_games, "admin_games", TAKES_ID | PREFERS_CSV},
 };
 
@@ -78,46 +78,45 @@ static const Action *find_action(const CommandLine *line, char **words) {
 
 /* The rows from --tournament on suit only some actions. */
 static void check_options(const CommandLine *line, const Action *action, const Option *option,
-                          const Order *order) {
-    while (option->target != &order->desk.tournament) option++;
+                          const Task *task) {
+    while (option->target != &task->session.tournament) option++;
     for (; option->help; option++) {
         if (!option->given) continue;
         int length = (int)strcspn(option->form, " ");
-        int needed = option->target == &order->desk.tournament ? TAKES_ID
-                     : option->target == &order->forfeits      ? TAKES_FORFEITS
-                                                               : TAKES_SETTINGS;
+        int needed = option->target == &task->session.tournament ? TAKES_ID
+                     : option->target == &task->forfeits         ? TAKES_FORFEITS
+                                                                 : TAKES_SETTINGS;
         if (!(action->flags & needed))
             options_misused(line, "'%s' does not take %.*s", action->word, length, option->form);
         if (option->given > 1) options_misused(line, "%.*s is given twice", length, option->form);
     }
 }
 
-static void read_operand(const CommandLine *line, const Action *action, char **words,
-                         Order *order) {
-    bool takes = action->operand && !order->forfeits;
+static void read_operand(const CommandLine *line, const Action *action, char **words, Task *task) {
+    bool takes = action->operand && !task->forfeits;
     if (takes && !*words && !(action->flags & OPTIONAL_OPERAND))
         options_misused(line, "'%s' needs a %s", action->word, action->operand);
     if (*words && words[takes])
         options_misused(line, "unexpected '%s' (a name with blanks needs quotes)", words[takes]);
-    order->operand = *words;
+    task->operand = *words;
     if (takes && *words && !strcmp(action->operand, "MATCH") &&
-        !text_to_int(*words, 1, INT64_MAX, &order->match))
+        !text_to_int(*words, 1, INT64_MAX, &task->match))
         options_misused(line, "MATCH takes a whole number, 1 or more, not '%s'", *words);
 }
 
 static int run(const CommandLine *line) {
-    Order order = {.settings = {.rounds = -1,
-                                .openings = -1,
-                                .seed = -1,
-                                .parallel = -1,
-                                .wait_ms = -1,
-                                .rest_ms = -1,
-                                .move_limit = -1}};
-    Settings *settings = &order.settings;
+    Task task = {.settings = {.rounds = -1,
+                              .openings = -1,
+                              .seed = -1,
+                              .parallel = -1,
+                              .wait_ms = -1,
+                              .rest_ms = -1,
+                              .move_limit = -1}};
+    NewTournament *settings = &task.settings;
     Option options[] = {
-        OPTIONS_DESK(&order.desk),
-        OPTION_TOURNAMENT(&order.desk),
-        option_text("--forfeits NAME", &order.forfeits,
+        OPTIONS_SESSION(&task.session),
+        option_tournament(&task.session),
+        option_text("--forfeits NAME", &task.forfeits,
                     "replay every game that this entrant forfeited"),
         option_note("\nOptions of tournament run and start:\n"),
         option_text("--name TEXT", &settings->name, "its title"),
@@ -127,9 +126,9 @@ static int run(const CommandLine *line) {
         option_int64("--rounds N", &settings->rounds, 1, LIMIT_ENTRANTS / 2,
                      "Swiss rounds (default: enough to find a winner)"),
         option_text(
-            "--entrants WHO", &order.entrants,
+            "--entrants WHO", &task.entrants,
             "connected (default: the registered players who are), roster, or names between commas"),
-        option_text("--entrants-file FILE", &order.entrant_file, "the names in this class list"),
+        option_text("--entrants-file FILE", &task.entrant_file, "the names in this class list"),
         option_int64("--openings N", &settings->openings, 0, LIMIT_OPENINGS,
                      "drawn openings that each pair plays from both seats (default 2); 0 plays "
                      "from the empty board"),
@@ -148,15 +147,13 @@ static int run(const CommandLine *line) {
     char **words = options_read(line, options, ANY_OPERANDS);
     const char *server = *words && !starts_action(*words) ? *words++ : NULL;
     const Action *action = find_action(line, words);
-    check_options(line, action, options, &order);
-    read_operand(line, action, words + (action->group ? 2 : 1), &order);
-    if (action->flags & PREFERS_CSV && order.desk.form == OUTPUT_TABLE)
-        order.desk.form = OUTPUT_CSV;
-    order.request = action->request;
-    int status = desk_prepare(&order.desk, line, server, true);
-    if (!status && !action->run(&order)) status = EXIT_FAILED;
-    desk_close(&order.desk);
-    return status;
+    check_options(line, action, options, &task);
+    read_operand(line, action, words + (action->group ? 2 : 1), &task);
+    if (action->flags & PREFERS_CSV && task.session.format == PRINT_TABLE)
+        task.session.format = PRINT_CSV;
+    task.request = action->request;
+    return session_end(&task.session,
+                       session_open(&task.session, line, server, true) && action->run(&task));
 }
 
 const Command command_admin = {

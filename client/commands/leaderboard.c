@@ -1,39 +1,38 @@
 #include <stdio.h>
 
-#include "client/admin/desk.h"
+#include "client/admin/session.h"
 
-static const Column table[] = {
-    {"#"}, {"Name", "name"}, {"Rating", "rating"}, {"Games", "games"}, {0}};
-static const Column csv[] = {
-    {"rank"}, {"name", "name"}, {"rating", "rating"}, {"games", "games"}, {0}};
+static const Column columns[] = {{"rank", "#", .style = CELL_ROW_NUMBER},
+                                 {"name", "Name"},
+                                 {"rating", "Rating"},
+                                 {"games", "Games"},
+                                 {0}};
 
-static int show(Desk *desk, const Game *game, int64_t limit) {
-    Buf *request = desk_begin(desk, "leaderboard");
+static bool show(Session *session, const Game *game, int64_t limit) {
+    Buf *request = session_begin(session, "leaderboard");
     write_text(request, "game", game->name);
     write_int(request, "limit", limit);
-    if (!desk_call(desk)) return EXIT_FAILED;
-    if (desk->form == OUTPUT_TABLE && !reply_size(reply_at(desk->reply, "players")))
+    if (!session_send(session)) return false;
+    if (session->format == PRINT_TABLE && !json_first(session->reply, "players"))
         printf("No two registered players have finished a game of %s yet.\n", game->title);
     else
-        desk_print(desk, "players", table, csv);
-    return EXIT_DONE;
+        session_print(session, "players", columns);
+    return true;
 }
 
 static int run(const CommandLine *line) {
-    Desk desk = {0};
+    Session session = {0};
     const Game *game = game_list[0];
     int64_t limit = DEFAULT_PAGE;
     Option options[] = {
         option_game(&game, NULL),
         option_int64("--limit N", &limit, 1, LIMIT_PAGE, "how many, up to 200 (default 50)"),
-        OPTIONS_DESK(&desk),
-        OPTIONS_MEMBER(&desk),
+        OPTIONS_SESSION(&session),
+        OPTIONS_MEMBER(&session),
         option_server_note(),
         {0}};
-    int status = desk_prepare(&desk, line, *options_read(line, options, 1), false);
-    if (!status) status = show(&desk, game, limit);
-    desk_close(&desk);
-    return status;
+    bool opened = session_open(&session, line, *options_read(line, options, 1), false);
+    return session_end(&session, opened && show(&session, game, limit));
 }
 
 const Command command_leaderboard = {

@@ -2,25 +2,27 @@
 
 #include "client/admin/scoreboard.h"
 
+static bool show(Session *session, bool once) {
+    session_begin(session, "standings");
+    if (!session_send(session)) return false;
+    if (!once && session->format == PRINT_TABLE && command_can_redraw(STDOUT_FILENO))
+        return scoreboard_follow(session);
+    scoreboard_print(session);
+    return true;
+}
+
 static int run(const CommandLine *line) {
-    Desk desk = {0};
+    Session session = {0};
     bool once = false;
     Option options[] = {
-        OPTION_TOURNAMENT(&desk),
+        option_tournament(&session),
         option_switch("--once", &once, "print the standings and exit, as happens in a pipe"),
-        OPTIONS_DESK(&desk),
-        OPTIONS_MEMBER(&desk),
+        OPTIONS_SESSION(&session),
+        OPTIONS_MEMBER(&session),
         option_server_note(),
         {0}};
-    int status = desk_prepare(&desk, line, *options_read(line, options, 1), false);
-    desk_begin(&desk, "standings");
-    if (!status && !desk_call(&desk)) status = EXIT_FAILED;
-    if (!status && (once || desk.form != OUTPUT_TABLE || !command_can_redraw(STDOUT_FILENO)))
-        scoreboard_print(&desk);
-    else if (!status && !scoreboard_follow(&desk))
-        status = EXIT_FAILED;
-    desk_close(&desk);
-    return status;
+    bool opened = session_open(&session, line, *options_read(line, options, 1), false);
+    return session_end(&session, opened && show(&session, once));
 }
 
 const Command command_standings = {

@@ -45,3 +45,34 @@ def test_a_taken_name_points_to_the_options(server, user):
     server.hello("ann")
     refusal = user.run("play", server.address, "--name", "ann", status=1).stderr
     assert "ann is taken: choose another --name, or give its --token" in refusal
+
+
+@pytest.mark.parametrize("words, cause", [
+    ("simulate --colour", "unknown option --colour"),
+    ("simulate -xy", "unknown option -x"),
+    ("simulate --seed", "--seed needs a value"),
+    ("simulate --json=yes", "--json takes no value"),
+    ("simulate --move-l=0", "--move-limit takes a whole number from 1 to 1000, not '0'"),
+    ("rooms here there", "unexpected argument 'there'"),
+    ("admin tournament run --seed 1 --seed 2", "--seed is given twice"),
+    ("admin who --rounds 3", "'who' does not take --rounds"),
+])
+def test_wrong_usage_gives_its_cause_and_points_to_the_help(user, words, cause):
+    result = user.run(*words.split(), status=2)
+    assert result.stderr == f"tictactwo: {cause}\nTry 'tictactwo {words.split()[0]} --help'.\n"
+    assert result.stdout == ""
+
+
+def test_help_wins_over_mistakes_but_is_not_taken_from_a_bots_command(user):
+    expected = user.run("help", "bot").stdout
+    assert expected.startswith("Usage: tictactwo bot ")
+    assert user.run("bot", "--colour", "--games", "0", "-h").stdout == expected
+    assert "give either" in user.run("bot", "--level", "easy", "--", "a", "-h", status=2).stderr
+
+
+def test_the_help_and_the_refusal_list_every_game(server, user):
+    *first, last = [game["name"] for game in server.connect().call("catalog")["games"]]
+    choice = f"{', '.join(first)} or {last}"
+    assert f"--game GAME {choice}" in " ".join(user.run("play", "--help").stdout.split())
+    refusal = user.run("local", "--game", "?", status=2).stderr
+    assert f"unknown game '?': choose {choice}\n" in refusal

@@ -1,0 +1,158 @@
+#include "client/admin/session.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/base/files.h"
+#include "common/base/text.h"
+
+enum { TOKEN_FILE_BYTES = 1024 };
+
+static bool read_format(const Argument *argument) {
+    Session *session = argument->option->target;
+    session->format = (PrintFormat)argument->option->min;
+    session->bom |= !strcmp(argument->name, "--bom");
+    return true;
+}
+
+Option option_print(const char *form, Session *session, PrintFormat format, const char *help) {
+    return (Option){form, help, read_format, session, .min = format};
+}
+
+Option option_tournament(Session *session) {
+    return option_int64("--tournament ID", &session->tournament, 1, INT32_MAX,
+                        "which one (default: the newest)");
+}
+
+/* A token that nobody pointed at is never sent to another machine. */
+static bool find_token_file(const Session *session, Buf *path, Fault *fault) {
+    const char *data = session->data ? session->data : getenv("TICTACTWO_DATA");
+    if (session->token_file) {
+        buf_add_text(path, session->token_file);
+        return true;
+    }
+    if (!session->data && !server_address_is_local(&session->link.address))
+        return FAIL(fault, "the server is on another machine");
+    if (data && *data)
+        buf_add_text(path, data);
+    else if (!files_user_folder(FOLDER_STATE, path, fault))
+        return false;
+    buf_add_text(path, "/admin-token");
+    return true;
+}
+
+static bool read_token(Session *session, Fault *fault) {
+    const char *variable = getenv("TICTACTWO_ADMIN_TOKEN");
+    Buf path = {0};
+    bool found = variable && *variable && !session->data && !session->token_file;
+    buf_add_text(&session->token, found ? variable : "");
+    found = found || (find_token_file(session, &path, fault) &&
+                      files_read(path.data, TOKEN_FILE_BYTES, &session->token, fault));
+    buf_free(&path);
+    if (found) session->link.admin = text_trim(session->token.data);
+    return found;
+}
+
+bool session_open(Session *session, const CommandLine *line, const char *server, bool as_host) {
+    LinkConfig *link = &session->link;
+    options_server(line, server, link);
+    bool needs_token = as_host || session->data || session->token_file;
+    Fault cause;
+    if ((needs_token || server_address_is_local(&link->address)) && !read_token(session, &cause) &&
+        needs_token)
+        return FAIL(&session->fault,
+                    "no admin token: %s. Give the server's data folder with --data, or the "
+                    "token with --token-file or TICTACTWO_ADMIN_TOKEN.",
+                    cause.text);
+    if (link->name) link->identity = IDENTITY_ONLOOKER;
+    session->ask = (needs_token ? ask_open : ask_look_on)(link, &session->fault);
+    return session->ask;
+}
+
+int session_end(Session *session, bool succeeded) {
+    ask_close(session->ask);
+    buf_free(&session->token);
+    return succeeded ? EXIT_DONE : command_failed("%s", session->fault.text);
+}
+
+Buf *session_begin(Session *session, const char *type) {
+    Buf *request = ask_begin(session->ask, type);
+    if (session->tournament) write_int(request, "tournament", session->tournament);
+    return request;
+}
+
+bool session_send(Session *session) {
+    session->reply = ask_send(session->ask, &session->fault);
+    return session->reply;
+}
+
+static void print_rows(const Session *session, const char *path, const Column *columns,
+                       bool first) {
+    Buf out = {0};
+    const Json *rows = json_at(session->reply, path);
+    if (session->format == PRINT_TABLE) {
+        columns_add_table(&out, columns, rows);
+    } else {
+        if (first && session->bom) buf_add_text(&out, "\xef\xbb\xbf");
+        columns_add_csv(&out, columns, rows, first);
+    }
+    command_print(&out);
+}
+
+static void print_json(const char *before, const Json *json) {
+    Buf out = {0};
+    json_write(&out, NULL, json);
+    printf("%s%s", before, out.data);
+    buf_free(&out);
+}
+
+void session_print(const Session *session, const char *path, const Column *columns) {
+    if (session->format == PRINT_JSON) {
+        print_json("", session->reply);
+        putchar('\n');
+    } else {
+        print_rows(session, path, columns, true);
+    }
+}
+
+typedef struct {
+    Session *session;
+    Buf *request;
+    const char *path;
+    const Column *columns;
+    size_t rows_printed;
+} Listing;
+
+/* All the pages make one object: the list, and any other lists that the last page has. */
+static void print_json_page(Listing *listing, const Json *page, bool first, bool last) {
+    if (first) printf("{\"%s\":[", listing->path);
+    JSON_EACH(row, page, listing->path) print_json(listing->rows_printed++ ? ",\n" : "\n", row);
+    if (!last) return;
+    fputs("\n]", stdout);
+    JSON_EACH(member, page, "") {
+        if (member->kind != JSON_KIND_ARRAY || !strcmp(member->key, listing->path)) continue;
+        print_json(",", &(Json){JSON_KIND_TEXT, .text = member->key});
+        print_json(":", member);
+    }
+    puts("}");
+}
+
+static bool print_page(void *owner, const Json *page, bool first, bool last) {
+    Listing *listing = owner;
+    Session *session = listing->session;
+    session->reply = page;
+    /* The later pages are of the same tournament, even if a newer one starts. */
+    if (!session->tournament && (session->tournament = json_count(page, "tournament")))
+        write_int(listing->request, "tournament", session->tournament);
+    if (session->format == PRINT_JSON)
+        print_json_page(listing, page, first, last);
+    else
+        print_rows(session, listing->path, listing->columns, first);
+    return true;
+}
+
+bool session_print_pages(Session *session, const char *type, const char *path,
+                         const Column *columns) {
+    Listing listing = {session, session_begin(session, type), path, columns};
+    return ask_pages(session->ask, "after", print_page, &listing, &session->fault);
+}

@@ -1,0 +1,58 @@
+/* What `admin`, `standings` and `leaderboard` share: finding the admin token, asking the server,
+ * and printing its answers in the chosen format. A function that fails leaves the cause in `fault`,
+ * for session_end to report. */
+#pragma once
+
+#include "client/admin/columns.h"
+#include "client/cli/options.h"
+#include "client/link/ask.h"
+
+typedef enum { PRINT_TABLE, PRINT_JSON, PRINT_CSV } PrintFormat;
+
+typedef struct {
+    /* From the options */
+    LinkConfig link;
+    const char *data, *token_file; /* where the admin token is */
+    PrintFormat format;
+    bool bom;           /* CSV starts with a byte-order mark */
+    int64_t tournament; /* 0 for the newest */
+
+    Buf token;
+    Ask *ask;
+    const Json *reply; /* the latest */
+    Fault fault;
+} Session;
+
+Option option_print(const char *form, Session *session, PrintFormat format, const char *help);
+Option option_tournament(Session *session);
+
+/* Several rows each. */
+#define OPTIONS_SESSION(session)                                                                   \
+    option_print("--json", session, PRINT_JSON, "print JSON"),                                     \
+        option_print("--csv", session, PRINT_CSV, "print CSV"),                                    \
+        option_print("--bom", session, PRINT_CSV, "print CSV that is marked as UTF-8, for Excel"), \
+        option_text("--data DIR", &(session)->data,                                                \
+                    "the server's data folder, which holds the admin token"),                      \
+        option_text("--token-file FILE", &(session)->token_file,                                   \
+                    "a copy of that token; or set TICTACTWO_ADMIN_TOKEN"),                         \
+        option_ca(&(session)->link)
+#define OPTIONS_MEMBER(session)                                                                    \
+    option_name(&(session)->link.name, "a member's name, which a members-only server needs if "    \
+                                       "you lack the admin token; a bot of that name plays on"),   \
+        option_token(&(session)->link)
+
+/* Connects to SERVER, or with NULL to this machine: as the host, or else only to look on. */
+bool session_open(Session *session, const CommandLine *line, const char *server, bool as_host);
+/* Call it whatever has failed. Returns the exit status. */
+int session_end(Session *session, bool succeeded);
+
+/* Starts a request, to which the caller may add fields. It names the session's tournament, if any.
+ */
+Buf *session_begin(Session *session, const char *type);
+bool session_send(Session *session);
+
+/* Prints all of the reply as JSON, or else the list at `path`. */
+void session_print(const Session *session, const char *path, const Column *columns);
+/* Asks for every page of a list, and prints each as it comes. */
+bool session_print_pages(Session *session, const char *type, const char *path,
+                         const Column *columns);
