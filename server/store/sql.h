@@ -1,38 +1,57 @@
-/* The store's state, and short ways to run SQL. Private to server/store.
+/* One connection to the database, and short ways to run SQL on it. Private to server/store.
  *
- * SQL must be a string literal: it is prepared once and found again by its address. The first
- * failure is kept in the Store, after which nothing runs and every query is empty. */
+ * SQL must be a string literal: it is prepared once and found again by its address. After a failure
+ * nothing runs and every query is empty. A failure between sql_begin_read and sql_end_read lasts
+ * until that end. Any other fails the commit, and lasts until sql_rollback. */
 #pragma once
 
 #include <sqlite3.h>
 
 #include "server/core/storage.h"
-#include "server/host/storage.h"
-#include "server/store/store.h"
 
 enum { SQL_STATEMENTS = 251 };
 
-struct Store {
-    Storage storage;
-    HostStorage host;
+typedef struct {
     sqlite3 *db;
-    char *path;
-    int folder; /* its descriptor holds the lock */
-    bool writing, failed;
+    const char *path;
+    bool writing; /* a transaction is open */
+    bool reading;
+    bool failed;
+    bool read_failed; /* the failure is only this read's */
     Fault fault;
-    Buf journal; /* this transaction's entries */
-    Buf scratch;
-    int64_t last_old_row; /* of the journal's epoch before this one */
     struct {
-        const char *sql;
+        const char *text;
         sqlite3_stmt *statement;
     } statements[SQL_STATEMENTS];
-};
+} Sql;
 
-static inline Store *store_of(Storage *storage) { return CONTAINER_OF(storage, Store, storage); }
+/* The Storage, and the connection on which its calls run. */
+typedef struct {
+    Storage storage;
+    Sql sql;
+} SqlStorage;
+
+static inline Sql *sql_of(Storage *storage) { return &((SqlStorage *)storage)->sql; }
+
+/* Borrows the path. `flags` are sqlite3_open_v2's. Even after a failure, call sql_close. */
+void sql_open(Sql *sql, const char *path, int flags);
+void sql_close(Sql *sql);
+void sql_commit(Sql *sql);
+void sql_rollback(Sql *sql);
+/* False, with the reason, if there is a failure. */
+bool sql_check(const Sql *sql, Fault *fault);
+
+void sql_begin_read(Sql *sql);
+/* False, with the reason, if the read failed. */
+bool sql_end_read(Sql *sql, Fault *fault);
+static inline Read sql_end_find(Sql *sql, bool found, Fault *fault) {
+    return !sql_end_read(sql, fault) ? READ_FAILED : found ? READ_FOUND : READ_MISSING;
+}
+
+/* Fails for contents that make no sense. Name the row: "match 12 cannot be read". */
+void sql_damaged(Sql *sql, const char *format, ...) PRINTF_LIKE(2, 3);
 
 typedef struct {
-    /* These numbers are stored in the journal. */
     enum { SQL_END, SQL_INT, SQL_REAL, SQL_TEXT, SQL_BLOB } kind;
     int64_t number; /* or a blob's size */
     const void *bytes;
@@ -47,22 +66,22 @@ typedef struct {
 #define SQL_VALUES(...) ((const SqlValue[]){{SQL_END}, ##__VA_ARGS__, {SQL_END}})
 
 /* Changes something, within the open transaction. */
-#define SQL_WRITE(store, sql, ...) sql_write(store, sql, SQL_VALUES(__VA_ARGS__))
+#define SQL_WRITE(sql, text, ...) sql_write(sql, text, SQL_VALUES(__VA_ARGS__))
 /* The first column of the first row, or 0. */
-#define SQL_NUMBER(store, sql, ...) sql_number(store, sql, SQL_VALUES(__VA_ARGS__))
-/* A loop over a query's rows. Do not leave it early: a statement that is not run to its end keeps
- * the write-ahead log from being reused. */
+#define SQL_NUMBER(sql, text, ...) sql_number(sql, text, SQL_VALUES(__VA_ARGS__))
+/* A loop over a query's rows. Leave it early only by failing: a statement that is not run to its
+ * end keeps the write-ahead log from being reused. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `row` is a declared name
-#define SQL_EACH(row, store, sql, ...)                                                             \
-    for (sqlite3_stmt *row = sql_start(store, sql, SQL_VALUES(__VA_ARGS__)); sql_next(store, row);)
+#define SQL_EACH(row, sql, text, ...)                                                              \
+    for (sqlite3_stmt *row = sql_start(sql, text, SQL_VALUES(__VA_ARGS__)); sql_next(sql, row);)
 // NOLINTEND(bugprone-macro-parentheses)
 
-sqlite3_stmt *sql_start(Store *store, const char *sql, const SqlValue *values);
-bool sql_next(Store *store, sqlite3_stmt *statement);
-void sql_write(Store *store, const char *sql, const SqlValue *values);
-int64_t sql_number(Store *store, const char *sql, const SqlValue *values);
-/* Runs statements that are needed only once. */
-void sql_script(Store *store, const char *sql);
+sqlite3_stmt *sql_start(Sql *sql, const char *text, const SqlValue *values);
+bool sql_next(Sql *sql, sqlite3_stmt *statement);
+void sql_write(Sql *sql, const char *text, const SqlValue *values);
+int64_t sql_number(Sql *sql, const char *text, const SqlValue *values);
+/* Runs statements that are needed only once. They need not be literals. */
+void sql_script(Sql *sql, const char *script);
 
 static inline int64_t sql_int(sqlite3_stmt *row, int column) {
     return sqlite3_column_int64(row, column);
@@ -70,16 +89,3 @@ static inline int64_t sql_int(sqlite3_stmt *row, int column) {
 /* These are valid until the next row. NULL reads as empty. */
 const char *sql_text(sqlite3_stmt *row, int column);
 Span sql_blob(sqlite3_stmt *row, int column);
-SqlValue sql_value(sqlite3_stmt *row, int column);
-
-static inline const char *sql_value_text(SqlValue value) {
-    return value.kind == SQL_TEXT ? value.bytes : "";
-}
-
-static inline bool sql_value_within(SqlValue value, int64_t min, int64_t max) {
-    return value.kind == SQL_INT && value.number >= min && value.number <= max;
-}
-
-/* Fails the store: for what SQLite has just reported, or for contents that make no sense. */
-void sql_fail(Store *store);
-void sql_damaged(Store *store, const char *what);
