@@ -20,12 +20,15 @@ const char *level_name(Level level);
 /* In any letter case. */
 bool level_find(const char *name, Level *level);
 
+/* Why that level cannot play that game, as a sentence; or NULL. */
+const char *level_objection(const Game *game, Level level);
+
 static inline bool level_needs_table(const Game *game, Level level) {
     return level == LEVEL_PERFECT && table_needed(game);
 }
 
-/* Chooses a move in an unfinished position; the same Rng state gives the same move. `plies_left`
- * is the move limit less the plies made, so at least 1. `table` may be NULL unless
- * level_needs_table. `hard` thinks for some milliseconds, the others for microseconds. */
+/* Chooses a move in an unfinished position; the same Rng state gives the same move. There must be
+ * no level_objection. `plies_left` is the match's, so at least 1. `table` may be NULL unless
+ * level_needs_table. `hard` thinks for some milliseconds, the others for less. */
 Move level_choose(const Game *game, const Table *table, Level level, const Position *position,
                   int plies_left, Rng *rng);

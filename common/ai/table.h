@@ -1,35 +1,43 @@
-/* The solved Tic-Tac-Two table: found in the user's cache folder, or built there on first need. An
- * open table never changes, so any number of threads may read it. Its holder calls table_close. */
+/* A solved game's table of values: found in the user's cache folder, or built there on first need.
+ * An open table never changes, so any number of threads may read it. Programs get theirs through
+ * tables.h. */
 #pragma once
 
-#include "common/rules/game.h"
+#include "common/ai/extras.h"
+
+/* Whether exact values of this game exist. */
+bool game_is_solved(const Game *game);
+/* Whether they come from a table. If not, pass NULL wherever one is asked for. */
+bool table_needed(const Game *game);
 
 typedef struct Table Table;
+
+typedef enum {
+    TABLE_ABSENT,
+    TABLE_LOADING, /* being looked for and checked, which takes a moment */
+    TABLE_BUILDING,
+    TABLE_READY,
+    TABLE_FAILED
+} TableState;
+
+typedef struct {
+    TableState state;
+    int percent;        /* 0-99 while building, and never falling */
+    const Table *table; /* NULL until it is ready */
+    const char *note;   /* why it failed; or, once ready, a warning for its user; or NULL */
+} TableStatus;
 
 /* {0} gives the defaults. */
 typedef struct {
     const char *folder; /* NULL: $XDG_CACHE_HOME/tictactwo */
-    int threads;        /* 0: one for each core */
-    bool background;    /* build at a low priority, as a server does beside its games */
     bool rebuild;       /* build even if a sound table is there */
-
-    /* Called on the caller's thread about ten times a second, and only while the table is being
-     * built, here or by another process. `percent` is 0-99 and never falls. Returning false
-     * cancels. */
-    bool (*progress)(void *context, int percent);
-    void *context;
+    Solving solving;    /* its `progress` also follows a build by another process */
 } TableOptions;
 
-/* Whether exact values of this game come from the table. If not, pass NULL wherever one is asked
- * for. */
-static inline bool table_needed(const Game *game) { return game == &game_tictactwo; }
-
-/* Maps and checks the file; NULL if it is missing, damaged or of another version. */
-Table *table_open(const char *folder, Fault *fault);
-
-/* table_open, or else builds the table and saves it; if another process is building it, waits for
- * that one. Blocks until then. NULL if it was cancelled or memory is short. */
-Table *table_obtain(const TableOptions *options, Fault *fault);
+/* Maps and checks the file; or else builds the table and saves it; or, if another process is
+ * building it, waits for that one. Blocks until then. NULL if it was cancelled or memory is short.
+ * The holder calls table_close. */
+Table *table_obtain(const Game *game, const TableOptions *options, Fault *fault);
 
 /* Where the table's file is, or NULL if it could not be saved and lives only in memory. */
 const char *table_path(const Table *table);
@@ -37,8 +45,7 @@ const char *table_path(const Table *table);
  * NULL. */
 const char *table_warning(const Table *table);
 
-/* The stored value of an unfinished position, as if no slide were barred. value.h has the rest. */
-int table_value(const Table *table, const Position *position);
+TableData table_data(const Table *table);
 
 /* Accepts NULL. */
 void table_close(Table *table);

@@ -1,7 +1,7 @@
 /* The results of many games between a first and a second player. {0} is none. */
 #pragma once
 
-#include "common/rules/result.h"
+#include "common/rules/game.h"
 
 typedef enum { TALLY_DRAW, TALLY_FIRST, TALLY_SECOND, TALLY_KINDS } TallyKind; /* as winners are */
 

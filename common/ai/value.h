@@ -2,8 +2,8 @@
  * that it loses in n, and 0 a draw, with the winner hurrying, the loser delaying and no move limit.
  * A move's value counts the move itself.
  *
- * Every function takes an unfinished position, and a table if table_needed(game). They keep no
- * state, so any thread may call them, and none takes over a millisecond or so. */
+ * Every function takes an unfinished position of a solved game, and a table if table_needed(game).
+ * They keep no state, so any thread may call them, and none takes over a millisecond or so. */
 #pragma once
 
 #include "common/ai/table.h"
@@ -15,11 +15,20 @@ typedef struct {
     int best; /* the position's value */
 } MoveValues;
 
+/* Why the game has no exact values, as a sentence; or NULL if it is solved. */
+const char *value_objection(const Game *game);
+
 int value_of_position(const Game *game, const Table *table, const Position *position);
 /* The move must be legal. */
 int value_of_move(const Game *game, const Table *table, const Position *position, Move move);
 void value_of_moves(const Game *game, const Table *table, const Position *position,
                     MoveValues *out);
+
+/* What a value comes to when the game is drawn after `plies_left` plies. This is exact: the loser
+ * can hold out for just as long as the value says. */
+static inline int value_within(int value, int plies_left) {
+    return value > plies_left || -value > plies_left ? 0 : value;
+}
 
 /* Orders values for the side to move, higher being better: a quick win, a slow win, a draw, a slow
  * loss, a quick loss. */
@@ -46,8 +55,9 @@ typedef struct {
     Move better; /* the first best move, or 0 if a best one was played */
 } Judgement;
 
-/* The move must be legal. */
-Judgement value_judge(const Game *game, const Table *table, const Position *position, Move played);
+/* The move must be legal. Its values are those within `plies_left`. */
+Judgement value_judge(const Game *game, const Table *table, const Position *position, Move played,
+                      int plies_left);
 
 /* As in the protocol: "best", "good", "threw_win", "threw_draw". */
 const char *verdict_code(Verdict verdict);
