@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "common/base/text.h"
+#include "common/games/list.h"
 #include "proto/limits.h"
 #include "proto/writer.h"
 
@@ -65,20 +66,11 @@ bool request_bool(Request *request, const char *key) {
 
 const Game *request_game(Request *request, const Game *otherwise) {
     const char *name = request_text(request, "game");
-    if (!name) return otherwise;
-    const Game *game = game_find(name);
-    if (game) return game;
-    Buf names = {0};
-    for (int i = 0; i < GAME_COUNT; i++)
-        buf_printf(&names, "%s%s",
-                   !i                   ? ""
-                   : i < GAME_COUNT - 1 ? ", "
-                                        : " or ",
-                   game_list[i]->name);
-    request_refuse(request, ERROR_UNKNOWN_GAME, "There is no game \"%.40s\". Choose %s.", name,
-                   names.data);
-    buf_free(&names);
-    return otherwise;
+    const Game *game = name ? game_find(name) : NULL;
+    if (name && !game)
+        request_refuse(request, ERROR_UNKNOWN_GAME, "There is no game \"%.40s\". Choose %s.", name,
+                       game_names().text);
+    return game ? game : otherwise;
 }
 
 TimeControl request_clock(Request *request) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "common/base/buf.h"
-#include "common/rules/game.h"
+#include "common/rules/match.h"
 #include "proto/errors.h"
 #include "proto/json.h"
 
@@ -17,11 +17,6 @@ typedef struct {
     JsonScratch scratch;
     char digits[24]; /* a move that came as a number */
 } Request;
-
-/* An initial time of 0 is no clock. */
-typedef struct {
-    int64_t initial_ms, increment_ms;
-} TimeControl;
 
 /* Appends the request's id, as JSON, to `id` if it has one, even when it is refused. Call
  * request_free whatever this returns. */

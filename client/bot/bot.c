@@ -5,24 +5,24 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "client/bot/seats.h"
 #include "common/base/text.h"
+#include "proto/errors.h"
 #include "proto/writer.h"
 
 /* The ids of our requests, by what their replies mean. */
-enum { ID_CAUGHT_UP = 1, ID_ENTER, ID_MISSED_RESULT };
+enum { ID_RESUMED = 1, ID_LOOK, ID_ENTER };
 
 typedef struct {
     const BotConfig *config;
     uv_loop_t loop;
     uv_signal_t signals[2];
-    Outlet out, errors;
+    Output out, errors;
     Link *link; /* NULL once the bot has stopped */
-    Mind mind;
     Seats seats;
     int awaited; /* replies that must come before we know how many games we have */
     int64_t wins, losses, draws, others;
-    bool welcomed, failed;
+    bool in_our_room; /* as far as this connection has said */
+    bool welcomed, reconnected, failed;
     Fault fault;
 } Bot;
 
@@ -30,8 +30,7 @@ static void stop(Bot *bot) {
     if (!bot->link) return;
     link_close(bot->link);
     bot->link = NULL;
-    seats_clear(&bot->seats);
-    mind_close(&bot->mind);
+    seats_close(&bot->seats);
 }
 
 static void fail(Bot *bot, const char *cause) {
@@ -81,146 +80,176 @@ static void advance(Bot *bot) {
     int64_t playing = (int64_t)bot->seats.playing;
     bool waiting = bot->seats.all.count > bot->seats.playing;
     /* A command that lost the last game on time is still owed its diagnosis. */
-    if (finished(bot) >= config->games && !playing && !mind_is_busy(&bot->mind))
+    if (finished(bot) >= config->games && !playing && !seats_are_busy(&bot->seats))
         stop(bot);
     else if (!config->room && !waiting && playing < config->parallel &&
              finished(bot) + playing < config->games)
         open_game(bot);
 }
 
-/* Results */
-
-static void count_result(Bot *bot, const Push *push, const char players[2][NAME_SIZE],
-                         Result result, int plies) {
-    int seat = text_same(players[0], link_name(bot->link)) ? 1 : 2;
-    bool aborted = result.reason == REASON_ABORTED, won = result.winner == seat;
-    ++*(aborted ? &bot->others : won ? &bot->wins : result.winner ? &bot->losses : &bot->draws);
-    const char *verb = aborted         ? "no result with"
-                       : won           ? "beat"
-                       : result.winner ? "lost to"
-                                       : "drew with";
-    outlet_say(&bot->out, "Match %" PRId64 ": %s %s (%s, seat %d, %d %s)", push->match, verb,
-               players[seat_other(seat) - 1], reason_code(result.reason), seat, plies,
-               plies == 1 ? "ply" : "plies");
-}
+/* Messages */
 
 static bool is_our_room(const Bot *bot, const char *room) {
     return bot->config->room && text_same(room, bot->config->room);
 }
 
-static void take_state(Bot *bot, const Push *push) {
-    const PushState *state = &push->state;
-    if (state->status == PUSH_PLAYING) {
-        seats_play(&bot->seats, push->room, push->match);
-        return;
-    }
-    BotSeat *seat = seats_enter(&bot->seats, push->room);
-    if (state->status == PUSH_WAITING) return;
-    /* The end of a game that this run never saw in play is old news. */
-    if (seat->playing && seat->match == push->match)
-        count_result(bot, push, state->players, state->result, state->ply);
-    seats_remove(&bot->seats, seat);
-    if (is_our_room(bot, push->room) && finished(bot) < bot->config->games)
-        send_simple(bot, "rematch", push->room, 0);
+static int our_seat(const Bot *bot, const Json *state) {
+    int by_name = text_same(json_text(state, "players.0"), link_name(bot->link)) ? 1 : 2;
+    return (int)json_int(state, "seat", 1, 2, by_name);
 }
 
-/* The server has now told of every game that goes on. Any other ended while the link was dying,
- * and its last state was sent into the void. */
-static void catch_up(Bot *bot) {
-    LIST_EACH(seat, &bot->seats.all, BotSeat, link) {
-        if (seat->confirmed) continue;
-        if (seat->playing) {
-            Buf request = {0};
-            write_message(&request, "record");
-            write_int(&request, "match", seat->match);
-            send_and_free(bot, &request, ID_MISSED_RESULT);
-        }
-        seats_remove(&bot->seats, seat);
-    }
-    const char *room = bot->config->room;
-    if (room && !map_get(&bot->seats.by_room, room)) send_simple(bot, "join", room, ID_ENTER);
+/* The element of a list by seat, such as `players`. */
+static const Json *of_seat(const Json *state, const char *list, int seat) {
+    return json_at(json_at(state, list), seat == 1 ? "0" : "1");
 }
 
-static void take_error(Bot *bot, const Push *push) {
-    ErrorCode code = push->error.code;
-    if (push->id == ID_MISSED_RESULT)
-        bot->others++;
-    else if (push->id == ID_ENTER && code == ERROR_NO_SUCH_ROOM)
-        open_game(bot);
-    else if (push->id == ID_ENTER && code == ERROR_ROOM_EXISTS)
-        send_simple(bot, "join", bot->config->room, ID_ENTER);
-    else if (push->id == ID_ENTER)
-        fail(bot, push->error.message);
-    else if (code != ERROR_NOT_PLAYING) /* a resignation that the clock overtook */
-        outlet_say(&bot->errors, "tictactwo: the server says: %s", push->error.message);
+static void count_result(Bot *bot, const Json *state) {
+    int seat = our_seat(bot, state);
+    int64_t winner = json_count(state, "result.winner"), plies = json_count(state, "ply");
+    bool aborted = json_is(state, "result.reason", reason_code(NULL, REASON_ABORTED));
+    bool won = winner == seat;
+    ++*(aborted ? &bot->others : won ? &bot->wins : winner ? &bot->losses : &bot->draws);
+    const char *verb = aborted ? "no result with" : won ? "beat" : winner ? "lost to" : "drew with";
+    output_say(&bot->out, "Match %" PRId64 ": %s %s (%s, seat %d, %" PRId64 " %s)",
+               json_count(state, "match"), verb,
+               json_text(of_seat(state, "players", seat_other(seat)), ""),
+               json_text(state, "result.reason"), seat, plies, plies == 1 ? "ply" : "plies");
 }
 
-static void take_rejection(Bot *bot, const Push *push) {
-    BotSeat *seat = map_get(&bot->seats.by_room, push->room);
-    if (!push->rejected.yours || push->rejected.refusal >= REFUSAL_NOT_PLAYING || !seat) return;
-    outlet_say(&bot->errors, "tictactwo: match %" PRId64 ": the server refused %s: %s", seat->match,
-               push->rejected.move, push->rejected.message);
-    seats_take_answer(&bot->seats, seat, NULL,
-                      &(Answer){ANSWER_ILLEGAL, .diagnosis = {"played a move that was refused."}});
-}
-
-/* The room has closed, or the opponent has left it. */
-static void take_parting(Bot *bot, const Push *push) {
-    BotSeat *seat = map_get(&bot->seats.by_room, push->room);
-    if (seat && push->type == PUSH_CLOSED) seats_remove(&bot->seats, seat);
-    if (!is_our_room(bot, push->room) || bot->seats.playing) return;
+/* The room is gone, or nobody is left to play there. */
+static void take_parting(Bot *bot, const char *room, const char *cause) {
+    if (!is_our_room(bot, room) || bot->seats.playing) return;
     if (finished(bot) < bot->config->games)
-        fail(bot, "the opponent has left the room, or it was closed");
+        fail(bot, cause);
     else
         stop(bot);
 }
 
-static void on_push(void *owner, const Push *push) {
+static void take_rematch_offer(Bot *bot, const char *room) {
+    if (!bot->config->games)
+        send_simple(bot, "rematch", room, 0);
+    else if (!is_our_room(bot, room))
+        send_simple(bot, "leave", room, 0);
+}
+
+static void take_final_state(Bot *bot, const Json *state, const char *room) {
+    /* The end of a game that this run never had, or has already counted, is old news. */
+    BotSeat *seat = map_get(&bot->seats.by_room, room);
+    bool is_news = seat && seat->match == json_count(state, "match");
+    if (is_news) count_result(bot, state);
+    bool missed = json_bool(state, "missed"); /* then the room's present state follows */
+    if (seat && (is_news || !missed)) seats_remove(&bot->seats, seat);
+    if (missed) return;
+
+    int opponent = seat_other(our_seat(bot, state));
+    if (json_bool(of_seat(state, "left", opponent), ""))
+        take_parting(bot, room, "the opponent has left the room");
+    else if (is_our_room(bot, room) && finished(bot) < bot->config->games)
+        send_simple(bot, "rematch", room, 0);
+    else if (json_bool(of_seat(state, "rematch", opponent), ""))
+        take_rematch_offer(bot, room);
+}
+
+static bool is_played_elsewhere(const Json *state) {
+    return json_count(state, "seat") && json_at(state, "here") && !json_bool(state, "here");
+}
+
+static void take_state(Bot *bot, const Json *state) {
+    const char *room = json_text(state, "room");
+    int64_t match = json_count(state, "match");
+    if (is_our_room(bot, room) && !json_bool(state, "missed")) bot->in_our_room = true;
+    if (is_played_elsewhere(state) && !json_bool(state, "missed")) {
+        seats_remove(&bot->seats, seats_enter(&bot->seats, room, match, false));
+        output_say(&bot->out, "Match %" PRId64 ": taken over by another of your clients", match);
+        take_parting(bot, room, "another of your clients has taken over the room");
+    } else if (json_is(state, "status", "over")) {
+        take_final_state(bot, state, room);
+    } else {
+        seats_enter(&bot->seats, room, match, json_is(state, "status", "playing"));
+    }
+}
+
+/* The server has now told of every result and every game that goes on. Any other room has closed,
+ * or has gone to another device. */
+static void finish_resuming(Bot *bot) {
+    LIST_EACH(seat, &bot->seats.all, BotSeat, in_all)
+        if (!seat->confirmed) seats_remove(&bot->seats, seat);
+    if (bot->config->room && !bot->in_our_room)
+        send_simple(bot, "state", bot->config->room, ID_LOOK);
+}
+
+/* To join a room in which the bot's owner sits is to take their seat. A bot that was just started
+ * for that room may, if they have gone. */
+static void join_unless_owner_plays(Bot *bot, const Json *reply) {
+    bool present = json_bool(of_seat(reply, "present", our_seat(bot, reply)), "");
+    if (is_played_elsewhere(reply) && (present || bot->reconnected))
+        fail(bot, "another of your clients plays in that room: to play against your own bot, give "
+                  "one of you another --name");
+    else
+        send_simple(bot, "join", bot->config->room, ID_ENTER);
+}
+
+static void take_error(Bot *bot, const Json *error) {
+    ErrorCode code = error_find(json_text(error, "code"));
+    bool entering = json_count(error, "id") == ID_ENTER;
+    if (entering && code == ERROR_NO_SUCH_ROOM)
+        open_game(bot);
+    else if (entering && code == ERROR_ROOM_EXISTS)
+        send_simple(bot, "state", bot->config->room, ID_LOOK);
+    else if (entering)
+        fail(bot, json_text(error, "message"));
+    else if (code != ERROR_NOT_PLAYING) /* a resignation that the clock overtook */
+        output_say(&bot->errors, "tictactwo: the server says: %s", json_text(error, "message"));
+}
+
+static void take_rejection(Bot *bot, const Json *rejection, BotSeat *seat) {
+    const char *code = json_text(rejection, "code");
+    bool overtaken = !strcmp(code, REFUSAL_NOT_PLAYING) || !strcmp(code, REFUSAL_STALE_PLY) ||
+                     !strcmp(code, REFUSAL_NOT_YOUR_TURN);
+    if (overtaken || !seat) return;
+    output_say(&bot->errors, "tictactwo: match %" PRId64 ": the server refused %s: %s", seat->match,
+               json_text(rejection, "move"), json_text(rejection, "message"));
+    seats_resign(&bot->seats, seat, "played a move that was refused.");
+}
+
+static void on_message(void *owner, const Json *message) {
     Bot *bot = owner;
-    if (push->id) bot->awaited--;
-    switch (push->type) {
-    case PUSH_WELCOME:
-        LIST_EACH(seat, &bot->seats.all, BotSeat, link) seat->confirmed = false;
+    const char *type = json_text(message, "type"), *room = json_text(message, "room");
+    if (strlen(room) >= CODE_SIZE) return;
+    BotSeat *seat = map_get(&bot->seats.by_room, room);
+    bool yours = json_bool(message, "yours");
+    int64_t id = json_count(message, "id");
+    if (id) bot->awaited--;
+
+    if (id == ID_RESUMED) {
+        finish_resuming(bot);
+    } else if (id == ID_LOOK) {
+        join_unless_owner_plays(bot, message);
+    } else if (!strcmp(type, "state")) {
+        take_state(bot, message);
+    } else if (!strcmp(type, "turn") && yours) {
+        seats_take_turn(&bot->seats, message);
+    } else if (!strcmp(type, "welcome")) {
+        LIST_EACH(each, &bot->seats.all, BotSeat, in_all) each->confirmed = false;
+        bot->in_our_room = false;
         bot->awaited = 0;
-        send_simple(bot, "ping", NULL, ID_CAUGHT_UP);
-        break;
-    case PUSH_PONG:
-        catch_up(bot);
-        break;
-    case PUSH_JOINED:
-        seats_enter(&bot->seats, push->room);
-        break;
-    case PUSH_STATE:
-        take_state(bot, push);
-        break;
-    case PUSH_TURN:
-        if (push->turn.yours) seats_take_turn(&bot->seats, push);
-        break;
-    case PUSH_RECORD:
-        count_result(bot, push, push->record.players, push->record.result,
-                     push->record.played.count);
-        break;
-    case PUSH_OFFER:
-        if (push->offer == PUSH_OFFER_REMATCH &&
-            !(bot->config->games && is_our_room(bot, push->room)))
-            send_simple(bot, bot->config->games ? "leave" : "rematch", push->room, 0);
-        break;
-    case PUSH_PRESENCE:
-    case PUSH_CLOSED:
-        if (push->type == PUSH_CLOSED || push->presence.left) take_parting(bot, push);
-        break;
-    case PUSH_TOURNAMENT:
-        outlet_say(&bot->out, "Tournament %" PRId64 " (%s): %s", push->tournament.id,
-                   push->tournament.name, push->tournament.status);
-        break;
-    case PUSH_REJECTED:
-        take_rejection(bot, push);
-        break;
-    case PUSH_ERROR:
-        take_error(bot, push);
-        break;
-    default:
-        break;
+        send_simple(bot, "ping", NULL, ID_RESUMED); /* its reply follows all that is resumed */
+    } else if (!strcmp(type, "joined") && !seat) {
+        seats_enter(&bot->seats, room, 0, false);
+    } else if (!strcmp(type, "offer") && json_is(message, "offer", "rematch")) {
+        take_rematch_offer(bot, room);
+    } else if (!strcmp(type, "presence") && json_bool(message, "left")) {
+        take_parting(bot, room, "the opponent has left the room");
+    } else if (!strcmp(type, "closed")) {
+        if (seat) seats_remove(&bot->seats, seat);
+        take_parting(bot, room, "the room was closed");
+    } else if (!strcmp(type, "tournament")) {
+        output_say(&bot->out, "Tournament %" PRId64 " (%s): %s", json_count(message, "tournament"),
+                   json_text(message, "name"), json_text(message, "status"));
+    } else if (!strcmp(type, "rejected") && yours) {
+        take_rejection(bot, message, seat);
+    } else if (!strcmp(type, "error")) {
+        take_error(bot, message);
     }
     advance(bot);
 }
@@ -232,36 +261,21 @@ static void on_status(void *owner, LinkStatus status, const char *detail) {
         return;
     }
     if (*detail)
-        outlet_say(&bot->errors, "tictactwo: %s%s", detail,
+        output_say(&bot->errors, "tictactwo: %s%s", detail,
                    status == LINK_DOWN ? "; reconnecting" : "");
     if (status == LINK_DOWN) return;
     if (bot->welcomed)
-        outlet_say(&bot->errors, "tictactwo: reconnected");
+        output_say(&bot->errors, "tictactwo: reconnected");
     else
-        outlet_say(&bot->out, "Connected as %s.%s", link_name(bot->link),
+        output_say(&bot->out, "Connected as %s.%s", link_name(bot->link),
                    bot->config->games ? "" : " Waiting for games; Ctrl-C ends it.");
+    bot->reconnected = bot->welcomed;
     bot->welcomed = true;
 }
 
-static void report_fault(Bot *bot, const Question *question, const Answer *answer, bool in_play) {
-    char position[POSITION_TEXT_SIZE];
-    question->game->write_position(&question->position, position);
-    outlet_say(&bot->errors, "tictactwo: match %" PRId64 ", position \"%s\": the command %s",
-               question->match, position, answer->diagnosis.text);
-    if (answer->kind == ANSWER_CANNOT_START)
-        fail(bot, "there is no command to play with");
-    else
-        outlet_say(&bot->errors, "tictactwo: %s; the command starts again for the next.",
-                   in_play ? "resigning that game" : "that game is over");
-}
-
-static void on_answer(void *owner, Thought *thought, const Question *question,
-                      const Answer *answer) {
-    Bot *bot = owner;
-    if (thought)
-        seats_take_answer(&bot->seats, CONTAINER_OF(thought, BotSeat, thought), question->game,
-                          answer);
-    if (answer->kind != ANSWER_MOVE) report_fault(bot, question, answer, thought != NULL);
+static void on_answer(Seats *seats, AnswerKind kind) {
+    Bot *bot = CONTAINER_OF(seats, Bot, seats);
+    if (kind == ANSWER_CANNOT_START) fail(bot, "there is no command to play with");
     advance(bot);
 }
 
@@ -269,21 +283,18 @@ static void on_signal(uv_signal_t *signal, int number UNUSED) { stop(signal->dat
 
 static void start(Bot *bot) {
     const BotConfig *config = bot->config;
-    bot->link = link_open(&bot->loop, &config->link, &(LinkEvents){bot, on_push, on_status});
-    bot->seats = (Seats){bot->link, &bot->mind, config->move_ms};
-    Fault cause, fault;
-    if (mind_open(&bot->mind, &bot->loop, &config->mind, &bot->errors, on_answer, bot, &cause))
-        return;
-    fault_format(&fault, "the command cannot be started: %s", cause.text);
-    fail(bot, fault.text);
+    bot->link = link_open(&bot->loop, &config->link, &(LinkEvents){bot, on_message, on_status});
+    bot->seats = (Seats){&config->player, bot->link, &bot->errors, on_answer};
+    Fault fault;
+    if (!seats_open(&bot->seats, &bot->loop, &fault)) fail(bot, fault.text);
 }
 
 bool bot_run(const BotConfig *config, Fault *fault) {
     Bot *bot = mem_alloc(sizeof *bot);
     bot->config = config;
     CHECK(!uv_loop_init(&bot->loop));
-    outlet_open(&bot->out, &bot->loop, STDOUT_FILENO);
-    outlet_open(&bot->errors, &bot->loop, STDERR_FILENO);
+    output_open(&bot->out, &bot->loop, STDOUT_FILENO, CHILD_ERROR_BYTES);
+    output_open(&bot->errors, &bot->loop, STDERR_FILENO, CHILD_ERROR_BYTES);
     for (size_t i = 0; i < COUNT_OF(bot->signals); i++) {
         uv_signal_init(&bot->loop, &bot->signals[i]);
         bot->signals[i].data = bot;
@@ -294,13 +305,13 @@ bool bot_run(const BotConfig *config, Fault *fault) {
     uv_run(&bot->loop, UV_RUN_DEFAULT);
 
     if (finished(bot))
-        outlet_say(&bot->out,
+        output_say(&bot->out,
                    "Played %" PRId64 ": won %" PRId64 ", lost %" PRId64 ", drew %" PRId64 ".",
                    finished(bot), bot->wins, bot->losses, bot->draws);
     for (size_t i = 0; i < COUNT_OF(bot->signals); i++)
         uv_close((uv_handle_t *)&bot->signals[i], NULL);
-    outlet_close(&bot->errors);
-    outlet_close(&bot->out);
+    output_close(&bot->errors);
+    output_close(&bot->out);
     uv_run(&bot->loop, UV_RUN_DEFAULT);
     CHECK(!uv_loop_close(&bot->loop));
     bool done = !bot->failed;

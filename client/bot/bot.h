@@ -1,13 +1,11 @@
 /* A bot on a server: it finds games or waits for them, plays them, and prints each result. */
 #pragma once
 
-#include "client/bot/mind.h"
-#include "client/link/link.h"
+#include "client/bot/seats.h"
 
 typedef struct {
     LinkConfig link;
-    MindConfig mind;
-    int64_t move_ms;
+    BotPlayer player;
 
     const Game *game;
     int64_t games;        /* to play before ending; 0 looks for none and never ends */

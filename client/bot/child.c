@@ -17,7 +17,7 @@ struct Child {
     uv_timer_t grace;
     int holds;             /* open handles, and one for the owner */
     int pipes[PIPE_COUNT]; /* our ends, or -1 */
-    Outlet *errors;
+    Output *errors;
     void (*on_change)(void *);
     void *owner;
     Buf printed;
@@ -49,7 +49,10 @@ static void adopt(Child *child, void *handle) {
 static bool pass_errors_on(Child *child) {
     char block[65536];
     ssize_t size = read(child->pipes[ERRORS], block, sizeof block);
-    if (size > 0) outlet_write(child->errors, block, (size_t)size);
+    if (size > 0) {
+        output_add(child->errors, block, (size_t)size);
+        output_flush(child->errors);
+    }
     if (!size) uv_poll_stop(&child->errors_poll);
     return size > 0;
 }
@@ -113,7 +116,7 @@ static void start_keeper(Child *child, uv_loop_t *loop) {
     spawn(child, loop, &child->keeper, argv, on_keeper_exit, LIFELINE, 1);
 }
 
-Child *child_start(uv_loop_t *loop, char *const *argv, Outlet *errors, void (*on_change)(void *),
+Child *child_start(uv_loop_t *loop, char *const *argv, Output *errors, void (*on_change)(void *),
                    void *owner, Fault *fault) {
     Child *child = mem_alloc(sizeof *child);
     *child = (Child){.holds = 1, {-1, -1, -1, -1}, errors, on_change, owner};

@@ -1,18 +1,21 @@
-/* One run of a bot's command, with pipes to it. Its standard error goes to an Outlet. It has a
+/* One run of a bot's command, with pipes to it. Its standard error goes to an Output. It has a
  * process group of its own, which is killed when it ends or is stopped, and also if this program
  * dies in any way, so nothing that it started is left behind. */
 #pragma once
 
-#include "client/bot/outlet.h"
 #include "common/base/fault.h"
+#include "common/net/output.h"
 
-enum { CHILD_LINE_BYTES = 1024 }; /* longer lines come in pieces */
+enum {
+    CHILD_LINE_BYTES = 1024,             /* longer lines come in pieces */
+    CHILD_ERROR_BYTES = 8 * 1024 * 1024, /* the limit for that Output */
+};
 
 typedef struct Child Child;
 
 /* `on_change` is called from the loop when the child has printed something or ended. It may call
  * any function here. NULL if the command cannot be started. */
-Child *child_start(uv_loop_t *loop, char *const *argv, Outlet *errors, void (*on_change)(void *),
+Child *child_start(uv_loop_t *loop, char *const *argv, Output *errors, void (*on_change)(void *),
                    void *owner, Fault *fault);
 
 /* Never blocks: what a child leaves unread beyond its pipe's capacity is lost. */

@@ -7,7 +7,7 @@
 
 struct Program {
     uv_loop_t loop;
-    Outlet errors;
+    Output errors;
     Runner runner;
     char *shell[4];
     Answer answer;
@@ -22,7 +22,7 @@ static void on_answer(void *owner, const Answer *answer) {
 Program *program_open(char *const *argv) {
     Program *program = mem_alloc(sizeof *program);
     CHECK(!uv_loop_init(&program->loop));
-    outlet_open(&program->errors, &program->loop, STDERR_FILENO);
+    output_open(&program->errors, &program->loop, STDERR_FILENO, CHILD_ERROR_BYTES);
     runner_open(&program->runner, &program->loop,
                 &(RunnerConfig){argv, &program->errors, on_answer, program});
     return program;
@@ -45,7 +45,7 @@ void program_close(Program *program) {
     if (!program) return;
     runner_close(&program->runner);
     uv_run(&program->loop, UV_RUN_DEFAULT);
-    outlet_close(&program->errors);
+    output_close(&program->errors);
     uv_run(&program->loop, UV_RUN_DEFAULT);
     CHECK(!uv_loop_close(&program->loop));
     free(program);

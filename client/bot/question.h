@@ -1,18 +1,14 @@
-/* What a bot's command is asked, and what comes of it. Both are plain values. */
+/* What a bot's command is asked, and what comes of it. */
 #pragma once
 
-#include "common/base/buf.h"
-#include "common/rules/game.h"
+#include "common/rules/match.h"
 
 enum { QUESTION_DEFAULT_MS = 10 * 1000 };
 
 typedef struct {
-    const Game *game;
-    Position position; /* unfinished */
-    int64_t match;     /* differs from game to game */
-    int ply;
+    const Match *match; /* in play, with a number that differs from game to game */
     int64_t limit_ms;
-    const char *line; /* the server's `turn`, without its end; NULL to have one made up */
+    const char *room; /* NULL away from a server */
 } Question;
 
 typedef enum {
@@ -32,11 +28,9 @@ typedef struct {
     Fault diagnosis; /* otherwise: printable text that goes after "the command " */
 } Answer;
 
-/* Appends the line that the command reads, with its end. */
-void question_write(const Question *question, Buf *out);
-
-/* Judges a line that the command printed. */
-Answer question_judge(const Question *question, const char *printed);
-
 /* One word, such as "crashed", for tables and JSON. */
-const char *answer_kind_name(AnswerKind kind);
+static inline const char *answer_kind_name(AnswerKind kind) {
+    static const char *const names[ANSWER_KIND_COUNT] = {
+        "moved", "cannot_start", "crashed", "hung", "unflushed", "not_a_move", "illegal"};
+    return names[kind];
+}

@@ -1,5 +1,8 @@
 #include "client/bot/runner.h"
 
+#include "common/base/text.h"
+#include "proto/messages.h"
+
 /* Silence has several causes, and two experiments tell them apart once the time is up. Probing
  * sends the turn again: a command that reads it was waiting, and not thinking. Draining then closes
  * its input: one that prints a line as it exits had been keeping that in a buffer. */
@@ -15,7 +18,7 @@ static void stop_child(Runner *runner, uint64_t grace_ms) {
 static void finish(Runner *runner, const Answer *answer) {
     uv_timer_stop(&runner->timer);
     runner->phase = RUNNER_IDLE;
-    runner->answered_match = runner->question.match;
+    runner->answered_match = runner->asked.number;
     if (answer->kind != ANSWER_MOVE) stop_child(runner, 0);
     runner->config.on_answer(runner->config.owner, answer);
 }
@@ -27,9 +30,7 @@ static void finish(Runner *runner, const Answer *answer) {
         finish(runner, &diagnosed);                                                                \
     } while (0)
 
-static double limit_seconds(const Runner *runner) {
-    return (double)runner->question.limit_ms / 1000;
-}
+static double limit_seconds(const Runner *runner) { return (double)runner->limit_ms / 1000; }
 
 static void diagnose_end(Runner *runner, ChildEnd end) {
     bool never_ran = runner->answered_match < 0 && (end.status == 126 || end.status == 127);
@@ -54,9 +55,34 @@ static void diagnose_silence(Runner *runner) {
              limit_seconds(runner));
 }
 
+static Answer judge(const Match *match, const char *printed) {
+    Answer answer = {ANSWER_MOVE};
+    Fault why;
+    const char *refusal =
+        match->terms.game->read_move(&match->position, printed, &answer.move, &why);
+    if (!refusal) return answer;
+
+    char start[61];
+    const char *more = text_copy(start, sizeof start, printed) ? "" : "...";
+    Buf shown = {0};
+    text_add_printable(&shown, text_trim(start));
+    answer.kind = strcmp(refusal, REFUSAL_BAD_MOVE) != 0 ? ANSWER_ILLEGAL : ANSWER_NOT_A_MOVE;
+    if (answer.kind == ANSWER_ILLEGAL)
+        fault_format(&answer.diagnosis, "played the illegal move %s (%s). %s", buf_text(&shown),
+                     refusal, why.text);
+    else
+        fault_format(
+            &answer.diagnosis,
+            "printed \"%s%s\", which is not a move. Print only one of the turn's \"legal\" "
+            "moves, and send debug text to standard error.",
+            buf_text(&shown), more);
+    buf_free(&shown);
+    return answer;
+}
+
 static void judge_line(Runner *runner, const char *line) {
     if (runner->phase == RUNNER_ASKING) {
-        Answer answer = question_judge(&runner->question, line);
+        Answer answer = judge(&runner->asked, line);
         finish(runner, &answer);
     } else if (runner->phase == RUNNER_PROBING) {
         DIAGNOSE(runner, ANSWER_HUNG, "is too slow: it answered after the limit of %g s.",
@@ -82,7 +108,7 @@ static void on_begin(uv_timer_t *timer) {
         DIAGNOSE(runner, ANSWER_CANNOT_START, "cannot be started: %s.", runner->start_fault.text);
         return;
     }
-    enter(runner, RUNNER_ASKING, (uint64_t)runner->question.limit_ms);
+    enter(runner, RUNNER_ASKING, (uint64_t)runner->limit_ms);
     on_change(runner);
 }
 
@@ -95,7 +121,7 @@ static void send_question(Runner *runner) {
 static void drop_ended_child(Runner *runner, const char *when) {
     ChildEnd end = child_end(runner->child);
     if (end.signal || end.status)
-        outlet_say(runner->config.errors,
+        output_say(runner->config.errors,
                    "tictactwo: the command crashed %s, with %s %d; the next turn starts it again.",
                    when, end.signal ? "signal" : "exit status",
                    end.signal ? end.signal : end.status);
@@ -105,8 +131,7 @@ static void drop_ended_child(Runner *runner, const char *when) {
 /* Whether it ended after an earlier game, so that this one should not pay for it. */
 static bool ended_between_games(const Runner *runner) {
     return runner->phase == RUNNER_ASKING && runner->answered_match >= 0 &&
-           runner->answered_match != runner->question.match &&
-           child_has_unread_input(runner->child);
+           runner->answered_match != runner->asked.number && child_has_unread_input(runner->child);
 }
 
 /* Acts on a line or on the child's end, and returns whether there was either. */
@@ -141,7 +166,7 @@ static void on_timer(uv_timer_t *timer) {
     if (look(runner)) return;
     Child *child = runner->child;
     if (*child_unfinished_line(child)) {
-        Answer answer = question_judge(&runner->question, child_unfinished_line(child));
+        Answer answer = judge(&runner->asked, child_unfinished_line(child));
         if (answer.kind == ANSWER_MOVE)
             DIAGNOSE(runner, ANSWER_UNFLUSHED, "printed its move with no newline after it.");
         else
@@ -176,14 +201,19 @@ bool runner_start(Runner *runner, Fault *fault) {
 void runner_ask(Runner *runner, const Question *question) {
     CHECK(runner->phase == RUNNER_IDLE);
     buf_truncate(&runner->line, 0);
-    question_write(question, &runner->line);
-    runner->question = *question;
-    runner->question.line = NULL;
+    const Match *match = question->match;
+    write_turn_head(&runner->line, question->room ? question->room : "LOCAL", match,
+                    match->turn_began_ms);
+    write_turn_end(&runner->line, match, true);
+    match_free(&runner->asked);
+    runner->asked = match_copy(match);
+    runner->limit_ms = question->limit_ms;
     send_question(runner);
 }
 
 void runner_close(Runner *runner) {
     stop_child(runner, runner->phase == RUNNER_IDLE ? PARTING_MS : 0);
+    match_free(&runner->asked);
     buf_free(&runner->line);
     uv_close((uv_handle_t *)&runner->timer, NULL);
 }

@@ -8,8 +8,8 @@
 #include "client/bot/question.h"
 
 typedef struct {
-    char *const *argv; /* borrowed, like the outlet */
-    Outlet *errors;
+    char *const *argv; /* borrowed, like `errors` */
+    Output *errors;
     void (*on_answer)(void *owner, const Answer *answer); /* only ever from the loop */
     void *owner;
 } RunnerConfig;
@@ -20,8 +20,9 @@ typedef struct {
     Child *child;
     int64_t answered_match; /* by this child; -1 before its first answer */
     enum { RUNNER_IDLE, RUNNER_ASKING, RUNNER_PROBING, RUNNER_DRAINING } phase;
-    Question question;
-    Buf line;
+    Match asked;
+    int64_t limit_ms;
+    Buf line; /* the `turn` */
     Fault start_fault;
 } Runner;
 
@@ -30,7 +31,7 @@ void runner_open(Runner *runner, uv_loop_t *loop, const RunnerConfig *config);
 /* Starts the command ahead of the first question. */
 bool runner_start(Runner *runner, Fault *fault);
 
-/* Only while the phase is RUNNER_IDLE, as it is again in `on_answer`. The question is copied. */
+/* Only while the phase is RUNNER_IDLE, as it is again in `on_answer`. The match is copied. */
 void runner_ask(Runner *runner, const Question *question);
 
 /* The command sees the end of its input, and has a moment to finish before it is killed. */

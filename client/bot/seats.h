@@ -1,41 +1,73 @@
-/* A bot's unfinished games: it gets each turn answered once, sends the answer again if the server
- * asks again, and resigns a game in which its command fails. The holder calls seats_clear. */
+/* A bot's unfinished games, and how it moves in them. Each turn is answered once, by a built-in
+ * level or by the first free copy of a command; the answer is sent again if the server asks again;
+ * and a game in which the command fails is resigned. The holder calls seats_close, and keeps the
+ * struct until the loop has run out. */
 #pragma once
 
-#include "client/bot/mind.h"
+#include "client/bot/runner.h"
 #include "client/link/link.h"
+#include "common/ai/level.h"
+#include "common/base/list.h"
 #include "common/base/map.h"
+#include "common/games/list.h"
+
+enum { BOT_MAX_JOBS = 64 };
+
+/* Where the moves come from. */
+typedef struct {
+    char *const *command; /* NULL: play at `level` */
+    int64_t jobs;         /* copies of the command, each started when first needed */
+    int64_t move_ms;      /* that the command may take */
+    Level level;
+    const Table *tables[GAME_COUNT]; /* where one is lacking, `perfect` plays as `hard` does */
+} BotPlayer;
 
 typedef struct {
-    ListLink link;
+    ListLink in_all, in_queue;
     char room[CODE_SIZE];
     int64_t match;
     bool playing;   /* or else waiting for an opponent */
     bool confirmed; /* the server has spoken of it on this connection */
-    int ply;        /* of the latest turn, or -1 */
+    Match turn;     /* the latest one; {0} before the first */
     enum { SEAT_THINKING, SEAT_MOVED, SEAT_RESIGNED } progress;
-    char move[MOVE_TEXT_SIZE];
+    Move move;
     char why[LIMIT_WHY_BYTES + 1]; /* it resigned, for the host to see */
-    Thought thought;
 } BotSeat;
 
-typedef struct {
-    Link *link; /* these three are set by the holder */
-    Mind *mind;
-    int64_t move_ms;
+typedef struct Seats Seats;
 
-    List all;
+typedef struct {
+    Seats *seats;
+    Runner runner;
+    BotSeat *seat; /* whose turn it has; NULL once that game is over */
+} BotJob;
+
+struct Seats {
+    /* Set by the holder, before seats_open */
+    const BotPlayer *player;
+    Link *link;
+    Output *errors;
+    void (*on_answer)(Seats *seats, AnswerKind kind); /* the command's, once it is dealt with */
+
+    List all, queue; /* the queue's turns wait for a job */
     Map by_room;
     size_t playing;
-} Seats;
+    Rng rng;
+    BotJob jobs[BOT_MAX_JOBS];
+};
 
-/* Finds the room's seat, or adds a waiting one. */
-BotSeat *seats_enter(Seats *seats, const char *room);
-/* The same, for a game in play. */
-BotSeat *seats_play(Seats *seats, const char *room, int64_t match);
+/* Fails if the command cannot be started. Call seats_close even then. */
+bool seats_open(Seats *seats, uv_loop_t *loop, Fault *fault);
+void seats_close(Seats *seats);
+
+/* Finds or adds the room's seat, and notes which match it has. */
+BotSeat *seats_enter(Seats *seats, const char *room, int64_t match, bool playing);
 void seats_remove(Seats *seats, BotSeat *seat);
-void seats_clear(Seats *seats);
 
 /* Takes a `turn` that is ours. */
-void seats_take_turn(Seats *seats, const Push *push);
-void seats_take_answer(Seats *seats, BotSeat *seat, const Game *game, const Answer *answer);
+void seats_take_turn(Seats *seats, const Json *turn);
+/* `fault` goes after "the command ". */
+void seats_resign(Seats *seats, BotSeat *seat, const char *fault);
+
+/* Whether the command still owes an answer, even in a game that is over. */
+bool seats_are_busy(const Seats *seats);

@@ -29,11 +29,10 @@ static void on_message(void *owner, const Json *message) {
     }
     /* An error with no id is about a request that the server could not even read. */
     int64_t id = json_count(message, "id");
-    if (!ask->reply && (id ? id == ask->last_id : json_is(message, "type", "error")))
-        {
- ask->reply = json_clone(message);
- json_remove(ask->reply, "id");
-}
+    if (!ask->reply && (id ? id == ask->last_id : json_is(message, "type", "error"))) {
+        ask->reply = json_clone(message);
+        json_remove(ask->reply, "id");
+    }
 }
 
 static void on_status(void *owner, LinkStatus status, const char *detail) {

@@ -46,9 +46,9 @@ static bool write_saved(const Identity *identity, State state) {
     bool person = old.person && identity->use == IDENTITY_PERSON;
     const char *prefix = *old.prefix ? old.prefix : identity->device;
     char text[FILE_BYTES];
-    int size = snprintf(text, sizeof text, "%s\n%s\n%s\n%s\n%.*s\n", identity->name, identity->token,
-                        person ? "person" : "bot", state_names[state], (int)strcspn(prefix, "."),
-                        prefix);
+    int size =
+        snprintf(text, sizeof text, "%s\n%s\n%s\n%s\n%.*s\n", identity->name, identity->token,
+                 person ? "person" : "bot", state_names[state], (int)strcspn(prefix, "."), prefix);
     return pwrite(identity->file, text, (size_t)size, 0) == size &&
            !ftruncate(identity->file, size);
 }
@@ -81,8 +81,8 @@ static double claim_of(IdentityUse use, const char *name, int file, const Saved 
     if (name && text_same(saved->name, name)) return 4 * used;
     if (use == IDENTITY_ONLOOKER) {
         if (name || saved->state == TAKEN) return 0;
-    } else if (saved->person != (use == IDENTITY_PERSON) ||
-               (name && saved->state != TAKEN) || is_in_use(file)) {
+    } else if (saved->person != (use == IDENTITY_PERSON) || (name && saved->state != TAKEN) ||
+               is_in_use(file)) {
         return 0;
     }
     /* One that is open, though not in use, belonged to a killed client, and comes first. A bot's,
@@ -133,7 +133,8 @@ static void hold(Identity *identity, int file, const Saved *saved) {
     memcpy(identity->name, saved->name, NAME_SIZE);
     memcpy(identity->token, saved->token, TOKEN_SIZE);
     if (identity->use == IDENTITY_PERSON && *saved->prefix)
-        snprintf(identity->device, sizeof identity->device, "%s.%hhu", saved->prefix, (uint8_t)byte);
+        snprintf(identity->device, sizeof identity->device, "%s.%hhu", saved->prefix,
+                 (uint8_t)byte);
 }
 
 void identity_take(Identity *identity, IdentityUse use, const ServerAddress *server,

@@ -98,7 +98,8 @@ TEST(the_short_cut_leaves_the_rest_to_jansson) {
                                         "{\"a\":\"b",
                                         "{\"a\":9223372036854775808}"};
     JsonScratch scratch;
-    for (size_t i = 0; i < COUNT_OF(lines); i++) assert_null(json_scan(span_of(lines[i]), &scratch));
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        assert_null(json_scan(span_of(lines[i]), &scratch));
 }
 
 TEST(the_short_cut_stays_within_its_scratch) {

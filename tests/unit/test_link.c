@@ -187,7 +187,9 @@ TEST(a_state_folder_that_cannot_be_made_is_reported) {
 RUN_TESTS(cmocka_unit_test(addresses_are_read_as_typed_or_pasted),
           cmocka_unit_test(bad_addresses_are_refused_with_the_cause),
           AT_HOME(a_token_is_private_and_comes_back_for_its_name_and_server),
-          AT_HOME(a_person_in_use_is_given_out_only_by_name_and_as_another_device), AT_HOME(a_killed_client_gets_its_own_player_and_device_back),
-AT_HOME(a_bot_has_the_default_device_and_shares_its_name_with_people_but_not_with_bots),AT_HOME(the_next_new_name_inherits_the_token_of_one_that_was_taken),
+          AT_HOME(a_person_in_use_is_given_out_only_by_name_and_as_another_device),
+          AT_HOME(a_killed_client_gets_its_own_player_and_device_back),
+          AT_HOME(a_bot_has_the_default_device_and_shares_its_name_with_people_but_not_with_bots),
+          AT_HOME(the_next_new_name_inherits_the_token_of_one_that_was_taken),
           AT_HOME(a_bot_is_taken_up_only_by_name),
           AT_HOME(a_state_folder_that_cannot_be_made_is_reported))
