@@ -10,7 +10,7 @@
 #include "common/base/rng.h"
 #include "common/base/text.h"
 #include "server/net/invite.h"
-#include "server/net/server.h"
+#include "server/net/run.h"
 #include "server/options.h"
 #include "server/store/store.h"
 
@@ -68,7 +68,7 @@ static bool serve(const ServerConfig *config, Fault *fault) {
     const char *token = store ? obtain_admin_token(config->data, &token_text, fault) : NULL;
     bool done = token && server_restore(server, store_storage(store), token, fault);
     if (done) {
-        announce(config, server_address(server));
+        announce(config, &server->listener.bound);
         done = server_run(server, fault);
     }
     server_close(server);

@@ -39,7 +39,7 @@ static bool read_nonempty(const Argument *argument) {
 }
 
 static bool read_url(const Argument *argument) {
-    HttpUrl url;
+    Url url;
     return read_nonempty(argument) && http_parse_url(argument->text, &url);
 }
 
@@ -52,8 +52,8 @@ static bool read_list(const Argument *argument, bool (*fits)(const char *item)) 
 }
 
 static bool is_origin(const char *text) {
-    HttpUrl url;
-    return http_parse_url(text, &url) && !*url.path;
+    Url url;
+    return http_parse_url(text, &url) && !*url.rest;
 }
 
 static bool read_origins(const Argument *argument) { return read_list(argument, is_origin); }

@@ -2,7 +2,6 @@
 
 #include <netinet/tcp.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "common/net/dial.h"
@@ -202,13 +201,6 @@ void stream_write(Stream *stream, const char *bytes, size_t size) {
 
 size_t stream_queued(const Stream *stream) {
     return stream->queue ? stream->io.write_queue_size + stream->queue->waiting.size : 0;
-}
-
-bool stream_delivered(const Stream *stream) {
-    uv_os_fd_t socket;
-    int unacknowledged;
-    return !stream->queue && !uv_fileno(&stream->handle, &socket) &&
-           !ioctl(socket, TIOCOUTQ, &unacknowledged) && !unacknowledged;
 }
 
 /* Reading */

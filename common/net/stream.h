@@ -59,8 +59,6 @@ Stream *stream_connect(Net *net, const Address *address, const TlsContext *tls, 
 /* Sends at once what the kernel takes, and queues a copy of the rest. */
 void stream_write(Stream *stream, const char *bytes, size_t size);
 size_t stream_queued(const Stream *stream);
-/* Whether the peer's machine has acknowledged all that was written. */
-bool stream_delivered(const Stream *stream);
 
 /* Stops or restarts `received` and `ended`. Cheap when nothing changes. */
 void stream_pause(Stream *stream, bool paused);

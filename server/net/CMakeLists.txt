@@ -1,6 +1,5 @@
 pkg_check_modules(qrencode REQUIRED IMPORTED_TARGET libqrencode)
-find_library(WSLAY_LIBRARY wslay REQUIRED)
-folder_library(server_host common_ai common_net proto PkgConfig::qrencode ${WSLAY_LIBRARY})
+folder_library(server_host common_ai common_net proto PkgConfig::qrencode)
 
 set(web ${PROJECT_SOURCE_DIR}/client/web)
 file(GLOB_RECURSE files CONFIGURE_DEPENDS ${web}/*.html ${web}/*.css ${web}/*.js ${web}/*.svg

@@ -1,5 +1,7 @@
 #include "server/net/clock.h"
 
+#include <time.h>
+
 int64_t clock_read(Clock *clock, int64_t real_ns) {
     int64_t planned_ns = clock->wake_ns > clock->read_ns ? clock->wake_ns : clock->read_ns;
     /* When in the gap the stall began is unknown, so players get the benefit of all of it. */
@@ -21,4 +23,10 @@ int clock_plan(Clock *clock, int64_t deadline_ms) {
     if (sleep_ms > CLOCK_TICK_MS) sleep_ms = CLOCK_TICK_MS;
     clock->wake_ns = clock->read_ns + sleep_ms * NS_PER_MS;
     return (int)sleep_ms;
+}
+
+int64_t clock_wall_ms(void) {
+    struct timespec wall;
+    clock_gettime(CLOCK_REALTIME, &wall);
+    return (int64_t)wall.tv_sec * 1000 + wall.tv_nsec / NS_PER_MS;
 }

@@ -24,3 +24,6 @@ int64_t clock_read(Clock *clock, int64_t real_ns);
 /* Plans a sleep until the deadline, which is INT64_MAX for none. Returns for how many ms to sleep
  * at most, or -1 for as long as nothing happens. */
 int clock_plan(Clock *clock, int64_t deadline_ms);
+
+/* The system's time since 1970, for records. */
+int64_t clock_wall_ms(void);

@@ -3,105 +3,252 @@
 #include <stdlib.h>
 
 #include "proto/writer.h"
+#include "server/net/site.h"
 
-enum { CLOSE_PATIENCE_MS = 5000 };
+enum {
+    CLOSE_PATIENCE_MS = 5000,
+    REFUSAL_WAIT_MS = 500, /* for one too many to show in which language to be refused */
+    FULL_WARNING_GAP_MS = 60 * 1000,
+};
 
-void connection_set_transport(Connection *connection, Transport transport) {
-    size_t *counts = connection->hub->metrics.connections;
-    counts[connection->transport]--;
-    counts[connection->transport = transport]++;
+static void send_and_free(Connection *connection, Buf *bytes) {
+    stream_write(connection->stream, bytes->data, bytes->size);
+    buf_free(bytes);
 }
 
-void connection_end_session(Connection *connection) {
-    if (connection->session) core_disconnect(connection->hub->core, connection->session);
+static void end_session(Connection *connection) {
+    if (connection->session) core_disconnect(connection->server->core, connection->session);
     connection->session = NULL;
 }
 
-/* Sending */
+/* Ending */
 
-void connection_send_bytes(Connection *connection, Buf *wire) {
-    stream_write(connection->stream, wire->data, wire->size);
-    buf_free(wire);
-}
-
-static void take_echo(Connection *connection, Buf *lines) {
-    if (connection->echo) echoes_release(&connection->hub->echoes, connection->echo, lines);
-    connection->echo = NULL;
-}
-
-void connection_send_lines(Connection *connection, Buf *lines) {
-    take_echo(connection, lines);
-    if (!connection->websocket) {
-        connection_send_bytes(connection, lines);
-        return;
-    }
-    Buf wire = {0};
-    websocket_send(connection->websocket, (Span){lines->data, lines->size}, &wire);
-    connection_send_bytes(connection, &wire);
-    buf_free(lines);
-}
-
-void connection_send_echo(Connection *connection) {
-    if (connection->echo) connection_send_lines(connection, &(Buf){0});
-}
-
-/* Closing */
-
-void connection_free(Connection *connection) {
-    Hub *hub = connection->hub;
-    connection_end_session(connection);
-    hub->metrics.connections[connection->transport]--;
-    hub->extras -= connection->extra;
-    list_remove(&hub->connections, &connection->link);
-    list_remove(&hub->waiting, &connection->waiting_link);
-    list_remove(&hub->leaving, &connection->leaving_link);
-    heap_cancel(&hub->deadlines, &connection->deadline);
+static void connection_free(Connection *connection) {
+    Server *server = connection->server;
+    end_session(connection);
+    server->metrics.connections[connection->transport]--;
+    server->admitted -= connection->admission == ADMISSION_GRANTED;
+    list_remove(&server->connections, &connection->link);
+    list_remove(&server->waiting, &connection->waiting_link);
+    list_remove(&server->leaving, &connection->leaving_link);
+    heap_cancel(&server->deadlines, &connection->deadline);
     websocket_free(connection->websocket);
     framer_free(&connection->framer);
-    buf_free(&connection->held);
-    Buf unsent = {0};
-    take_echo(connection, &unsent);
-    buf_free(&unsent);
+    buf_free(&connection->input);
     free(connection);
 }
 
 void connection_close_now(Connection *connection) {
     ErrorCode error = connection->closed_by;
-    if (connection->session && !stream_delivered(connection->stream))
-        core_link_failed(connection->hub->core, connection->session);
-    connection_send_echo(connection);
     if (connection->websocket) {
         WebSocketClose code = error == ERROR_LINE_TOO_LONG ? WEBSOCKET_TOO_BIG
                               : error                      ? WEBSOCKET_REFUSED
                                                            : WEBSOCKET_GOING_AWAY;
-        Buf wire = {0};
-        websocket_close(connection->websocket, code, error ? error_code(error) : "", &wire);
-        connection_send_bytes(connection, &wire);
+        Buf frame = {0};
+        websocket_close(connection->websocket, code, error ? error_code(error) : "", &frame);
+        send_and_free(connection, &frame);
     }
     stream_close(connection->stream, CLOSE_PATIENCE_MS);
     connection_free(connection);
 }
 
+void connection_lose(Connection *connection, StreamFailure failure, const char *cause) {
+    static const Drop drops[] = {[STREAM_BROKEN] = DROP_RESET,
+                                 [STREAM_TIMED_OUT] = DROP_DEAD_PEER,
+                                 [STREAM_TLS_FAILED] = DROP_TLS,
+                                 [STREAM_OVERFLOWED] = DROP_SLOW_READER};
+    Server *server = connection->server;
+    server->metrics.drops[drops[failure]]++;
+    log_event(&server->log, failure == STREAM_BROKEN ? LOG_DEBUG : LOG_INFO,
+              "dropped a connection (%s): %s", drop_code(drops[failure]), cause);
+    if (connection->session && failure != STREAM_BROKEN) /* a reset is how many programs end */
+        core_note_error(connection->session, drop_code(drops[failure]), cause);
+    connection_free(connection);
+}
+
 void connection_close_later(Connection *connection, ErrorCode error) {
-    Hub *hub = connection->hub;
+    Server *server = connection->server;
     connection->closing = true;
-    if (error) hub->metrics.closes[connection->closed_by = error]++;
-    if (!list_holds(&hub->leaving, &connection->leaving_link))
-        list_append(&hub->leaving, &connection->leaving_link);
+    if (error) server->metrics.closes[connection->closed_by = error]++;
+    if (!list_holds(&server->leaving, &connection->leaving_link))
+        list_append(&server->leaving, &connection->leaving_link);
 }
 
 void connection_refuse(Connection *connection, ErrorCode error, const char *message) {
-    core_refuse(connection->hub->core, connection->session, error, message);
+    core_refuse(connection->server->core, connection->session, error, message);
     connection_close_later(connection, ERROR_NONE); /* the core's output will say why */
 }
 
-void connection_refuse_extra(Connection *connection) {
+/* As connection_refuse, for one that has no session. */
+static void refuse_without_core(Connection *connection, ErrorCode error, const char *message) {
     Buf line = {0};
     write_message(&line, "error");
-    write_text(&line, "code", error_code(ERROR_SERVER_FULL));
-    write_text(&line, "message",
-               "The server has all the connections it can take. Try again later.");
+    write_text(&line, "code", error_code(error));
+    write_text(&line, "message", message);
     write_message_end(&line);
-    connection_send_lines(connection, &line);
-    connection_close_later(connection, ERROR_SERVER_FULL);
+    if (connection->websocket)
+        connection_send_frames(connection, (Span){line.data, line.size});
+    else
+        stream_write(connection->stream, line.data, line.size);
+    buf_free(&line);
+    connection_close_later(connection, error);
+}
+
+static void refuse_as_full(Connection *connection) {
+    refuse_without_core(connection, ERROR_SERVER_FULL,
+                        "The server has all the connections it can take. Try again later.");
+}
+
+void connection_expire(Connection *connection) {
+    heap_cancel(&connection->server->deadlines, &connection->deadline);
+    if (connection->transport == TRANSPORT_UNKNOWN)
+        refuse_as_full(connection);
+    else
+        connection_close_later(connection, ERROR_NONE);
+}
+
+void connection_abandon(Connection *connection, ErrorCode error, const char *message) {
+    connection->session = NULL;
+    if (error) refuse_without_core(connection, error, message);
+    connection_close_now(connection);
+}
+
+/* Beginning */
+
+static void warn_of_being_full(Server *server) {
+    if (server->now.ms < server->next_full_warning_ms) return;
+    server->next_full_warning_ms = server->now.ms + FULL_WARNING_GAP_MS;
+    log_event(&server->log, LOG_WARN, "refusing connections: the limit is %zu",
+              server->metrics.connection_limit);
+}
+
+Connection *connection_accept(Server *server, uv_stream_t *listener, const StreamEvents *events) {
+    Connection *connection = mem_alloc(sizeof *connection);
+    connection->server = server;
+    connection->framer.limit = LIMIT_LINE_BYTES;
+    connection->stream = stream_accept(&server->net, listener, server->tls, events, connection);
+    list_append(&server->connections, &connection->link);
+    server->metrics.connections[TRANSPORT_UNKNOWN]++;
+    server->metrics.accepted++;
+    if (server->net.streams.count < server->descriptor_limit) return connection;
+    warn_of_being_full(server);
+    refuse_as_full(connection);
+    stream_abort(connection->stream);
+    connection_free(connection);
+    return NULL;
+}
+
+void connection_admit(Connection *connection) {
+    Server *server = connection->server;
+    if (server->admitted >= server->metrics.connection_limit) {
+        connection->admission = ADMISSION_DENIED;
+        warn_of_being_full(server);
+        heap_set(&server->deadlines, &connection->deadline, server->now.ms + REFUSAL_WAIT_MS);
+        return;
+    }
+    connection->admission = ADMISSION_GRANTED;
+    server->admitted++;
+    Address peer = stream_peer(connection->stream);
+    log_event(&server->log, LOG_DEBUG, "connection from %s", peer.host);
+    connection->session = core_connect(server->core, connection, peer.host);
+}
+
+static void set_transport(Connection *connection, Transport transport) {
+    size_t *counts = connection->server->metrics.connections;
+    counts[connection->transport]--;
+    counts[connection->transport = transport]++;
+}
+
+static void expect_request(Connection *connection) {
+    Server *server = connection->server;
+    if (connection->admission == ADMISSION_GRANTED)
+        heap_set(&server->deadlines, &connection->deadline, server->now.ms + LIMIT_HELLO_MS);
+}
+
+static bool find_transport(Connection *connection, Span input) {
+    Server *server = connection->server;
+    HttpVerdict verdict = http_sniff(input);
+    if (verdict == HTTP_UNSURE && !connection->ended) return false;
+    set_transport(connection, verdict == HTTP_YES ? TRANSPORT_HTTP : TRANSPORT_LINES);
+    if (verdict == HTTP_YES) {
+        end_session(connection);
+        expect_request(connection);
+    } else if (connection->admission == ADMISSION_DENIED) {
+        refuse_as_full(connection);
+    } else if (server->config->require_tls && !stream_is_tls(connection->stream)) {
+        connection_refuse(connection, ERROR_TLS_REQUIRED,
+                          "This server requires TLS: use tls://HOST:PORT.");
+    }
+    return true;
+}
+
+void connection_take_frames(Connection *connection, Span frames) {
+    Buf answer = {0};
+    if (!websocket_receive(connection->websocket, frames, &connection->input, &answer))
+        connection->ended = true;
+    send_and_free(connection, &answer);
+}
+
+void connection_send_frames(Connection *connection, Span lines) {
+    Buf frames = {0};
+    websocket_send(connection->websocket, lines, &frames);
+    send_and_free(connection, &frames);
+}
+
+static void become_websocket(Connection *connection, const HttpRequest *request) {
+    Server *server = connection->server;
+    Address peer = stream_peer(connection->stream);
+    site_find_client(server->config, request, &peer);
+    log_event(&server->log, LOG_DEBUG, "WebSocket from %s", peer.host);
+    set_transport(connection, TRANSPORT_WEBSOCKET);
+    heap_cancel(&server->deadlines, &connection->deadline);
+    connection->websocket = websocket_new(WEBSOCKET_SERVER);
+    connection->session = core_connect(server->core, connection, peer.host);
+}
+
+static void answer_request(Connection *connection, HttpRequest *request) {
+    Server *server = connection->server;
+    server->metrics.queued_bytes = server->net.total_queued;
+    server->metrics.stalled_ns = server->clock.stalled_ns;
+    Site site = {.config = server->config,
+                 .bound = &server->listener.bound,
+                 .metrics = &server->metrics,
+                 .stats = core_stats(server->core),
+                 .log = &server->log,
+                 .secure = stream_is_tls(connection->stream),
+                 .full = connection->admission == ADMISSION_DENIED};
+    request->keep_alive &= !site.full;
+    Buf response = {0};
+    if (site_answer(&site, request, &response))
+        become_websocket(connection, request);
+    else if (request->keep_alive)
+        expect_request(connection);
+    else
+        connection_close_later(connection, ERROR_NONE);
+    send_and_free(connection, &response);
+}
+
+static void refuse_request(Connection *connection, int status) {
+    Buf response = {0};
+    site_refuse(status, &response);
+    send_and_free(connection, &response);
+    connection->server->metrics.drops[DROP_BAD_HTTP]++;
+    connection_close_later(connection, ERROR_NONE);
+}
+
+bool connection_take_opening(Connection *connection, Span *input) {
+    if (connection->transport == TRANSPORT_UNKNOWN) return find_transport(connection, *input);
+    HttpRequest request;
+    int status = http_parse(input, &request);
+    if (status == HTTP_MORE) return false;
+    connection->server->metrics.http_requests++;
+    if (status == HTTP_OK)
+        answer_request(connection, &request);
+    else
+        refuse_request(connection, status);
+    if (connection->websocket) { /* all that follows the handshake is frames */
+        connection_take_frames(connection, *input);
+        input->size = 0;
+    }
+    return true;
 }

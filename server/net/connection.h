@@ -1,46 +1,59 @@
-/* One client's connection: what is known of it, sending to it, and its end. Connections belong to
- * the hub; serve.h makes them and feeds their input to the core. */
+/* One client's connection, apart from its messages: how it is admitted, finds out what it speaks,
+ * and ends. Connections belong to the server; serve.c carries their messages. */
 #pragma once
 
+#include "common/net/websocket.h"
 #include "proto/framer.h"
-#include "server/net/hub.h"
-#include "server/net/websocket.h"
+#include "server/net/server.h"
 
+typedef enum {
+    ADMISSION_PENDING, /* until its first turn */
+    ADMISSION_GRANTED,
+    ADMISSION_DENIED, /* the server is full: it stays just long enough to be told so */
+} Admission;
+
+/* What every move needs comes first, to share the cache's lines. */
 typedef struct {
-    Hub *hub;
+    Server *server;
     Stream *stream;
-    Session *session; /* NULL for HTTP, and for one too many */
+    Session *session; /* NULL unless it is admitted, and for HTTP */
     WebSocket *websocket;
-    Framer framer;
-    Buf held;   /* input not yet served; for a WebSocket, already lines */
-    Echo *echo; /* output held back, if any */
-    int64_t arrived_ns;
-    uint64_t read_pass;
-    ListLink link, waiting_link, leaving_link;
-    HeapNode deadline;
+    Buf input; /* read and not yet served; for a WebSocket, already lines */
     Transport transport;
-    bool extra;   /* one too many */
-    bool starved; /* what is held is too little to act on */
+    bool starved; /* the input is too little to act on */
+    bool paused;  /* its socket is not being read */
     bool ended;   /* no more input will come */
     bool closing; /* no more input is wanted */
+    ListLink waiting_link;
+    int64_t arrived_ns;
+    Framer framer;
+    Admission admission;
     ErrorCode closed_by;
+    ListLink link, leaving_link;
+    HeapNode deadline;
 } Connection;
 
-void connection_set_transport(Connection *connection, Transport transport);
-/* Leaves the connection open, for HTTP. */
-void connection_end_session(Connection *connection);
+/* NULL if there is no descriptor to spare, and it was refused on the spot. */
+Connection *connection_accept(Server *server, uv_stream_t *listener, const StreamEvents *events);
+/* Gives it a session, or denies it one because the server is full. */
+void connection_admit(Connection *connection);
 
-/* Both free what they are given. Lines follow any echo, and are framed for a WebSocket. */
-void connection_send_bytes(Connection *connection, Buf *wire);
-void connection_send_lines(Connection *connection, Buf *lines);
-void connection_send_echo(Connection *connection);
+/* For a connection that does not yet carry messages: tells HTTP from lines, or answers one HTTP
+ * request from the front of *input. False for lack of bytes. */
+bool connection_take_opening(Connection *connection, Span *input);
+/* Adds a WebSocket's messages to the connection's input, and answers its pings. */
+void connection_take_frames(Connection *connection, Span frames);
+void connection_send_frames(Connection *connection, Span lines);
 
-/* These close it once this pass's output is out, and the refusals say why. */
+/* These close it once this batch's output is out. */
 void connection_close_later(Connection *connection, ErrorCode error);
 void connection_refuse(Connection *connection, ErrorCode error, const char *message);
-void connection_refuse_extra(Connection *connection);
+void connection_expire(Connection *connection);
 
-/* Lets the stream end politely, and frees the connection. */
+/* These free it. The first lets its stream end politely; the second is for a stream that failed. */
 void connection_close_now(Connection *connection);
-/* For one whose stream is gone. */
-void connection_free(Connection *connection);
+void connection_lose(Connection *connection, StreamFailure failure, const char *cause);
+
+/* Closes it now without telling the core, so that its player's games stay as they are. With an
+ * error, the peer is told why. */
+void connection_abandon(Connection *connection, ErrorCode error, const char *message);

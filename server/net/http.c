@@ -165,22 +165,12 @@ bool http_list_holds(const char *list, const char *item) {
     return false;
 }
 
-bool http_parse_url(const char *text, HttpUrl *url) {
-    url->secure = !strncasecmp(text, "https://", 8);
-    if (!url->secure && strncasecmp(text, "http://", 7) != 0) return false;
+bool http_parse_url(const char *text, Url *url) {
     for (const char *at = text; *at; at++)
         if (!is_visible(*at) || *at == '?' || *at == '#') return false;
-    const char *start = text + 7 + url->secure;
-    char authority[sizeof url->address.host];
-    size_t size = strcspn(start, "/");
-    if (size >= sizeof authority) return false;
-    *(char *)mempcpy(authority, start, size) = '\0';
     Fault fault;
-    if (!address_parse(authority, 0, &url->address, &fault)) return false;
-    url->has_port = url->address.port != 0;
-    if (!url->has_port) url->address.port = url->secure ? 443 : 80;
-    url->path = start + size;
-    return *url->address.host;
+    return url_parse(text, 0, url, &fault) && !strncmp(url->scheme, "http", 4) &&
+           *url->address.host;
 }
 
 const char *http_reason(int status) {

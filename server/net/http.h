@@ -31,15 +31,8 @@ bool http_query_value(const char *query, const char *name, char *value, size_t s
 /* Whether a list with commas, which may be NULL, holds the item in any letter case. */
 bool http_list_holds(const char *list, const char *item);
 
-typedef struct {
-    bool secure;
-    Address address; /* with the scheme's port if it names none */
-    bool has_port;
-    const char *path; /* the rest of the text */
-} HttpUrl;
-
 /* Reads an http:// or https:// URL that has no query or fragment. */
-bool http_parse_url(const char *text, HttpUrl *url);
+bool http_parse_url(const char *text, Url *url);
 
 typedef struct {
     int status;

@@ -69,7 +69,7 @@ bool invite_link(Buf *out, const ServerConfig *config, const Address *bound, con
 }
 
 void invite_server(Buf *out, const ServerConfig *config, const Address *bound) {
-    HttpUrl url = {0};
+    Url url = {0};
     if (!config->public_url || !http_parse_url(config->public_url, &url))
         url.address = lan_address(bound);
     else if (!url.has_port) /* a web proxy's port, which does not take JSON lines */

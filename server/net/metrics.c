@@ -5,20 +5,13 @@
 #include <sys/resource.h>
 #include <uv.h>
 
-static const int64_t bounds_us[HISTOGRAM_BOUNDS] = {
-    100, 250, 500, 1000, 2500, 5000, 10000, 25000, 50000, 100000, 250000, 500000, 1000000, 5000000};
+static const uint64_t bounds_us[] = {100,   250,   500,    1000,   2500,   5000,    10000,
+                                     25000, 50000, 100000, 250000, 500000, 1000000, 5000000};
 
 const char *drop_code(Drop drop) {
     static const char *const codes[DROP_COUNT] = {"reset", "dead_peer", "tls_failed", "slow_reader",
                                                   "bad_http"};
     return codes[drop];
-}
-
-void histogram_add(Histogram *histogram, int64_t duration_ns, uint64_t times) {
-    int bucket = 0;
-    while (bucket < HISTOGRAM_BOUNDS && duration_ns > bounds_us[bucket] * 1000) bucket++;
-    histogram->counts[bucket] += times;
-    histogram->sum_s += (double)duration_ns * 1e-9 * (double)times;
 }
 
 typedef struct {
@@ -37,6 +30,10 @@ static void add(Family family, const char *label_value, uint64_t value) {
                value);
 }
 
+static void add_each(Family family, const CodeCount *counts) {
+    for (; counts->code; counts++) add(family, counts->code, counts->count);
+}
+
 static void single(Buf *out, const char *name, const char *type, double value, const char *help) {
     begin(out, name, type, NULL, help);
     buf_printf(out, "%s %.15g\n", name, value);
@@ -45,15 +42,11 @@ static void single(Buf *out, const char *name, const char *type, double value, c
 static void write_histogram(Buf *out, const char *name, const Histogram *histogram,
                             const char *help) {
     begin(out, name, "histogram", NULL, help);
-    uint64_t count = 0;
-    for (int i = 0; i < HISTOGRAM_BOUNDS; i++) {
-        count += histogram->counts[i];
+    for (size_t i = 0; i < COUNT_OF(bounds_us); i++)
         buf_printf(out, "%s_bucket{le=\"%g\"} %" PRIu64 "\n", name, (double)bounds_us[i] * 1e-6,
-                   count);
-    }
-    count += histogram->counts[HISTOGRAM_BOUNDS];
+                   histogram_count_up_to(histogram, bounds_us[i] * 1000));
     buf_printf(out, "%s_bucket{le=\"+Inf\"} %" PRIu64 "\n%s_sum %.9f\n%s_count %" PRIu64 "\n", name,
-               count, name, histogram->sum_s, name, count);
+               histogram->count, name, histogram->sum * 1e-9, name, histogram->count);
 }
 
 static void write_connections(Buf *out, const Metrics *metrics) {
@@ -80,19 +73,17 @@ static void write_games(Buf *out, const CoreStats *stats) {
     single(out, "tictactwo_players", "gauge", stats->players,
            "Players connected or holding seats.");
     Family family = begin(out, "tictactwo_rooms", "gauge", "status", "Open rooms.");
-    add(family, "waiting", stats->rooms_waiting);
-    add(family, "playing", stats->rooms_playing);
-    add(family, "over", stats->rooms_over);
+    add(family, "waiting", stats->rooms[MATCH_WAITING]);
+    add(family, "playing", stats->rooms[MATCH_PLAYING]);
+    add(family, "over", stats->rooms[MATCH_OVER]);
     single(out, "tictactwo_moves_total", "counter", stats->moves, "Moves accepted.");
     family = begin(out, "tictactwo_refusals_total", "counter", "code", "Moves refused.");
-    for (Refusal i = REFUSAL_NONE + 1; i < REFUSAL_COUNT; i++)
-        add(family, refusal_code(i), stats->refusals[i]);
+    add_each(family, stats->refusals);
     family = begin(out, "tictactwo_errors_total", "counter", "code", "Errors sent to clients.");
     for (ErrorCode i = ERROR_NONE + 1; i < ERROR_COUNT; i++)
         add(family, error_code(i), stats->errors[i]);
     family = begin(out, "tictactwo_games_total", "counter", "reason", "Games finished.");
-    for (Reason i = REASON_NONE + 1; i < REASON_COUNT; i++)
-        add(family, reason_code(i), stats->results[i]);
+    add_each(family, stats->results);
 }
 
 static void write_process(Buf *out) {
@@ -111,10 +102,12 @@ static void write_process(Buf *out) {
 void metrics_write(Buf *out, const Metrics *metrics, const CoreStats *stats) {
     write_connections(out, metrics);
     write_games(out, stats);
-    write_histogram(out, "tictactwo_commit_duration_seconds", &metrics->commit_latency,
+    write_histogram(out, "tictactwo_commit_duration_seconds", &metrics->commit_ns,
                     "Time to make one batch of changes durable.");
-    write_histogram(out, "tictactwo_move_duration_seconds", &metrics->move_latency,
+    write_histogram(out, "tictactwo_move_duration_seconds", &metrics->move_ns,
                     "Time from reading a move to having sent the answers of its batch.");
+    single(out, "tictactwo_commit_failures_total", "counter", metrics->failed_commits,
+           "Commits that failed, after each of which the server went back to what is stored.");
     single(out, "tictactwo_stalled_seconds_total", "counter", (double)metrics->stalled_ns * 1e-9,
            "Time in which the server could not answer, and which no clock was charged.");
     write_process(out);

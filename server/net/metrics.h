@@ -2,6 +2,7 @@
  * fresh start. */
 #pragma once
 
+#include "common/base/histogram.h"
 #include "server/core/core.h"
 
 typedef enum {
@@ -24,22 +25,13 @@ typedef enum {
 
 const char *drop_code(Drop drop);
 
-enum { HISTOGRAM_BOUNDS = 14 };
-
-typedef struct {
-    uint64_t counts[HISTOGRAM_BOUNDS + 1];
-    double sum_s;
-} Histogram;
-
-void histogram_add(Histogram *histogram, int64_t duration_ns, uint64_t times);
-
 typedef struct {
     size_t connections[TRANSPORT_COUNT], connection_limit;
-    uint64_t accepted, http_requests;
+    uint64_t accepted, http_requests, failed_commits;
     uint64_t drops[DROP_COUNT], closes[ERROR_COUNT];
     size_t queued_bytes;
     int64_t stalled_ns;
-    Histogram commit_latency, move_latency;
+    Histogram commit_ns, move_ns;
 } Metrics;
 
 void metrics_write(Buf *out, const Metrics *metrics, const CoreStats *stats);

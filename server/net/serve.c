@@ -1,17 +1,19 @@
+/* A move's way through this file: on_received keeps its bytes, take_line hands it to the core,
+ * commit puts it on disk, and send_output writes what the core has for each player. serve_pass, at
+ * the end, shows the order. */
 #include "server/net/serve.h"
 
 #include "proto/limits.h"
 #include "server/net/connection.h"
-#include "server/net/site.h"
 
 enum {
     /* Enough to make a commit's share negligible; more would only hold more output in memory. */
     MOST_TURNS_IN_A_BATCH = 1024,
-    SHORTEST_TURN = 2,                        /* requests, however long they take */
-    MOST_HELD_BYTES = LIMIT_LINE_BYTES,       /* past it, input stays in the kernel */
+    SHORTEST_TURN = 2, /* requests, however long they take */
+    SHORTEST_TURN_NS = 50 * 1000,
+    LONGEST_TURN_NS = 1000 * 1000,
+    MOST_INPUT_BYTES = LIMIT_LINE_BYTES,      /* past it, input stays in the kernel */
     MOST_OWED_BYTES = LIMIT_OUTPUT_BYTES / 2, /* past it, requests wait for the peer to read */
-    REFUSAL_WAIT_MS = 500, /* for one too many to show in which language to be refused */
-    FULL_WARNING_GAP_MS = 60 * 1000,
 };
 
 static bool is_blocked(const Connection *connection) {
@@ -21,288 +23,226 @@ static bool is_blocked(const Connection *connection) {
     return owed > MOST_OWED_BYTES;
 }
 
-static void expect_request(Connection *connection) {
-    Hub *hub = connection->hub;
-    if (!connection->extra)
-        heap_set(&hub->deadlines, &connection->deadline, hub->now.ms + LIMIT_HELLO_MS);
+static void wait_for_turn(Connection *connection) {
+    List *waiting = &connection->server->waiting;
+    if (!list_holds(waiting, &connection->waiting_link))
+        list_append(waiting, &connection->waiting_link);
 }
 
-/* Each step takes one thing from the input, or returns false for lack of bytes. */
-static bool step_unknown(Connection *connection, const Span *input) {
-    HttpVerdict verdict = http_sniff(*input);
-    if (verdict == HTTP_UNSURE && !connection->ended) return false;
-    connection_set_transport(connection, verdict == HTTP_YES ? TRANSPORT_HTTP : TRANSPORT_LINES);
-    if (verdict == HTTP_YES) {
-        connection_end_session(connection);
-        expect_request(connection);
-    } else if (connection->extra) {
-        connection_refuse_extra(connection);
-    } else if (connection->hub->config->require_tls && !stream_is_tls(connection->stream)) {
-        connection_refuse(connection, ERROR_TLS_REQUIRED,
-                          "This server requires TLS: use tls://HOST:PORT.");
+static void set_paused(Connection *connection, bool paused) {
+    if (connection->paused != paused) stream_pause(connection->stream, connection->paused = paused);
+}
+
+/* Plans what comes next for the connection: another turn, its end, or nothing until it is heard
+ * from. */
+static void settle(Connection *connection) {
+    bool has_input = connection->input.size && !connection->starved;
+    if ((!has_input && !connection->ended) || is_blocked(connection)) return;
+    if (!has_input && connection->framer.partial.size && !connection->websocket)
+        buf_add_char(&connection->input, '\n'); /* the last line may lack its end */
+    if (connection->input.size && !connection->starved)
+        wait_for_turn(connection);
+    else
+        connection_close_later(connection, ERROR_NONE);
+}
+
+/* Read */
+
+static void on_received(void *owner, const char *bytes, size_t size) {
+    Connection *connection = owner;
+    if (connection->ended || connection->closing) return;
+    connection->arrived_ns = (int64_t)uv_hrtime();
+    connection->starved = false;
+    if (connection->websocket)
+        connection_take_frames(connection, (Span){bytes, size});
+    else
+        buf_add(&connection->input, bytes, size);
+    /* One that is heard twice before its turn would be read for as long as it has more. */
+    if (list_holds(&connection->server->waiting, &connection->waiting_link) ||
+        connection->input.size > MOST_INPUT_BYTES)
+        set_paused(connection, true);
+    wait_for_turn(connection);
+}
+
+static void on_ended(void *owner) {
+    Connection *connection = owner;
+    connection->ended = true;
+    connection->starved = false;
+    bool unfinished = connection->input.size || connection->framer.partial.size;
+    bool owed = connection->session && core_session_backlog(connection->session);
+    if (unfinished || owed || is_blocked(connection)) {
+        settle(connection);
+        return;
     }
-    return true;
+    /* Leaving at once keeps a seeker who has gone from being paired in this pass. */
+    server_tell_time(connection->server);
+    connection_close_now(connection);
 }
 
-static void step_line(Connection *connection, Span *input) {
+static void on_drained(void *owner) { settle(owner); }
+
+static void on_failed(void *owner, StreamFailure failure, const char *cause) {
+    Connection *connection = owner;
+    server_tell_time(connection->server);
+    connection_lose(connection, failure, cause);
+}
+
+void serve_accept(Server *server, uv_stream_t *listener) {
+    static const StreamEvents events = {
+        .received = on_received, .ended = on_ended, .drained = on_drained, .failed = on_failed};
+    Connection *connection = connection_accept(server, listener, &events);
+    if (connection) wait_for_turn(connection);
+}
+
+/* Without uv_stop, an alarm that is due before the loop polls would let it sleep on. */
+static void on_alarm(uv_timer_t *alarm) { uv_stop(alarm->loop); }
+
+void serve_read(Server *server, int sleep_ms) {
+    if (sleep_ms > 0) {
+        uv_update_time(&server->loop);
+        uv_timer_start(&server->alarm, on_alarm, (uint64_t)sleep_ms, 0);
+    }
+    uv_run(&server->loop, sleep_ms ? UV_RUN_ONCE : UV_RUN_NOWAIT);
+    uv_timer_stop(&server->alarm);
+}
+
+static int plan_sleep(Server *server) {
+    const HeapNode *own = heap_first(&server->deadlines);
+    int64_t deadline_ms = core_deadline(server->core);
+    if (own && own->due_ms < deadline_ms) deadline_ms = own->due_ms;
+    if (server->waiting.count || server->stay_awake) deadline_ms = 0;
+    server->stay_awake = false;
+    return clock_plan(&server->clock, deadline_ms);
+}
+
+/* Decide */
+
+static void take_line(Connection *connection, Span *input) {
     Span line;
     FramerStatus status = framer_next(&connection->framer, input, &line);
     if (status == FRAMER_LINE)
-        core_receive(connection->hub->core, connection->session, line.data, line.size);
+        core_receive(connection->server->core, connection->session, line.data, line.size);
     else if (status == FRAMER_TOO_LONG)
         connection_refuse(connection, ERROR_LINE_TOO_LONG,
                           "A message may have 16 KiB at most. End each one with a newline.");
     if (connection->framer.handed_out) framer_free(&connection->framer);
 }
 
-static void become_websocket(Connection *connection, const HttpRequest *request) {
-    Hub *hub = connection->hub;
-    Address peer = stream_peer(connection->stream);
-    site_find_client(hub->config, request, &peer);
-    log_event(&hub->log, LOG_DEBUG, "WebSocket from %s", peer.host);
-    connection_set_transport(connection, TRANSPORT_WEBSOCKET);
-    heap_cancel(&hub->deadlines, &connection->deadline);
-    connection->websocket = websocket_new();
-    connection->session = core_connect(hub->core, connection, peer.host);
+/* `end_ns` starts as 0. Most turns are one request, and never look at the clock. */
+static bool is_turn_over(Server *server, int requests, int64_t *end_ns) {
+    if (!requests) return false;
+    int64_t now_ns = (int64_t)uv_hrtime();
+    clock_read(&server->clock, now_ns); /* or many long turns would look like one stall */
+    if (!*end_ns) *end_ns = now_ns + server->turn_ns;
+    return requests >= SHORTEST_TURN && now_ns > *end_ns;
 }
 
-static bool step_http(Connection *connection, Span *input) {
-    Hub *hub = connection->hub;
-    HttpRequest request;
-    int status = http_parse(input, &request);
-    if (status == HTTP_MORE) return false;
-    hub->metrics.http_requests++;
-    Buf response = {0};
-    if (status == HTTP_OK) {
-        request.keep_alive &= !connection->extra;
-        hub->metrics.queued_bytes = hub->net.total_queued;
-        hub->metrics.stalled_ns = hub->clock.stalled_ns;
-        Site site = {hub->config,           hub->bound, &hub->metrics,
-                     core_stats(hub->core), &hub->log,  stream_is_tls(connection->stream),
-                     connection->extra};
-        if (site_answer(&site, &request, &response))
-            become_websocket(connection, &request);
-        else if (request.keep_alive)
-            expect_request(connection);
+/* Serves the connection's input until its turn is over, and keeps the rest. */
+static void take_turn(Connection *connection) {
+    if (connection->admission == ADMISSION_PENDING) connection_admit(connection);
+    Buf taken = connection->input;
+    connection->input = (Buf){0};
+    Span input = {taken.data, taken.size};
+    int64_t end_ns = 0;
+    for (int requests = 0; input.size && !connection->starved && !is_blocked(connection) &&
+                           !is_turn_over(connection->server, requests, &end_ns);
+         requests++) {
+        if (connection->transport == TRANSPORT_LINES || connection->websocket)
+            take_line(connection, &input);
         else
-            connection_close_later(connection, ERROR_NONE);
-    } else {
-        hub->metrics.drops[DROP_BAD_HTTP]++;
-        site_refuse(status, &response);
-        connection_close_later(connection, ERROR_NONE);
+            connection->starved = !connection_take_opening(connection, &input);
     }
-    connection_send_bytes(connection, &response);
+    if (input.size) buf_add(&connection->input, input.data, input.size);
+    set_paused(connection, connection->input.size > MOST_INPUT_BYTES);
+    buf_free(&taken);
+    settle(connection);
+}
+
+/* Gives the first of the waiting connections a turn each, as many as make a batch. Returns how many
+ * of the `turns` are left for the next. */
+static size_t decide(Server *server, size_t turns) {
+    const CoreStats *stats = core_stats(server->core);
+    for (int i = 0; i < MOST_TURNS_IN_A_BATCH && turns && server->waiting.first; i++, turns--) {
+        Connection *connection = LIST_ITEM(server->waiting.first, Connection, waiting_link);
+        list_remove(&server->waiting, &connection->waiting_link);
+        uint64_t moves = stats->moves;
+        take_turn(connection);
+        for (; moves < stats->moves; moves++)
+            buf_add(&server->arrivals, &connection->arrived_ns, sizeof(int64_t));
+    }
+    return server->waiting.first ? turns : 0;
+}
+
+/* Expire */
+
+static void expire(Server *server) {
+    core_expire(server->core);
+    for (HeapNode *due; (due = heap_first(&server->deadlines)) && due->due_ms <= server->now.ms;)
+        connection_expire(CONTAINER_OF(due, Connection, deadline));
+}
+
+/* Commit */
+
+static bool commit(Server *server, Fault *fault) {
+    uint64_t commits = core_stats(server->core)->commits;
+    int64_t start_ns = (int64_t)uv_hrtime();
+    if (!core_commit(server->core, fault)) return false;
+    int64_t took_ns = (int64_t)uv_hrtime() - start_ns;
+    if (core_stats(server->core)->commits != commits)
+        histogram_add(&server->metrics.commit_ns, (uint64_t)took_ns);
+    /* A busy connection may take half as long as a commit does: that keeps its batches large, and
+     * adds little to what the others wait anyway. */
+    int64_t turn_ns = took_ns / 2;
+    server->turn_ns = turn_ns < SHORTEST_TURN_NS  ? SHORTEST_TURN_NS
+                      : turn_ns > LONGEST_TURN_NS ? LONGEST_TURN_NS
+                                                  : turn_ns;
     return true;
 }
 
-static void hold(Connection *connection, Span input) {
-    if (!input.size) return;
-    if (!connection->websocket) {
-        buf_add(&connection->held, input.data, input.size);
-        return;
-    }
-    Buf wire = {0};
-    if (!websocket_receive(connection->websocket, input, &connection->held, &wire))
-        connection->ended = true;
-    connection_send_bytes(connection, &wire);
-}
+/* Send */
 
-/* Serves the input until the turn is over, and holds the rest. Nothing else may be held. */
-static void take_turn(Connection *connection, Span input) {
-    Hub *hub = connection->hub;
-    int64_t end_ns = hub->clock.read_ns + hub->turn_ns;
-    uint64_t moves = core_stats(hub->core)->moves;
-    bool had_websocket = connection->websocket;
-    for (int steps = 0; input.size && !connection->starved && !is_blocked(connection); steps++) {
-        if (steps >= SHORTEST_TURN && (int64_t)uv_hrtime() > end_ns) break;
-        if (connection->transport == TRANSPORT_UNKNOWN)
-            connection->starved = !step_unknown(connection, &input);
-        else if (connection->transport == TRANSPORT_HTTP)
-            connection->starved = !step_http(connection, &input);
-        else if (connection->websocket && !had_websocket)
-            break; /* the rest is frames */
-        else
-            step_line(connection, &input);
-    }
-    hub_note_moves(hub, connection->arrived_ns, core_stats(hub->core)->moves - moves);
-    if (!had_websocket)
-        hold(connection, input);
-    else if (input.size)
-        buf_add(&connection->held, input.data, input.size);
-}
-
-static void serve_held(Connection *connection) {
-    Buf held = connection->held;
-    connection->held = (Buf){0};
-    take_turn(connection, (Span){held.data, held.size});
-    buf_free(&held);
-}
-
-static void wait_for_turn(Connection *connection) {
-    List *waiting = &connection->hub->waiting;
-    if (!list_holds(waiting, &connection->waiting_link))
-        list_append(waiting, &connection->waiting_link);
-}
-
-/* Decides what comes next for the connection. It does not call into the core. */
-static void settle(Connection *connection) {
-    stream_pause(connection->stream, connection->held.size > MOST_HELD_BYTES);
-    if (is_blocked(connection)) return;
-    if (connection->held.size && !connection->starved)
-        wait_for_turn(connection);
-    else if (connection->ended)
-        connection_close_later(connection, ERROR_NONE);
-}
-
-/* It may close any connection. */
-static void count_turn(Hub *hub) {
-    if (++hub->turns == MOST_TURNS_IN_A_BATCH) hub->end_batch(hub);
-}
-
-/* The stream's events */
-
-static void on_received(void *owner, const char *bytes, size_t size) {
-    Connection *connection = owner;
-    Hub *hub = connection->hub;
-    if (connection->ended || connection->closing) return;
-    connection->arrived_ns = hub_read_time(hub);
-    bool again = connection->read_pass == hub->pass;
-    bool queued = again || list_holds(&hub->waiting, &connection->waiting_link);
-    connection->read_pass = hub->pass;
-    connection->starved = false;
-    if (queued || connection->held.size || connection->websocket) {
-        hold(connection, (Span){bytes, size});
-        if (!queued) serve_held(connection);
-    } else {
-        take_turn(connection, (Span){bytes, size});
-    }
-    settle(connection);
-    if (again) { /* libuv would go on reading for as long as there is more */
-        stream_pause(connection->stream, true);
-        wait_for_turn(connection);
-    }
-    count_turn(hub);
-}
-
-static void on_ended(void *owner) {
-    Connection *connection = owner;
-    hub_read_time(connection->hub);
-    connection->ended = true;
-    connection->starved = false;
-    bool unfinished = connection->held.size || connection->framer.partial.size;
-    bool lines =
-        connection->transport == TRANSPORT_UNKNOWN || connection->transport == TRANSPORT_LINES;
-    if (unfinished && lines) buf_add_char(&connection->held, '\n');
-    /* Leaving at once keeps a seeker who has gone from being paired later in this pass. */
-    bool owed = connection->session && core_session_backlog(connection->session);
-    if (unfinished || owed || is_blocked(connection))
-        settle(connection);
-    else
-        connection_close_now(connection);
-}
-
-static void on_drained(void *owner) { settle(owner); }
-
-static void on_failed(void *owner, StreamFailure failure, const char *cause) {
-    static const Drop drops[] = {[STREAM_BROKEN] = DROP_RESET,
-                                 [STREAM_TIMED_OUT] = DROP_DEAD_PEER,
-                                 [STREAM_TLS_FAILED] = DROP_TLS,
-                                 [STREAM_OVERFLOWED] = DROP_SLOW_READER};
-    Connection *connection = owner;
-    Hub *hub = connection->hub;
-    hub_read_time(hub);
-    hub->metrics.drops[drops[failure]]++;
-    log_event(&hub->log, failure == STREAM_BROKEN ? LOG_DEBUG : LOG_INFO,
-              "dropped a connection (%s): %s", drop_code(drops[failure]), cause);
-    if (connection->session && failure != STREAM_BROKEN) /* a reset is how many programs end */
-        core_note_error(connection->session, drop_code(drops[failure]), cause);
-    if (connection->session) core_link_failed(hub->core, connection->session);
-    connection_free(connection);
-}
-
-/* The hub's side */
-
-static void admit_extra(Connection *connection) {
-    Hub *hub = connection->hub;
-    connection->extra = true;
-    hub->extras++;
-    if (hub->now.ms >= hub->next_full_warning_ms) {
-        hub->next_full_warning_ms = hub->now.ms + FULL_WARNING_GAP_MS;
-        log_event(&hub->log, LOG_WARN, "refusing connections: the limit is %zu",
-                  hub->metrics.connection_limit);
-    }
-    if (hub->net.streams.count < hub->descriptor_limit) {
-        heap_set(&hub->deadlines, &connection->deadline, hub->now.ms + REFUSAL_WAIT_MS);
-        return;
-    }
-    connection_refuse_extra(connection);
-    stream_abort(connection->stream);
-    connection_free(connection);
-}
-
-void serve_accept(Hub *hub, uv_stream_t *listener) {
-    static const StreamEvents events = {
-        .received = on_received, .ended = on_ended, .drained = on_drained, .failed = on_failed};
-    hub_read_time(hub);
-    Connection *connection = mem_alloc(sizeof *connection);
-    connection->hub = hub;
-    connection->framer.limit = LIMIT_LINE_BYTES;
-    connection->stream = stream_accept(&hub->net, listener, hub->tls, &events, connection);
-    list_append(&hub->connections, &connection->link);
-    hub->metrics.connections[TRANSPORT_UNKNOWN]++;
-    hub->metrics.accepted++;
-    if (hub->connections.count - hub->extras > hub->metrics.connection_limit ||
-        hub->net.streams.count >= hub->descriptor_limit) {
-        admit_extra(connection);
-        return;
-    }
-    Address peer = stream_peer(connection->stream);
-    log_event(&hub->log, LOG_DEBUG, "connection from %s", peer.host);
-    connection->session = core_connect(hub->core, connection, peer.host);
-}
-
-void serve_waiting(Hub *hub) {
-    for (size_t turns = hub->waiting.count; turns && hub->waiting.first; turns--) {
-        Connection *connection = LIST_ITEM(hub->waiting.first, Connection, waiting_link);
-        list_remove(&hub->waiting, &connection->waiting_link);
-        hub_read_time(hub);
-        serve_held(connection);
-        settle(connection);
-        count_turn(hub);
-    }
-    for (HeapNode *due; (due = heap_first(&hub->deadlines)) && due->due_ms <= hub->now.ms;) {
-        Connection *connection = CONTAINER_OF(due, Connection, deadline);
-        heap_cancel(&hub->deadlines, due);
-        if (connection->transport == TRANSPORT_UNKNOWN)
-            connection_refuse_extra(connection);
-        else
-            connection_close_later(connection, ERROR_NONE);
-    }
-}
-
-bool serve_output(Hub *hub) {
-    for (Output output; core_take_output(hub->core, &output);) {
+static void send_output(Server *server) {
+    for (CoreOutput output; core_take_output(server->core, &output);) {
         Connection *connection = output.owner;
-        if (output.is_echo && !connection->echo)
-            connection->echo = echoes_hold(&hub->echoes, connection, &output.lines, hub->now.ms);
+        if (connection->websocket)
+            connection_send_frames(connection, output.lines);
         else
-            connection_send_lines(connection, &output.lines);
+            stream_write(connection->stream, output.lines.data, output.lines.size);
         if (output.closed)
             connection_close_later(connection, output.closed);
         else
             settle(connection);
     }
-    for (Connection *connection; (connection = echoes_overdue(&hub->echoes, hub->now.ms));)
-        connection_send_echo(connection);
-    bool closed_any = hub->leaving.count;
-    LIST_EACH(connection, &hub->leaving, Connection, leaving_link) connection_close_now(connection);
-    return closed_any;
+    server->stay_awake |= server->leaving.count > 0;
+    LIST_EACH(connection, &server->leaving, Connection, leaving_link)
+        connection_close_now(connection);
 }
 
-void serve_no_more(Hub *hub) {
-    LIST_EACH(connection, &hub->connections, Connection, link) {
-        connection->session = NULL;
-        connection_close_now(connection);
+static void time_moves(Server *server) {
+    int64_t now_ns = (int64_t)uv_hrtime(), arrived_ns;
+    clock_read(&server->clock, now_ns);
+    for (size_t at = 0; at < server->arrivals.size; at += sizeof arrived_ns) {
+        memcpy(&arrived_ns, server->arrivals.data + at, sizeof arrived_ns);
+        histogram_add(&server->metrics.move_ns, (uint64_t)(now_ns - arrived_ns));
     }
-    stream_abort_closing(&hub->net);
+    buf_truncate(&server->arrivals, 0);
+}
+
+/* The core's time stands still from the read to the end of the pass, and deadlines are looked at
+ * only when all that was read has had its turn. So a move that came in time is never late. */
+bool serve_pass(Server *server, Fault *fault) {
+    serve_read(server, plan_sleep(server));
+    server_tell_time(server);
+    workers_collect(server->workers, server->core);
+    size_t turns = server->waiting.count;
+    do {
+        turns = decide(server, turns);
+        if (!turns) expire(server);
+        if (!commit(server, fault)) return false;
+        workers_dispatch(server->workers, server->core);
+        send_output(server);
+        time_moves(server);
+    } while (turns);
+    output_flush(&server->errors);
+    return true;
 }

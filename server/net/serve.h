@@ -1,17 +1,14 @@
-/* Serves the hub's connections: finds out what each one speaks, feeds its requests to the core or
- * the site a turn at a time, and hands it the core's output. */
+/* The pass that the server repeats: read, decide, expire, commit, send. */
 #pragma once
 
-#include "server/net/hub.h"
+#include "server/net/server.h"
 
-void serve_accept(Hub *hub, uv_stream_t *listener);
+/* Takes a new connection from a listening socket. */
+void serve_accept(Server *server, uv_stream_t *listener);
 
-/* Before the commit: gives one turn to each that has input left over, and ends the overdue. */
-void serve_waiting(Hub *hub);
+/* One whole pass. It fails if the commit does, and then nothing uncommitted has been sent. */
+bool serve_pass(Server *server, Fault *fault);
 
-/* After the commit: takes all of the core's output, then closes those that are done. Returns
- * whether it closed any, which may have given the core more to do. */
-bool serve_output(Hub *hub);
-
-/* Ends them all without telling the core, so that their players' games stay as they are. */
-void serve_no_more(Hub *hub);
+/* A pass's first step alone, which needs no core. Sleeps until something happens, for at most
+ * `sleep_ms` unless that is -1, and keeps what has arrived for the next pass to decide. */
+void serve_read(Server *server, int sleep_ms);

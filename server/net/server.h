@@ -1,18 +1,51 @@
-/* The running server: it puts sockets, time, threads and signals around the core, and holds the
- * gate that lets no message out before its changes are committed. */
+/* All that the running server holds. run.h starts and stops it, serve.h is its pass, and
+ * connection.h is one of its connections. */
 #pragma once
 
-#include "server/core/core.h"
+#include "common/base/heap.h"
+#include "common/net/stream.h"
+#include "server/net/clock.h"
 #include "server/net/config.h"
+#include "server/net/listener.h"
+#include "server/net/logger.h"
+#include "server/net/metrics.h"
+#include "server/net/workers.h"
 
-typedef struct Server Server;
+typedef struct {
+    const ServerConfig *config;
+    Storage *storage;
+    CoreConfig core_config;
+    Core *core;       /* NULL before it is opened, and between a failed commit and its reopening */
+    Workers *workers; /* come and go with the core */
 
-/* Loads the certificate and starts to listen. Borrows the config. NULL on failure. */
-Server *server_open(const ServerConfig *config, Fault *fault);
-/* Brings back the games in `storage`. Borrows the arguments until server_close. */
-bool server_restore(Server *server, Storage *storage, const char *admin_token, Fault *fault);
-const Address *server_address(const Server *server);
-/* Serves until SIGINT or SIGTERM, or fails because a commit did. */
-bool server_run(Server *server, Fault *fault);
-/* Accepts NULL. */
-void server_close(Server *server);
+    uv_loop_t loop;
+    uv_timer_t alarm; /* ends a sleep */
+    uv_signal_t signals[3];
+    Listener listener;
+    TlsContext *tls;
+    Output errors; /* standard error */
+    Log log;
+    Metrics metrics;
+
+    Clock clock;
+    Now now;         /* as the core was last told */
+    int64_t turn_ns; /* how long one connection may keep the others waiting */
+    Buf arrivals;    /* when each move that has yet to be answered was read, as int64_t ns */
+    bool stay_awake; /* the core may have more to say, so the next pass must not sleep */
+    bool stopping;
+
+    List connections;
+    List waiting;            /* those that have something to be decided */
+    List leaving;            /* those to close once their output is out */
+    Heap deadlines;          /* of those without a session; the core keeps the others' */
+    size_t admitted;         /* those that count against the limit */
+    size_t descriptor_limit; /* for streams: those served, refused and closing */
+    int64_t next_full_warning_ms;
+    Net net;
+} Server;
+
+/* Reads the clocks, and tells the core. */
+static inline void server_tell_time(Server *server) {
+    server->now = (Now){clock_read(&server->clock, (int64_t)uv_hrtime()), clock_wall_ms()};
+    if (server->core) core_set_time(server->core, server->now);
+}

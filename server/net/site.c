@@ -1,10 +1,10 @@
 #include "server/net/site.h"
 
 #include "common/base/text.h"
+#include "common/net/websocket.h"
 #include "proto/names.h"
 #include "server/net/assets.h"
 #include "server/net/invite.h"
-#include "server/net/websocket.h"
 
 static void say(Buf *out, const HttpRequest *request, int status, const char *headers,
                 const char *text) {
@@ -90,8 +90,8 @@ static bool same_address(const Address *a, const Address *b) {
  * Programs send no Origin, and could send any. */
 static bool origin_allowed(const ServerConfig *config, const HttpRequest *request) {
     if (!request->origin || http_list_holds(config->allowed_origins, request->origin)) return true;
-    HttpUrl origin, public;
-    if (!http_parse_url(request->origin, &origin) || *origin.path) return false;
+    Url origin, public;
+    if (!http_parse_url(request->origin, &origin) || *origin.rest) return false;
     Address host;
     Fault fault;
     if (request->host && address_parse(request->host, origin.secure ? 443 : 80, &host, &fault) &&

@@ -1,5 +1,5 @@
-/* Does the core's slow work off the loop: its jobs, and loading or building the table. Answers
- * reach the core on the loop's thread. */
+/* Does the core's slow work off the loop: its jobs, and loading or building tables. What is
+ * finished wakes the loop, and waits there for workers_collect. */
 #pragma once
 
 #include <uv.h>
@@ -8,12 +8,15 @@
 
 typedef struct Workers Workers;
 
-/* `wake` is called before each call into the core, to give it the time. */
-Workers *workers_open(uv_loop_t *loop, Core *core, const Log *log, void (*wake)(void *context),
-                      void *context);
+Workers *workers_open(uv_loop_t *loop, const Log *log);
+
 /* Starts what the core has waiting, as far as there are threads for it. */
-void workers_dispatch(Workers *workers);
-/* Cancels the table. The loop runs out once the jobs in hand are done. */
-void workers_stop(Workers *workers);
-/* Call it after core_close, since the core borrows the table. Accepts NULL. */
-void workers_free(Workers *workers);
+void workers_dispatch(Workers *workers, Core *core);
+/* Gives the core what has been done. */
+void workers_collect(Workers *workers, Core *core);
+/* Whether a job is running. */
+bool workers_busy(const Workers *workers);
+
+/* Call it after core_close, since the core borrows the tables. No job may be in hand. The workers
+ * are freed when the loop next runs. */
+void workers_close(Workers *workers);

@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     Buf text = {0}, written = {0};
     buf_add(&text, data, size);
-    HttpUrl url;
+    Url url;
     http_parse_url(text.data, &url);
     Address address, again;
     Fault fault;

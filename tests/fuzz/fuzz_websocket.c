@@ -1,8 +1,8 @@
 /* Frames give the same messages in one piece as in many. The first byte is the size of a piece. */
-#include "server/net/websocket.h"
+#include "common/net/websocket.h"
 
 static Buf read_messages(const char *frames, size_t size, size_t step) {
-    WebSocket *socket = websocket_new();
+    WebSocket *socket = websocket_new(WEBSOCKET_SERVER);
     Buf lines = {0}, wire = {0};
     bool open = true;
     for (size_t at = 0; at < size && open; at += step) {

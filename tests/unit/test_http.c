@@ -75,11 +75,11 @@ TEST(a_head_may_fill_the_limit_and_no_more) {
 }
 
 TEST(urls_and_addresses_are_taken_apart) {
-    HttpUrl url;
+    Url url;
     assert_true(http_parse_url("HTTPS://[::1]/play", &url));
     assert_true(url.secure && !url.has_port && url.address.port == 443);
     assert_string_equal(url.address.host, "::1");
-    assert_string_equal(url.path, "/play");
+    assert_string_equal(url.rest, "/play");
     const char *wrong[] = {"x",          "ftp://x",    "http://",     "http://x:65536",
                            "http://a@b", "http://[::", "http://x/?a", "http://x/ y"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++) assert_false(http_parse_url(wrong[i], &url));

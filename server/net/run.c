@@ -1,0 +1,186 @@
+#include "server/net/run.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "common/base/rng.h"
+#include "proto/limits.h"
+#include "server/host/host.h"
+#include "server/net/connection.h"
+#include "server/net/serve.h"
+
+enum {
+    MOST_LOG_BYTES = 1024 * 1024, /* waiting for a reader: past it, lines are lost and not games */
+    OWN_DESCRIPTORS = 32,         /* the loop, the database, the table, a backup */
+    SPARE_DESCRIPTORS = 256,      /* to refuse and close connections politely */
+    REOPEN_PAUSE_MS = 1000,       /* so that a disk that stays full costs little */
+};
+
+static void reload_certificate(Server *server) {
+    const ServerConfig *config = server->config;
+    Fault fault;
+    if (!server->tls)
+        log_event(&server->log, LOG_INFO, "SIGHUP: there is no certificate to reload");
+    else if (tls_context_reload(server->tls, config->tls_cert, config->tls_key, &fault))
+        log_event(&server->log, LOG_INFO, "reloaded the certificate %s", config->tls_cert);
+    else
+        log_event(&server->log, LOG_ERROR, "keeping the old certificate: %s", fault.text);
+}
+
+static void on_signal(uv_signal_t *signal, int number) {
+    Server *server = signal->data;
+    if (number == SIGHUP) {
+        reload_certificate(server);
+        return;
+    }
+    log_event(&server->log, LOG_INFO, "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    server->stopping = true;
+}
+
+static void on_connection(uv_stream_t *listener, int status) {
+    Server *server = listener->data;
+    if (status)
+        log_event(&server->log, LOG_WARN, "cannot accept a connection: %s", uv_strerror(status));
+    else
+        serve_accept(server, listener);
+}
+
+static void limit_connections(Server *server) {
+    struct rlimit limit;
+    CHECK(!getrlimit(RLIMIT_NOFILE, &limit));
+    struct rlimit raised = {limit.rlim_max, limit.rlim_max};
+    size_t descriptors = setrlimit(RLIMIT_NOFILE, &raised) ? limit.rlim_cur : raised.rlim_cur;
+    descriptors -= descriptors / 2 < OWN_DESCRIPTORS ? descriptors / 2 : OWN_DESCRIPTORS;
+    size_t spare = descriptors / 8 < SPARE_DESCRIPTORS ? descriptors / 8 : SPARE_DESCRIPTORS;
+    size_t wanted = (size_t)server->config->max_connections;
+    server->descriptor_limit = descriptors;
+    server->metrics.connection_limit = descriptors - spare < wanted ? descriptors - spare : wanted;
+}
+
+static void start_loop(Server *server) {
+    static const int numbers[COUNT_OF(server->signals)] = {SIGINT, SIGTERM, SIGHUP};
+    CHECK(!uv_loop_init(&server->loop) && !uv_timer_init(&server->loop, &server->alarm));
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        CHECK(!uv_signal_init(&server->loop, &server->signals[i]));
+        server->signals[i].data = server;
+        uv_signal_start(&server->signals[i], on_signal, numbers[i]);
+    }
+    output_open(&server->errors, &server->loop, STDERR_FILENO, MOST_LOG_BYTES);
+}
+
+Server *server_open(const ServerConfig *config, Fault *fault) {
+    Server *server = mem_alloc(sizeof *server);
+    server->config = config;
+    server->log = logger_log(&server->errors, config->log_level);
+    server->clock.read_ns = (int64_t)uv_hrtime();
+    server->net.loop = &server->loop;
+    server->net.queue_limit = LIMIT_OUTPUT_BYTES;
+    server->net.total_limit = LIMIT_ALL_OUTPUT_BYTES;
+    limit_connections(server);
+    start_loop(server);
+    if (config->tls_cert)
+        server->tls = tls_context_server(config->tls_cert, config->tls_key, fault);
+    if ((server->tls || !config->tls_cert) &&
+        listener_open(&server->listener, &server->loop, &config->listen, on_connection, server,
+                      fault))
+        return server;
+    server_close(server);
+    return NULL;
+}
+
+static bool open_core(Server *server, Fault *fault) {
+    server->core_config.seed = rng_system_seed();
+    server_tell_time(server);
+    server->core = core_open(&server->core_config, server->storage, server->now, fault);
+    if (!server->core) return false;
+    server->workers = workers_open(&server->loop, &server->log);
+    server->clock.read_ns = server->clock.wake_ns = (int64_t)uv_hrtime(); /* charged to nobody */
+    server->stay_awake = true;
+    return true;
+}
+
+bool server_restore(Server *server, Storage *storage, const char *admin_token, Fault *fault) {
+    server->storage = storage;
+    server->core_config = (CoreConfig){.grace_ms = server->config->grace_ms,
+                                       .members_only = server->config->members_only,
+                                       .admin_token = admin_token,
+                                       .random_bytes = rng_system_bytes,
+                                       .host = &host_hooks,
+                                       .log = server->log};
+    if (!open_core(server, fault) || !core_commit(server->core, fault)) return false;
+    log_event(&server->log, LOG_INFO,
+              "started version " TICTACTWO_VERSION
+              " on %s: %zu games in play, up to %zu connections",
+              server->config->data, core_stats(server->core)->rooms[MATCH_PLAYING],
+              server->metrics.connection_limit);
+    output_flush(&server->errors);
+    return true;
+}
+
+/* Stores nothing and sends nothing. No connection may have a session. */
+static void close_core(Server *server) {
+    if (!server->core) return;
+    while (workers_busy(server->workers)) serve_read(server, -1);
+    workers_collect(server->workers, server->core);
+    core_close(server->core);
+    workers_close(server->workers);
+    server->core = NULL;
+}
+
+/* The core has changes that the storage lacks, so it starts again from what is stored, as after a
+ * crash. Those who connect meanwhile wait for the new one. */
+static bool reopen(Server *server, Fault *fault) {
+    log_event(&server->log, LOG_ERROR, "changes could not be saved, and are undone: %s",
+              fault->text);
+    output_flush(&server->errors);
+    server->metrics.failed_commits++;
+    buf_truncate(&server->arrivals, 0);
+    LIST_EACH(connection, &server->connections, Connection, link) {
+        if (connection->session)
+            connection_abandon(connection, ERROR_NOT_SAVED,
+                               "The server could not save its latest changes, and has undone "
+                               "them. Connect again.");
+    }
+    close_core(server);
+    server->storage->rollback(server->storage);
+
+    uv_update_time(&server->loop);
+    uint64_t end_ms = uv_now(&server->loop) + REOPEN_PAUSE_MS;
+    while (!server->stopping && uv_now(&server->loop) < end_ms)
+        serve_read(server, (int)(end_ms - uv_now(&server->loop)));
+    if (server->stopping) return true;
+    Fault cause;
+    if (!open_core(server, &cause))
+        return FAIL(fault, "stopped, because what is stored cannot be read: %s", cause.text);
+    log_event(&server->log, LOG_INFO, "reopened from %s: %zu games in play", server->config->data,
+              core_stats(server->core)->rooms[MATCH_PLAYING]);
+    output_flush(&server->errors);
+    return true;
+}
+
+bool server_run(Server *server, Fault *fault) {
+    while (!server->stopping)
+        if (!serve_pass(server, fault) && !reopen(server, fault)) return false;
+    return true;
+}
+
+void server_close(Server *server) {
+    if (!server) return;
+    listener_close(&server->listener);
+    LIST_EACH(connection, &server->connections, Connection, link)
+        connection_abandon(connection, ERROR_NONE, NULL);
+    stream_abort_closing(&server->net);
+    close_core(server);
+    output_close(&server->errors);
+    uv_close((uv_handle_t *)&server->alarm, NULL);
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++)
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    CHECK(!uv_loop_close(&server->loop));
+    tls_context_free(server->tls);
+    heap_free(&server->deadlines);
+    buf_free(&server->arrivals);
+    free(server);
+}
