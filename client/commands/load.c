@@ -2,15 +2,16 @@
 #include <stdlib.h>
 
 #include "client/cli/options.h"
-#include "client/load/report.h"
+#include "client/load/load.h"
 
 static const char about[] =
     "Usage: tictactwo load [SERVER] [OPTION]...\n"
     "Play many matches of random moves on a server of your own, and report its speed.\n"
     "The games are real, and the server keeps their records.\n"
     "\n"
-    "Latency runs from when a move was due until the opponent has it. With --pace, a\n"
-    "move that had to wait for the one before it counts that wait too.\n";
+    "Latency runs from when a move was due until both players have it, and a match\n"
+    "makes no move before they do. With --pace, a move that had to wait for the one\n"
+    "before it counts that wait too.\n";
 
 static bool read_pace(const Argument *argument) {
     char *end;
@@ -41,31 +42,36 @@ static int run(const CommandLine *line) {
                          .duration_ms = 10000,
                          .on_playing = on_playing};
     bool json = false;
-    Option options[] = {option_int64("--matches N", &config.matches, 1, LIMIT_ROOMS,
-                                     "matches in play at once (default 100)"),
-                        option_int64("--rooms N", &config.rooms, 1, LIMIT_PLAYER_ROOMS,
-                                     "matches that share each pair of connections (default 1)"),
-                        {"--pace N", "moves a second in each match (default 0: no waiting)",
-                         read_pace, &config.interval_ns, "0, or moves a second from 0.001 to 1000"},
-                        option_switch("--replies", &config.replies,
-                                      "give each move an id, as the clients for people do, and so "
-                                      "ask for a reply at once; without it the moves are a bot's"),
-                        option_seconds("--duration SECONDS", &config.duration_ms, 1,
-                                       "how long to measure (default 10); Ctrl-C ends it early"),
-                        option_seconds("--warmup SECONDS", &config.warmup_ms, 0,
-                                       "how long to play before that (default 1)"),
-                        option_game(&config.game, NULL),
-                        option_int64("--pid PID", &config.pid, 1, INT32_MAX,
-                                     "also report this server process's CPU time and memory"),
-                        option_switch("--relay", &config.relay,
-                                      "SERVER is a bare relay, which pairs connections and sends "
-                                      "both a line for each line: the floor to compare with"),
-                        option_switch("--json", &json, "print one line of JSON"),
-                        {0}};
+    Option options[] = {
+        option_int64("--matches N", &config.matches, 1, LIMIT_ROOMS,
+                     "matches in play at once (default 100)"),
+        option_int64("--rooms N", &config.rooms, 1, LIMIT_PLAYER_ROOMS,
+                     "matches that share each pair of connections (default 1)"),
+        {"--pace N", "moves a second in each match (default 0: no waiting)", read_pace,
+         &config.interval_ns, "0, or moves a second from 0.001 to 1000"},
+        option_switch("--replies", &config.replies,
+                      "give each move an id, as the clients for people do, and so "
+                      "ask for a reply at once; without it the moves are a bot's"),
+        option_seconds("--duration SECONDS", &config.duration_ms, 1,
+                       "how long to measure (default 10); Ctrl-C ends it early"),
+        option_seconds("--warmup SECONDS", &config.warmup_ms, 0,
+                       "how long to play before that (default 1)"),
+        option_game(&config.game, NULL),
+        option_int64("--pid PID", &config.pid, 1, INT32_MAX,
+                     "also report this server process's CPU time and memory"),
+        option_switch("--relay", &config.relay,
+                      "SERVER is a bare relay, which pairs connections and sends "
+                      "both a line for each line: the floor to compare with"),
+        option_switch("--websocket", &config.websocket, "connect as the web page does"),
+        option_text("--ca FILE", &config.ca, "trust this certificate, and use TLS"),
+        option_switch("--json", &json, "print one line of JSON"),
+        {0}};
     Fault fault;
     if (!server_address_parse(*options_read(line, options, 1), &config.address, &fault))
         options_misused(line, "%s", fault.text);
-    if (config.address.tls) options_misused(line, "a load test needs plain TCP");
+    config.address.tls |= config.ca != NULL;
+    if (config.relay && (config.address.tls || config.websocket))
+        options_misused(line, "--relay needs plain TCP");
     if (config.relay && config.rooms > 1)
         options_misused(line, "a relay has no rooms: leave out --rooms");
     return measure(&config, json);

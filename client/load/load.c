@@ -2,21 +2,29 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "client/load/matches.h"
+#include "common/base/files.h"
 #include "common/net/stream.h"
+#include "common/net/websocket.h"
+#include "proto/framer.h"
 
 enum { PATIENCE_MS = 30 * 1000, PARTING_MS = 2000, DIALS_AT_ONCE = 64, SPARE_DESCRIPTORS = 32 };
+
+#define NS_PER_S INT64_C(1000000000)
 
 typedef struct Load Load;
 
 typedef struct {
     Load *load;
     Stream *stream;
+    WebSocket *websocket; /* once its handshake is done */
+    Buf handshake;        /* the answer to it so far */
     Framer framer;
     ListLink unsent;
 } Connection;
@@ -26,6 +34,7 @@ struct Load {
     LoadReport *report;
     uv_loop_t loop;
     Net net;
+    TlsContext *tls;
     uv_timer_t timer; /* ends the phase */
     uv_signal_t interrupt;
     /* libuv's timers round to milliseconds, which would count as the server's latency. */
@@ -52,10 +61,56 @@ static void on_output(void *owner, int64_t connection) {
 static void flush(Load *load) {
     LIST_EACH(connection, &load->unsent, Connection, unsent) {
         Buf *out = &load->matches.outputs[connection - load->connections];
-        if (connection->stream) stream_write(connection->stream, out->data, out->size);
+        Buf frames = {0};
+        if (connection->websocket)
+            websocket_send(connection->websocket, (Span){out->data, out->size}, &frames);
+        const Buf *bytes = connection->websocket ? &frames : out;
+        if (connection->stream) stream_write(connection->stream, bytes->data, bytes->size);
+        buf_free(&frames);
         buf_truncate(out, 0);
         list_remove(&load->unsent, &connection->unsent);
     }
+}
+
+/* What a process has used */
+
+static int64_t figure_after(const Buf *status, const char *label) {
+    const char *found = strstr(buf_text(status), label);
+    return found ? strtoll(found + strlen(label), NULL, 10) : 0;
+}
+
+/* It is the twelfth field after the program's name, which may itself hold anything. */
+static int64_t user_ticks(const Buf *stat) {
+    const char *at = strrchr(buf_text(stat), ')');
+    for (int field = 0; at && field < 12; field++) at = strchr(at + 1, ' ');
+    return at ? strtoll(at, NULL, 10) : 0;
+}
+
+static bool read_process_file(int pid, const char *name, Buf *text) {
+    char path[48];
+    snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
+    Fault ignored;
+    return files_read(path, 65536, text, &ignored);
+}
+
+/* False if there is no such process. */
+static bool usage_read(int pid, Usage *usage) {
+    clockid_t clock;
+    struct timespec time;
+    if (clock_getcpuclockid(pid, &clock) || clock_gettime(clock, &time)) return false;
+    Buf stat = {0}, status = {0};
+    bool found = read_process_file(pid, "stat", &stat) && read_process_file(pid, "status", &status);
+    *usage = (Usage){time.tv_sec * NS_PER_S + time.tv_nsec,
+                     user_ticks(&stat) * (NS_PER_S / sysconf(_SC_CLK_TCK)),
+                     figure_after(&status, "VmRSS:"), figure_after(&status, "VmHWM:")};
+    buf_free(&stat);
+    buf_free(&status);
+    return found;
+}
+
+static void count_from(Usage *usage, const Usage *start) {
+    usage->cpu_ns -= start->cpu_ns;
+    usage->user_ns -= start->user_ns;
 }
 
 /* The phases */
@@ -101,8 +156,8 @@ static void end_measuring(Load *load) {
     LoadReport *report = load->report;
     report->elapsed_ns = now_ns() - load->measured_from_ns;
     read_usage(load, &report->own, &report->server);
-    report->own.cpu_ns -= load->own.cpu_ns;
-    report->server.cpu_ns -= load->server.cpu_ns;
+    count_from(&report->own, &load->own);
+    count_from(&report->server, &load->server);
     if (!report->moves) {
         fault_format(load->fault, "no move was answered in the time measured");
         load->failed = true;
@@ -137,7 +192,7 @@ static void on_pacer(uv_poll_t *poll, int status UNUSED, int events UNUSED) {
     Load *load = CONTAINER_OF(poll, Load, pacer_poll);
     int64_t next_ns = matches_tick(&load->matches, now_ns());
     flush(load);
-    struct itimerspec next = {.it_value = {next_ns / 1000000000, next_ns % 1000000000}};
+    struct itimerspec next = {.it_value = {next_ns / NS_PER_S, next_ns % NS_PER_S}};
     timerfd_settime(load->pacer, TFD_TIMER_ABSTIME, &next, NULL); /* which also clears it */
 }
 
@@ -159,19 +214,54 @@ static void start_if_set_up(Load *load) {
 
 static void dial(Load *load);
 
-static void on_opened(void *owner) {
-    Load *load = ((Connection *)owner)->load;
+static void lose(Connection *connection, const char *cause) {
+    Load *load = connection->load;
+    fault_format(load->fault, "connection %td of %" PRId64 " failed: %s",
+                 connection - load->connections + 1, load->count, cause);
+    fail(load);
+}
+
+static void count_opened(Load *load) {
     if (++load->opened == load->count) matches_open(&load->matches);
     dial(load);
     start_if_set_up(load);
     flush(load);
 }
 
-static void on_received(void *owner, const char *bytes, size_t size) {
+static void on_opened(void *owner) {
     Connection *connection = owner;
+    const LoadConfig *config = connection->load->config;
+    if (!config->websocket) {
+        count_opened(connection->load);
+        return;
+    }
+    Buf host = {0}, request = {0};
+    address_write(&host, &config->address.at);
+    websocket_request(host.data, "/ws", &request);
+    stream_write(connection->stream, request.data, request.size);
+    buf_free(&host);
+    buf_free(&request);
+}
+
+/* No frame follows the server's answer until it has been sent one. */
+static void take_handshake(Connection *connection, Span input) {
+    Buf *answer = &connection->handshake;
+    buf_add(answer, input.data, input.size);
+    if (!strstr(answer->data, "\r\n\r\n") && answer->size < LIMIT_HTTP_HEAD_BYTES) return;
+    if (strncmp(answer->data, "HTTP/1.1 101 ", 13) != 0) {
+        answer->data[strcspn(answer->data, "\r\n")] = '\0';
+        lose(connection, answer->data);
+        return;
+    }
+    buf_free(answer);
+    connection->websocket = websocket_new(WEBSOCKET_CLIENT);
+    count_opened(connection->load);
+}
+
+static void take_lines(Connection *connection, Span input) {
     Load *load = connection->load;
     int64_t arrived_ns = now_ns();
-    Span input = {bytes, size}, line;
+    Span line;
     for (FramerStatus status; (status = framer_next(&connection->framer, &input, &line));) {
         if (status == FRAMER_TOO_LONG) fault_format(load->fault, "the server's line is too long");
         if (status == FRAMER_TOO_LONG ||
@@ -185,11 +275,24 @@ static void on_received(void *owner, const char *bytes, size_t size) {
     flush(load);
 }
 
-static void lose(Connection *connection, const char *cause) {
-    Load *load = connection->load;
-    fault_format(load->fault, "connection %td of %" PRId64 " failed: %s",
-                 connection - load->connections + 1, load->count, cause);
-    fail(load);
+static void take_frames(Connection *connection, Span input) {
+    Buf lines = {0}, answer = {0};
+    bool open = websocket_receive(connection->websocket, input, &lines, &answer);
+    stream_write(connection->stream, answer.data, answer.size);
+    take_lines(connection, (Span){lines.data, lines.size});
+    if (!open && connection->load->phase != ENDED) lose(connection, "the server closed it");
+    buf_free(&lines);
+    buf_free(&answer);
+}
+
+static void on_received(void *owner, const char *bytes, size_t size) {
+    Connection *connection = owner;
+    if (connection->websocket)
+        take_frames(connection, (Span){bytes, size});
+    else if (connection->load->config->websocket)
+        take_handshake(connection, (Span){bytes, size});
+    else
+        take_lines(connection, (Span){bytes, size});
 }
 
 static void on_ended(void *owner) { lose(owner, "the server closed it"); }
@@ -205,7 +308,7 @@ static void dial(Load *load) {
     while (load->dialled < load->count && load->dialled - load->opened < at_once) {
         Connection *connection = &load->connections[load->dialled++];
         *connection = (Connection){load, .framer.limit = LIMIT_REPLY_BYTES};
-        connection->stream = stream_connect(&load->net, &load->config->address.at, NULL,
+        connection->stream = stream_connect(&load->net, &load->config->address.at, load->tls,
                                             PATIENCE_MS, &events, connection);
     }
 }
@@ -228,8 +331,12 @@ bool load_run(const LoadConfig *config, LoadReport *report, Fault *fault) {
     if (config->pid && !usage_read((int)config->pid, &report->server))
         return FAIL(fault, "there is no process %" PRId64 " to measure", config->pid);
 
+    TlsContext *tls = config->address.tls ? tls_context_client(config->ca, fault) : NULL;
+    if (config->address.tls && !tls) return false;
+
     Load *load = mem_alloc(sizeof *load);
-    *load = (Load){config, report, .net.loop = &load->loop, .count = count, .fault = fault};
+    *load =
+        (Load){config, report, .net.loop = &load->loop, .tls = tls, .count = count, .fault = fault};
     load->connections = mem_alloc((size_t)count * sizeof(Connection));
     matches_init(&load->matches, config, report, on_output, load);
     CHECK(!uv_loop_init(&load->loop));
@@ -243,7 +350,12 @@ bool load_run(const LoadConfig *config, LoadReport *report, Fault *fault) {
 
     CHECK(!uv_loop_close(&load->loop));
     close(load->pacer);
-    for (int64_t i = 0; i < count; i++) framer_free(&load->connections[i].framer);
+    for (int64_t i = 0; i < count; i++) {
+        framer_free(&load->connections[i].framer);
+        buf_free(&load->connections[i].handshake);
+        websocket_free(load->connections[i].websocket);
+    }
+    tls_context_free(tls);
     matches_free(&load->matches);
     bool done = !load->failed;
     free(load->connections);

@@ -3,17 +3,22 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "client/load/glance.h"
-#include "proto/push.h"
+#include "proto/json.h"
 #include "proto/writer.h"
 
+enum {
+    BOTH_SIDES = 3,
+    /* Reading whole lines would cost the test more than a move costs the server. */
+    HEAD_MEMBERS = 6, /* as far as a state's or a turn's `ply` */
+};
+
+/* A match's two sides, 0 and 1, are its two connections. */
 struct LoadMatch {
     Position position;
     int ply;
-    int mover;     /* the side, 0 or 1, that has the turn or whose move is under way */
-    bool has_turn; /* and has not moved yet */
-    bool joined, begun;
-    uint8_t echoes[2]; /* lines that a relay owes each side for its own moves */
+    int first_side; /* the side that has seat 1 in this game */
+    int awaited;    /* a bit for each side that has yet to get the last move's snapshot */
+    bool may_move, joined, begun;
     int64_t sent, answered;
     int64_t due_ns; /* of the move under way */
 };
@@ -49,23 +54,24 @@ static int64_t tick_of(const Matches *matches, const LoadMatch *match, int64_t m
 }
 
 static void move_if_due(Matches *matches, LoadMatch *match, int64_t now_ns) {
-    if (!match->has_turn || !matches->start_ns) return;
+    if (!match->may_move || !matches->start_ns) return;
     int64_t tick = tick_of(matches, match, match->sent);
     bool paced = matches->config->interval_ns;
     if (paced && tick >= matches->ticks) return;
     match->due_ns = paced ? tick_time(matches, tick) : now_ns;
-    match->has_turn = false;
+    match->may_move = false;
     match->sent++;
-    match->echoes[match->mover]++;
+    match->awaited = BOTH_SIDES;
 
     const Game *game = matches->config->game;
+    int side = match->position.seat == 1 ? match->first_side : !match->first_side;
     Move legal[GAME_MAX_MOVES];
     int count = game->legal(&match->position, legal);
     Move move = legal[rng_below(&matches->rng, (uint32_t)count)];
     char text[MOVE_TEXT_SIZE];
     game->write_move(move, text);
     game->play(&match->position, move);
-    Buf *out = begin_room_request(matches, index_of(matches, match), match->mover, "move");
+    Buf *out = begin_room_request(matches, index_of(matches, match), side, "move");
     if (matches->config->replies) write_int(out, "id", match->sent);
     write_int(out, "ply", match->ply++);
     write_text(out, "move", text);
@@ -73,84 +79,99 @@ static void move_if_due(Matches *matches, LoadMatch *match, int64_t now_ns) {
 }
 
 static bool is_over(const Matches *matches, const LoadMatch *match) {
-    return result_of(&match->position, match->ply, matches->config->game->move_limit).reason;
+    return match->position.result.reason || match->ply == matches->config->game->move_limit;
 }
 
-/* `side` has been told of the position: that answers any move of the other's. */
-static void hear(Matches *matches, LoadMatch *match, int side, int64_t now_ns) {
-    if (match->answered == match->sent || side == match->mover) return;
-    match->answered++;
-    matches->report->moves++;
-    matches->report->games += is_over(matches, match);
-    histogram_add(&matches->report->latency_ns, (uint64_t)(now_ns - match->due_ns));
-}
-
-static void take_turn(Matches *matches, LoadMatch *match, int side, int64_t now_ns) {
-    if (!match->begun || is_over(matches, match)) {
-        match->position = matches->config->game->start;
-        match->ply = 0;
-    }
+static void begin_game(Matches *matches, LoadMatch *match, int first_side, int64_t now_ns) {
+    match->position = matches->start;
+    match->ply = 0;
+    match->first_side = first_side;
     matches->begun += !match->begun;
-    match->begun = match->has_turn = true;
-    match->mover = side;
+    match->begun = match->may_move = true;
     move_if_due(matches, match, now_ns);
 }
 
-static void take_relayed(Matches *matches, LoadMatch *match, int side, int64_t now_ns) {
-    if (match->echoes[side]) {
-        match->echoes[side]--;
-        return;
-    }
-    hear(matches, match, side, now_ns);
-    take_turn(matches, match, side, now_ns);
+/* `side` has the snapshot of the move under way. */
+static void hear(Matches *matches, LoadMatch *match, int side, int64_t now_ns) {
+    match->awaited &= ~(1 << side);
+    if (match->awaited) return;
+    match->answered++;
+    matches->report->moves++;
+    histogram_add(&matches->report->latency_ns, (uint64_t)(now_ns - match->due_ns));
+    match->may_move = !is_over(matches, match);
+    matches->report->games += !match->may_move;
+    if (match->may_move)
+        move_if_due(matches, match, now_ns);
+    else if (matches->config->relay)
+        begin_game(matches, match, !match->first_side, now_ns);
 }
 
-static bool report_fault(Span line, Fault *fault) {
-    Push push;
-    if (!push_decode(line, &push, fault)) return false;
-    fault_format(fault, "the server says: %s",
-                 push.type == PUSH_REJECTED ? push.rejected.message : push.error.message);
-    push_free(&push);
-    return false;
+/* The number after this run's prefix, or -1. */
+static int64_t index_in(const Matches *matches, const char *room) {
+    size_t size = sizeof matches->prefix - 1;
+    if (strncmp(room, matches->prefix, size) != 0) return -1;
+    int64_t index = 0;
+    for (room += size; *room >= '0' && *room <= '9' && index < matches->config->matches; room++)
+        index = index * 10 + (*room - '0');
+    return index < matches->config->matches ? index : -1;
+}
+
+static bool take_message(Matches *matches, int64_t connection, const Json *message, int64_t now_ns,
+                         Fault *fault) {
+    const char *type = json_text(message, "type");
+    bool state = !strcmp(type, "state"), turn = !state && !strcmp(type, "turn");
+    if (!state && !turn && strcmp(type, "joined") != 0) {
+        bool refused = !strcmp(type, "error") || !strcmp(type, "rejected");
+        return !refused || FAIL(fault, "the server says: %s", json_text(message, "message"));
+    }
+    int64_t index = index_in(matches, json_text(message, "room"));
+    if (index < 0 || index / matches->config->rooms != connection / 2)
+        return FAIL(fault, "a message came for a room that its connection is not in");
+    LoadMatch *match = &matches->all[index];
+    int side = (int)(connection % 2);
+    int64_t ply = json_count(message, "ply");
+
+    if (state && ply) {
+        bool over = is_over(matches, match);
+        if (!(match->awaited & 1 << side) || ply != match->ply ||
+            over != json_is(message, "status", "over"))
+            return FAIL(fault, "room %s did not go as the rules say", json_text(message, "room"));
+        if (over) write_message_end(begin_room_request(matches, index, side, "rematch"));
+        hear(matches, match, side, now_ns);
+    } else if (turn && !ply && json_bool(message, "yours")) {
+        begin_game(matches, match, json_count(message, "seat") == 1 ? side : !side, now_ns);
+    } else if (!state && !turn && !match->joined) {
+        match->joined = true;
+        write_message_end(begin_room_request(matches, index, 1, "join"));
+    }
+    return true;
 }
 
 bool matches_take_line(Matches *matches, int64_t connection, Span line, int64_t now_ns,
                        Fault *fault) {
-    int side = (int)(connection % 2);
     if (matches->config->relay) {
-        take_relayed(matches, &matches->all[connection / 2], side, now_ns);
+        LoadMatch *match = &matches->all[connection / 2];
+        int side = (int)(connection % 2);
+        if (!(match->awaited & 1 << side)) return FAIL(fault, "the relay sent a line too many");
+        hear(matches, match, side, now_ns);
         return true;
     }
-    Glance glance = glance_at(line);
-    if (glance.kind == GLANCE_OTHER) return true;
-    if (glance.kind == GLANCE_FAULT) return report_fault(line, fault);
-    if (glance.room < 0 || glance.room >= matches->config->matches ||
-        glance.room / matches->config->rooms != connection / 2)
-        return FAIL(fault, "a message came for a room that its connection is not in");
-
-    LoadMatch *match = &matches->all[glance.room];
-    if (glance.kind == GLANCE_JOINED) {
-        if (!match->joined) write_message_end(begin_room_request(matches, glance.room, 1, "join"));
-        match->joined = true;
-        return true;
-    }
-    hear(matches, match, side, now_ns);
-    bool over = is_over(matches, match);
-    if (glance.kind == GLANCE_OVER ? !over : glance.ply != (over ? 0 : match->ply))
-        return FAIL(fault, "room %s%d did not go as the rules say", matches->prefix,
-                    (int)glance.room);
-    if (glance.kind == GLANCE_OVER)
-        write_message_end(begin_room_request(matches, glance.room, side, "rematch"));
-    else
-        take_turn(matches, match, side, now_ns);
-    return true;
+    JsonScratch scratch;
+    const Json *message = json_scan_head(line, HEAD_MEMBERS, &scratch);
+    bool enough = json_is(message, "type", "state") || json_is(message, "type", "turn");
+    if (!enough || !json_count(message, "ply")) message = json_scan(line, &scratch);
+    Json *parsed = message ? NULL : json_parse(line, fault);
+    bool sound = (message || parsed) &&
+                 take_message(matches, connection, message ? message : parsed, now_ns, fault);
+    json_free(parsed);
+    return sound;
 }
 
 void matches_open(Matches *matches) {
     const LoadConfig *config = matches->config;
     if (config->relay) {
         /* The later connection starts: by the time that it is read, the relay has paired it. */
-        for (int64_t i = 0; i < config->matches; i++) take_turn(matches, &matches->all[i], 1, 0);
+        for (int64_t i = 0; i < config->matches; i++) begin_game(matches, &matches->all[i], 1, 0);
         return;
     }
     for (int64_t i = 0; i < matches_connections(config); i++)
@@ -196,6 +217,7 @@ void matches_init(Matches *matches, const LoadConfig *config, LoadReport *report
                          mem_alloc((size_t)matches_connections(config) * sizeof(Buf)),
                          on_output,
                          owner,
+                         .start = game_start(config->game),
                          .rng = {rng_system_seed()}};
     snprintf(matches->prefix, sizeof matches->prefix, "L%05X-", rng_below(&matches->rng, 1 << 20));
 }

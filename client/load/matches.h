@@ -1,11 +1,11 @@
 /* The matches of a load test, with no sockets and no clock: it takes the lines that arrive, and
- * leaves requests in each connection's buffer. Connections 2n and 2n+1 play each other. A finished
- * game is followed by a rematch. The holder calls matches_free. */
+ * leaves requests in each connection's buffer. Connections 2n and 2n+1 play each other. A match
+ * moves on only when both players have the last move's snapshot, and a finished game is followed by
+ * a rematch. The holder calls matches_free. */
 #pragma once
 
-#include "client/load/load.h"
+#include "client/load/report.h"
 #include "common/base/rng.h"
-#include "proto/framer.h"
 
 typedef struct LoadMatch LoadMatch;
 
@@ -17,6 +17,7 @@ typedef struct {
     /* Called when an empty output gets something. */
     void (*on_output)(void *owner, int64_t connection);
     void *owner;
+    Position start;
     char prefix[8]; /* of this run's room codes */
     Rng rng;
     int64_t begun;    /* matches that have had their first turn */

@@ -17,8 +17,8 @@ static double seconds(const LoadReport *report) { return (double)report->elapsed
 static double rate(const LoadReport *report) { return (double)report->moves / seconds(report); }
 static double mib(int64_t kib) { return (double)kib / 1024; }
 
-static double us_per_move(const LoadReport *report, const Usage *usage) {
-    return (double)usage->cpu_ns / 1000 / (double)report->moves;
+static double us_per_move(const LoadReport *report, int64_t ns) {
+    return (double)ns / 1000 / (double)report->moves;
 }
 
 static double cores(const LoadReport *report, const Usage *usage) {
@@ -27,9 +27,10 @@ static double cores(const LoadReport *report, const Usage *usage) {
 
 static void describe_usage(const LoadReport *report, const char *label, const Usage *usage,
                            Buf *out) {
-    buf_printf(out, "%-9s %.1f us of CPU a move, %.0f%% of a core, %.1f MiB (peak %.1f)\n", label,
-               us_per_move(report, usage), 100 * cores(report, usage), mib(usage->resident_kib),
-               mib(usage->peak_kib));
+    buf_printf(out,
+               "%-9s %.1f us of CPU a move (%.1f user), %.0f%% of a core, %.1f MiB (peak %.1f)\n",
+               label, us_per_move(report, usage->cpu_ns), us_per_move(report, usage->user_ns),
+               100 * cores(report, usage), mib(usage->resident_kib), mib(usage->peak_kib));
 }
 
 void load_write_text(const LoadConfig *config, const LoadReport *report, Buf *out) {
@@ -50,7 +51,8 @@ void load_write_text(const LoadConfig *config, const LoadReport *report, Buf *ou
 
 static void write_usage(const LoadReport *report, const char *key, const Usage *usage, Buf *out) {
     write_object(out, key);
-    write_real(out, "cpu_us_per_move", us_per_move(report, usage));
+    write_real(out, "cpu_us_per_move", us_per_move(report, usage->cpu_ns));
+    write_real(out, "user_us_per_move", us_per_move(report, usage->user_ns));
     write_real(out, "cores", cores(report, usage));
     write_real(out, "resident_mib", mib(usage->resident_kib));
     write_real(out, "peak_mib", mib(usage->peak_kib));

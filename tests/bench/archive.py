@@ -15,7 +15,7 @@ from harness import BUILD, Server, User  # noqa: E402
 SIZES, LIVE_GAMES, STARTS = (0, 100_000, 1_000_000), 1000, 9
 
 
-def prepare(server, size):
+def prepare(server: Server, size: int) -> None:
     server.stop()
     subprocess.run([BUILD / "tests/bench/fill_archive", server.data, str(size)], check=True)
     server.start()
@@ -27,14 +27,14 @@ def prepare(server, size):
     server.kill()
 
 
-def forget_cached_pages(folder):
+def forget_cached_pages(folder: Path) -> None:
     for path in folder.iterdir():
         with open(path) as file:
             os.fsync(file.fileno())
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
-def measure(server):
+def measure(server: Server) -> tuple[float, float]:
     """From starting the process, after kill -9 and with nothing cached, to its first welcome."""
     forget_cached_pages(server.data)
     started = time.perf_counter()
@@ -47,7 +47,7 @@ def measure(server):
     return elapsed * 1000, resident
 
 
-def main():
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         servers = [stack.enter_context(contextlib.closing(Server(User(Path(folder) / str(size)))))
                    for size in SIZES]

@@ -15,7 +15,7 @@ from harness import Client, Server, User  # noqa: E402
 GAMES, GAMES_A_VISIT = 100_000, 50
 
 
-def visit(server, number):
+def visit(server: Server, number: int) -> None:
     """Two guests and a spectator come, see their games through, and go without leaving."""
     ann, bob, cat = clients = [Client(server.port) for _ in range(3)]
     for client in clients:
@@ -32,7 +32,7 @@ def visit(server, number):
         client.close()
 
 
-def main():
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         with contextlib.closing(Server(User(Path(folder) / "home"))) as server:
             print("  games  resident MiB  descriptors")

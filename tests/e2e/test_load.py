@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from harness import BUILD, ROOT, wait_until
+from hosting import Certificate
 
 
 def load(user, address, *flags):
@@ -14,7 +15,7 @@ def load(user, address, *flags):
 
 
 @pytest.mark.parametrize("flags, connections", [
-    ("", 14), ("--replies", 14), ("--game tictactoe --rooms 3", 6)])
+    ("", 14), ("--replies", 14), ("--websocket", 14), ("--game tictactoe --rooms 3", 6)])
 def test_its_moves_are_the_servers(server, user, flags, connections):
     report = load(user, server.address, "--matches", 7, *flags.split(),
                   "--duration", 0.5, "--pid", server.process.pid)
@@ -29,6 +30,17 @@ def test_its_moves_are_the_servers(server, user, flags, connections):
     counted = int(re.search(rb"\ntictactwo_moves_total (\d+)", metrics)[1])
     assert report["moves"] <= counted <= report["moves"] + 7  # one a match was under way
     assert server.hello().call("list")["total"] == 0
+
+
+@pytest.mark.parametrize("flags", [[], ["--websocket"]])
+def test_it_plays_over_tls(new_server, user, tmp_path, flags):
+    certificate = Certificate(tmp_path / "tls")
+    server = new_server(*certificate.flags, "--require-tls")
+    report = load(user, server.address, "--ca", certificate.cert, "--matches", 2,
+                  "--duration", 0.5, *flags)
+    assert report["moves"] > 0
+    refusal = user.run("load", server.address, *flags, status=1).stderr
+    assert ("403 Forbidden" if flags else "requires TLS") in refusal
 
 
 def test_a_frozen_server_shows_in_the_latency_of_every_move_that_was_due(server, user):
@@ -59,14 +71,17 @@ def test_a_lost_server_is_a_failure(server, user):
     assert (result.returncode, result.stdout) == (1, "") and "of 4 failed" in result.stderr
 
 
-@pytest.mark.parametrize("flags", ["--pace -1", "--matches 0", "--duration 0", "--rooms 2 --relay"])
+@pytest.mark.parametrize("flags", ["--pace -1", "--matches 0", "--duration 0", "--rooms 2 --relay",
+                                   "--relay --websocket"])
 def test_bad_flags_are_named(server, user, flags):
     assert flags.split()[0] in user.run("load", server.address, *flags.split(), status=2).stderr
 
 
 def test_the_benchmark_prints_the_rows_asked_for(user):
-    output = user.run(ROOT / "tests/bench/compare.py", "cpu", "latency", "--matches", 20,
+    output = user.run(ROOT / "tests/bench/compare.py", "cpu", "latency", "tls",
+                      "websocket-memory", "--matches", 20,
                       "--rounds", 1, "--duration", 0.5, "--warmup", 0, "--data", user.home,
                       program=sys.executable, env={"TICTACTWO_BUILD": str(BUILD)}).stdout
-    rows = re.findall(r"^\| (\w+) .* \| [\d.]+x \(.*\| (?:met|MISSED) \|$", output, re.M)
-    assert rows == ["CPU", "p99"]
+    rows = re.findall(r"^\| (\w+) .* \| [\d.]+x \(.*\| (met|MISSED|) \|$", output, re.M)
+    assert [(word, bool(verdict)) for word, verdict in rows] == [
+        ("CPU", True), ("p99", True), ("Memory", True), ("CPU", False)]
