@@ -1,25 +1,29 @@
 // Starts the session and shows the page that the query string names.
 
+import { setApart } from "./net/identity.js";
 import { Session } from "./net/session.js";
+import { visitTo } from "./net/visits.js";
 import { showLeaderboard } from "./pages/leaderboard.js";
 import { showLobby } from "./pages/lobby.js";
 import { showReview } from "./pages/review.js";
 import { RoomPage } from "./pages/room.js";
 import { showStandings } from "./pages/standings.js";
+import { namesIn } from "./room/status.js";
 import { toast } from "./ui/controls.js";
 import { byId, fill, h } from "./ui/dom.js";
 import { attachFrame } from "./ui/frame.js";
-import { followLinks, go, pageOnlyLooks, roomAddress, setTitle } from "./ui/navigation.js";
+import {
+  followLinks,
+  go,
+  pageOnlyLooks,
+  roomAddress,
+  roomOnScreen,
+  setTitle,
+} from "./ui/navigation.js";
 import { resultText } from "./ui/words.js";
 
 const session = new Session();
 let leaving = new AbortController();
-
-const query = () => new URLSearchParams(location.search);
-
-function roomOnScreen() {
-  return (query().get("room") ?? query().get("watch"))?.trim().toUpperCase() || null;
-}
 
 function showPage() {
   leaving.abort();
@@ -29,11 +33,10 @@ function showPage() {
   scrollTo(0, 0);
   setTitle();
 
-  const asked = query();
+  const asked = new URLSearchParams(location.search);
   const code = roomOnScreen();
   document.body.classList.toggle("projector", asked.has("standings"));
-  // A review keeps the room that it came from, for a rematch.
-  if (session.player.online && !asked.has("review")) session.tidy(code);
+  session.enterScreen(code, pageOnlyLooks());
 
   if (code) new RoomPage(page, code, !asked.has("room"));
   else if (asked.has("review")) showReview(page, Number(asked.get("review")));
@@ -42,49 +45,45 @@ function showPage() {
   else showLobby(page);
 }
 
-/** Opens a game in which a tournament has seated us, unless that would interrupt another. */
-function followSeating() {
-  /** @type {Set<string>} */
-  const unopened = new Set();
-  session.on("message", (message) => {
-    if (message.type === "joined" && message.id === undefined) unopened.add(message.room);
-    if (message.type !== "state") return;
-    unopened.delete(roomOnScreen() ?? "");
-    const next = session.games.find(({ code }) => unopened.has(code));
-    const here = session.rooms.get(roomOnScreen() ?? "");
-    if (!next || (here && session.games.includes(here))) return;
-    if (here?.state.result) {
-      const names = here.state.players.map(String);
-      const { title, detail } = resultText(
-        here.state.result,
-        names,
-        here.seatOf(session.player.name),
-      );
-      toast(h("b", {}, title), ` ${detail} Your next game has begun.`);
-    }
-    unopened.delete(next.code);
-    go(roomAddress(next.code));
-  });
+/** Opens a game that has begun for this tab out of sight, such as a tournament's or an accepted
+ * invitation's, unless that would interrupt another. */
+function openNewGame() {
+  const games = session.seats.filter(({ here, state }) => here && state.status === "playing");
+  const shown = session.rooms.get(roomOnScreen() ?? "");
+  const next = games.find(({ code, state }) => visitTo(code).match !== state.match);
+  if (!next || (shown && games.includes(shown))) return;
+  if (shown?.state.result) {
+    const { result, game } = shown.state;
+    const { title, detail } = resultText(session.game(game), result, namesIn(shown), shown.seat);
+    toast(h("b", {}, title), ` ${detail} Your next game has begun.`);
+  }
+  go(roomAddress(next.code));
 }
 
-/** A tab that takes up a name with a game in play goes straight to it.
- * @param {string | undefined} known the name that the tab had before it was loaded */
-function followResuming(known) {
-  session.on("welcome", ({ name, rooms }) => {
-    const arriving = name !== known;
-    known = name;
-    if (arriving && rooms.length && !location.search) go(roomAddress(rooms[0]));
-  });
+/** A new tab goes back to a game that this browser was playing in a tab that is now closed. */
+function openLeftGame() {
+  const left = session.seats.find(
+    ({ code, state, here, elsewhere }) =>
+      !here && !elsewhere && visitTo(code).match === state.match,
+  );
+  if (left && !location.search) go(roomAddress(left.code));
 }
 
-addEventListener("popstate", showPage);
-addEventListener("pagehide", () => session.stop());
+const address = new URL(location.href);
+if (address.searchParams.has("guest")) {
+  setApart();
+  address.searchParams.delete("guest");
+  history.replaceState(null, "", address);
+}
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 followLinks();
-attachFrame(session, roomOnScreen);
-showPage();
-followSeating();
-
-const reloaded = await session.profiles.claim(roomOnScreen(), pageOnlyLooks());
-followResuming(reloaded ? session.profiles.current?.name : undefined);
-session.start();
+attachFrame(session);
+session.on("catalog", () => {
+  addEventListener("popstate", showPage);
+  showPage();
+});
+const arrived = new AbortController();
+session.on("welcome", openLeftGame, arrived.signal);
+session.on("welcome", () => arrived.abort());
+session.on("change", openNewGame);
+session.connect();

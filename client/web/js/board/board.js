@@ -1,17 +1,16 @@
-// A board to play on: a picture under a layer of buttons, one for each cell and each slide.
+// A scene to play on: a picture under a layer of buttons, with the scene's own buttons on the rim.
 // It turns taps, drags and keys into move texts; whether they are legal is for the server to say.
 
-import { fill, h, set } from "../ui/dom.js";
+import { fill, h, redraw, set } from "../ui/dom.js";
+import { capitalised } from "../ui/words.js";
 import { followDrag } from "./drag.js";
-import { DIRECTIONS, Position, keypad, squareOfMove } from "./notation.js";
 import { Picture, arrowIcon, markIcon } from "./picture.js";
+import { cellText, placeOf } from "./scene.js";
 
-/** @import {Marks} from "./picture.js" */
+/** @import {Scene, SceneButton} from "../net/protocol.js" */
 
 /** @type {Record<string, number[]>} */
 const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-const PICKED_UP = "Choose a square for this piece, or tap it again to put it back.";
 
 /**
  * @typedef {object} Listener
@@ -22,71 +21,81 @@ const PICKED_UP = "Choose a square for this piece, or tap it again to put it bac
 
 export class Board {
   #picture = new Picture();
+  #rim = h("div", "rim");
   #listener;
-  #position;
-  /** @type {Marks} */
-  #marks = {};
-  /** @type {string[]} */
-  #legal = [];
-  /** @type {string | null} the letter of the piece that was picked up */
+  #scene;
+  #playable = false;
+  /** @type {string | null} the move that a hint points out */
+  #advice = null;
+  /** @type {string | null} the piece that was picked up */
   #selected = null;
-  /** @type {string | null} the slide whose arrow is pointed at */
+  /** @type {string | null} the move whose button is pointed at */
   #preview = null;
+  /** The beginning of a cell's key. */
+  #typed = "";
+  /** @type {Scene | null} the one that the last click fell on */
+  #clicked = null;
   /** @type {HTMLButtonElement[]} */
   #cells;
-  /** @type {Map<string, HTMLButtonElement>} by move */
-  #arrows = new Map();
-  /** @type {Map<HTMLElement, {x: number, y: number}>} every button's place, in cells */
-  #places = new Map();
+  /** @type {HTMLButtonElement[]} */
+  #buttons = [];
+  /** @type {WeakMap<HTMLElement, {x: number, y: number}>} every button's place, in cells */
+  #places = new WeakMap();
 
-  /** @param {string} text a position of the game to be played @param {Listener} listener */
-  constructor(text, listener) {
+  /** @param {Scene} scene any of the game to be played @param {Listener} listener */
+  constructor(scene, listener) {
     this.#listener = listener;
-    const position = (this.#position = new Position(text));
-    this.#cells = Array.from({ length: position.side ** 2 }, (_, cell) => this.#makeCell(cell));
-    if (position.sliding) for (const digit in DIRECTIONS) this.#makeArrow(Number(digit));
-    this.#makeTabStop(this.#cells[position.cellOf(5)]);
+    this.#scene = scene;
+    this.#cells = scene.cells.map((_, cell) => this.#makeCell(cell));
+    const inPlay = this.#cells.filter((_, cell) => !scene.cells[cell].idle);
+    this.#makeTabStop(inPlay[Math.floor(inPlay.length / 2)] ?? this.#cells[0]);
     this.element = h(
       "div",
       {
-        class: `board ${position.sliding ? "sliding" : "fixed"}`,
+        class: "board",
         role: "group",
-        "aria-label": "Board. Use the arrow keys and Enter, or type a square’s number.",
+        "aria-label": `Board. Use the arrow keys and Enter, or type a ${scene.words.cell}’s label.`,
         onkeydown: (event) => this.#pressKey(event),
         onfocusin: (event) => this.#makeTabStop(event.target),
       },
       h("div", "field", this.#picture.element, h("div", "cells", ...this.#cells)),
-      ...this.#arrows.values(),
+      this.#rim,
     );
+    this.element.style.setProperty("--rows", String(scene.rows));
+    this.element.style.setProperty("--columns", String(scene.columns));
   }
 
-  /** @param {string} text @param {string[]} legal if it is our move @param {Marks} marks */
-  show(text, legal, marks) {
-    if (legal !== this.#legal) this.#selected = this.#preview = null;
-    this.#position = new Position(text);
-    this.#legal = legal;
-    this.#marks = marks;
+  /** @param {Scene} scene @param {boolean} playable by this device @param {string | null} advice */
+  show(scene, playable, advice = null) {
+    if (scene !== this.#scene || !playable) this.#selected = this.#preview = null;
+    this.#scene = scene;
+    this.#playable = playable;
+    this.#advice = advice;
+    const keys = scene.buttons.map(({ key }) => key);
+    redraw(this.#rim, keys, () => {
+      this.#buttons = scene.buttons.map((button, index) => this.#makeButton(button, index));
+      const worded = this.#buttons.filter((_, index) => !scene.buttons[index].arrow);
+      const arrows = this.#buttons.filter((button) => !worded.includes(button));
+      return [...arrows, h("div", "worded", ...worded)];
+    });
     this.#draw();
   }
 
   focus() {
-    const stop = [...this.#places.keys()].find((button) => button.tabIndex === 0);
-    stop?.focus({ preventScroll: true });
+    this.#cells.find((button) => button.tabIndex === 0)?.focus({ preventScroll: true });
   }
 
   /** Lets a seat's pieces be dragged or picked from `hand`.
    * @param {HTMLElement} hand @param {() => number} seatOf */
   attachHand(hand, seatOf) {
-    const next = () => this.#position.hand(seatOf())[0];
-    hand.addEventListener("pointerdown", (event) => {
-      if (seatOf() === this.#position.seat && next()) this.#drag(event, next(), seatOf());
-    });
-    hand.addEventListener("click", () => {
-      if (!this.#legal.length) return this.#listener.idle();
-      if (seatOf() !== this.#position.seat) return this.#select(next());
-      this.#select(null);
-      return this.#listener.explain("Now choose an empty square of the grid.");
-    });
+    const next = () => this.#scene.hands[seatOf() - 1][0];
+    hand.addEventListener("pointerdown", (event) => this.#drag(event, next(), seatOf()));
+    hand.addEventListener("click", (event) =>
+      this.#click(event, () => {
+        this.#select(null);
+        this.#listener.explain(`Now choose an empty ${this.#scene.words.cell}.`);
+      }),
+    );
   }
 
   /** @param {number} cell */
@@ -95,115 +104,138 @@ export class Board {
       type: "button",
       class: "cell",
       tabindex: -1,
-      onclick: () => this.#tap(cell),
+      onclick: (event) => this.#click(event, () => this.#tap(cell)),
       onpointerdown: (event) => {
-        const piece = this.#position.pieceAt(cell);
-        if (piece?.letter) this.#drag(event, piece.letter, piece.seat);
+        const { piece, seat = 0 } = this.#scene.cells[cell];
+        if (piece) this.#drag(event, piece, seat);
       },
     });
-    this.#places.set(button, this.#position.place(cell));
+    this.#places.set(button, placeOf(this.#scene, cell));
     return button;
   }
 
-  /** @param {number} digit */
-  #makeArrow(digit) {
-    const move = `m${digit}`;
+  /** @param {SceneButton} button @param {number} index */
+  #makeButton({ key, title, arrow }, index) {
     /** @param {boolean} on */
     const preview = (on) => {
-      this.#preview = on && this.#legal.includes(move) ? move : null;
+      this.#preview = on && key in this.#legal ? key : null;
       this.#draw();
     };
+    const [dx, dy] = arrow ?? [0, 1];
     const button = h("button", {
       type: "button",
-      class: "arrow",
+      class: arrow && (dx && dy ? "arrow" : "arrow straight"),
       tabindex: -1,
-      "data-move": move,
-      onclick: () => (this.#legal.length ? this.#listener.attempt(move) : this.#listener.idle()),
+      "data-move": key,
+      onclick: (event) => this.#click(event, () => this.#listener.attempt(key)),
       onpointerenter: (event) => preview(event.pointerType === "mouse"),
       onpointerleave: () => preview(false),
     });
-    const { x, y } = keypad(digit);
-    button.style.gridArea = `${y + 1} / ${x + 1}`;
-    this.#places.set(button, { x: 3 * x - 1, y: 3 * y - 1 });
-    this.#arrows.set(move, fill(button, h("span", {}, arrowIcon(digit))));
+    button.style.cssText = `grid-area: ${dy + 2} / ${dx + 2}; --dx: ${dx}; --dy: ${dy}`;
+    /** @param {number} step @param {number} cells */
+    const beside = (step, cells) => ((step + 1) * (cells + 1)) / 2 - 1;
+    const { rows, columns } = this.#scene;
+    const place = { x: beside(dx, columns), y: beside(dy, rows) };
+    this.#places.set(button, arrow ? place : { x: place.x + index, y: rows + 1 });
+    return fill(button, h("span", {}, arrow ? arrowIcon(arrow) : capitalised(title)));
   }
 
-  /** The letter that a tap on an empty square would move there. */
+  /** The moves that this device may make. */
+  get #legal() {
+    return this.#playable ? this.#scene.moves : {};
+  }
+
+  /** The piece that a tap on an empty cell would move there. @returns {string | undefined} */
   get #inHand() {
-    const position = this.#position;
-    return position.sliding ? (this.#selected ?? position.hand(position.seat)[0]) : "";
+    return this.#selected ?? this.#scene.hands[this.#scene.seat - 1]?.[0];
+  }
+
+  /** The cells that a tap would make a move on. */
+  get #targets() {
+    const touches = Object.values(this.#legal);
+    return touches.flatMap(({ piece, cell }) => (piece === this.#inHand ? (cell ?? []) : []));
   }
 
   #draw() {
-    const position = this.#position;
-    const letter = this.#inHand;
-    const targets = this.#legal.filter((move) => move.slice(0, -1) === letter).map(squareOfMove);
-    const advice = this.#preview ?? this.#marks.advice;
-    this.#picture.show(position, { ...this.#marks, advice, selected: this.#selected, targets });
+    const scene = this.#scene;
+    const targets = this.#targets;
+    const advice = this.#preview ?? this.#advice;
+    this.#picture.show(scene, { advice, selected: this.#selected, targets });
 
     for (const [cell, button] of this.#cells.entries()) {
-      const piece = position.pieceAt(cell);
-      const movable = this.#canMove(piece?.letter);
+      const { key, piece, seat } = scene.cells[cell];
+      const movable = this.#canMove(piece);
       button.classList.toggle("movable", movable);
-      button.classList.toggle("open", targets.includes(position.squareAt(cell)));
+      button.classList.toggle("own", Boolean(piece) && this.#playable && seat === scene.seat);
+      button.classList.toggle("open", targets.includes(cell));
       set(button, {
-        "aria-label": position.describe(cell),
-        "aria-pressed": movable ? piece?.letter === this.#selected : null,
-        "data-square": position.squareAt(cell) || null,
-        "data-piece": piece?.id,
+        "aria-label": capitalised(cellText(scene, cell)),
+        "aria-pressed": movable ? piece === this.#selected : null,
+        "data-key": key,
+        "data-piece": piece,
       });
     }
-    for (const [move, button] of this.#arrows) {
-      const open = this.#legal.includes(move);
-      const label = `Slide the grid ${DIRECTIONS[move[1]]}${open ? "" : " (not possible now)"}`;
-      set(button, { "aria-label": label }).classList.toggle("open", open);
-      button.classList.toggle("advised", move === this.#marks.advice);
+    for (const [index, button] of this.#buttons.entries()) {
+      const { key, title } = scene.buttons[index];
+      const open = key in this.#legal;
+      set(button, { "aria-label": `${capitalised(title)}${open ? "" : " (not possible now)"}` });
+      button.classList.toggle("open", open);
+      button.classList.toggle("advised", key === this.#advice);
     }
   }
 
-  /** @param {string | undefined} letter */
-  #canMove(letter) {
-    return this.#legal.some((move) => move[0] === letter);
+  /** @param {string | undefined} piece */
+  #canMove(piece) {
+    return Boolean(piece) && Object.values(this.#legal).some((touch) => touch.piece === piece);
+  }
+
+  /** The second half of a double tap must not make the next move, which may be the other seat's.
+   * @param {MouseEvent} event @param {() => void} action */
+  #click(event, action) {
+    if (event.detail > 1 && this.#clicked !== this.#scene) return;
+    this.#clicked = this.#scene;
+    if (this.#playable) action();
+    else this.#listener.idle();
   }
 
   /** @param {number} cell */
   #tap(cell) {
-    if (!this.#legal.length) return this.#listener.idle();
-    const position = this.#position;
-    const piece = position.pieceAt(cell);
-    if (piece?.letter === this.#selected) return this.#select(null);
-    if (piece?.letter && (piece.seat === position.seat || this.#inHand === undefined)) {
-      return this.#select(piece.letter);
+    const { piece, seat } = this.#scene.cells[cell];
+    const picks = piece && (seat === this.#scene.seat || !this.#inHand);
+    if (!picks || this.#targets.includes(cell)) this.#moveTo(cell, this.#inHand);
+    else this.#select(piece === this.#selected ? null : piece);
+  }
+
+  /** @param {number} cell @param {string} [piece] */
+  #moveTo(cell, piece = "") {
+    const { cells, words, moves } = this.#scene;
+    const { key } = cells[cell];
+    if (!key) this.#listener.explain(`That ${words.cell} is ${words.idle ?? "not in play"}.`);
+    else if (piece || key in moves || !words.empty_hand) this.#listener.attempt(piece + key);
+    else this.#listener.explain(words.empty_hand);
+  }
+
+  /** @param {string | null} piece */
+  #select(piece) {
+    const { cells, words } = this.#scene;
+    if (piece && !this.#canMove(piece)) {
+      // It is tried anyway, to hear the reason from the server.
+      this.#listener.attempt(piece + (cells.find(({ key, seat }) => key && !seat)?.key ?? ""));
+      return;
     }
-    return this.#moveTo(cell, this.#inHand);
+    const guidance = `Choose a ${words.cell} for this piece, or tap it again to put it back.`;
+    if (piece !== this.#selected) this.#listener.explain(piece ? guidance : "");
+    this.#selected = piece;
+    this.#draw();
   }
 
-  /** @param {number} cell @param {string | undefined} letter */
-  #moveTo(cell, letter) {
-    const square = this.#position.squareAt(cell);
-    if (!square) return this.#listener.explain("That square is outside the grid.");
-    if (letter === undefined) {
-      return this.#listener.explain("Your hand is empty: pick a piece to move, or slide the grid.");
-    }
-    return this.#listener.attempt(letter + square);
-  }
-
-  /** @param {string | null} letter */
-  #select(letter) {
-    // A piece that has no legal move is tried anyway, to hear the reason from the server.
-    if (letter && !this.#canMove(letter)) return this.#listener.attempt(`${letter}5`);
-    if (letter !== this.#selected) this.#listener.explain(letter ? PICKED_UP : "");
-    this.#selected = letter;
-    return this.#draw();
-  }
-
-  /** @param {PointerEvent} press @param {string} letter @param {number} seat */
-  #drag(press, letter, seat) {
-    if (press.button || !this.#legal.length) return;
-    const legal = this.#legal;
+  /** @param {PointerEvent} press @param {string | undefined} piece @param {number} seat */
+  #drag(press, piece, seat) {
+    if (press.button || !this.#playable || !piece) return;
+    const scene = this.#scene;
     followDrag(press, {
       lift: () => {
-        if (this.#canMove(letter)) this.#selected = letter;
+        if (this.#canMove(piece)) this.#selected = piece;
         this.#draw();
         const carried = h("div", "carried", markIcon(seat));
         carried.style.fontSize = `${this.#cells[0].offsetWidth}px`;
@@ -212,9 +244,9 @@ export class Board {
       drop: (target) => {
         const cell = this.#cells.findIndex((button) => button === target);
         // Put back where it was, it stays picked up: that was a tap by an unsteady finger.
-        if (legal !== this.#legal || this.#position.pieceAt(cell)?.letter === letter) return;
+        if (scene !== this.#scene || scene.cells[cell]?.piece === piece) return;
         this.#select(null);
-        if (cell >= 0) this.#moveTo(cell, letter);
+        if (cell >= 0) this.#moveTo(cell, piece);
       },
     });
   }
@@ -222,21 +254,32 @@ export class Board {
   /** @param {KeyboardEvent} event */
   #pressKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const typed = this.#typed;
+    this.#typed = "";
     if (event.key in KEY_STEPS) this.#step(event.target, KEY_STEPS[event.key]);
     else if (event.key === "Escape") this.#select(null);
-    else if (/^[1-9]$/.test(event.key)) {
-      const button = this.#cells[this.#position.cellOf(Number(event.key))];
-      button.focus();
-      button.click();
-    } else return;
+    else if (!this.#type(typed + event.key) && !this.#type(event.key)) return;
     event.preventDefault();
   }
 
-  /** Moves the focus to the nearest button that way, the arrows on the rim included.
+  /** Taps the cell with this key. If a longer key begins with it, the cell only gets the focus.
+   * @param {string} text @returns {boolean} whether any key begins with it */
+  #type(text) {
+    const keys = this.#scene.cells.map(({ key }) => key ?? "");
+    const longer = keys.some((key) => key !== text && key.startsWith(text));
+    const button = this.#cells[keys.indexOf(text)];
+    button?.focus();
+    if (longer) this.#typed = text;
+    else button?.click();
+    return longer || Boolean(button);
+  }
+
+  /** Moves the focus to the nearest button that way, those on the rim included.
    * @param {any} from @param {number[]} step */
   #step(from, [dx, dy]) {
     const here = this.#places.get(from) ?? { x: 0, y: 0 };
-    const ahead = [...this.#places].flatMap(([button, { x, y }]) => {
+    const ahead = [...this.#cells, ...this.#buttons].flatMap((button) => {
+      const { x, y } = this.#places.get(button) ?? here;
       const along = (x - here.x) * dx + (y - here.y) * dy;
       const aside = Math.abs((x - here.x) * dy + (y - here.y) * dx);
       return along > 0 ? { button, distance: along + 3 * aside } : [];
@@ -246,6 +289,8 @@ export class Board {
 
   /** The whole board is one stop for the Tab key. @param {HTMLElement} stop */
   #makeTabStop(stop) {
-    for (const button of this.#places.keys()) button.tabIndex = button === stop ? 0 : -1;
+    for (const button of [...this.#cells, ...this.#buttons]) {
+      button.tabIndex = button === stop ? 0 : -1;
+    }
   }
 }

@@ -1,18 +1,16 @@
-// Draws a position in SVG. Pieces and the grid keep their elements from one position to the next,
+// Draws a scene in SVG. Pieces and grids keep their elements from one scene to the next,
 // so the style sheet's transitions show what moved, and what stayed.
 
-import { fill, h, set, svg } from "../ui/dom.js";
-import { Position, isSlide, keypad, squareOfMove } from "./notation.js";
+import { fill, h, redraw, set, svg } from "../ui/dom.js";
+import { buttonOf, placeOf } from "./scene.js";
 
-/** @import {Piece} from "./notation.js" */
+/** @import {Cell, Frame, Scene} from "../net/protocol.js" */
 
 /**
- * @typedef {object} Marks
- * @property {string | null} [last] the move that led here
- * @property {number[]} [line] the winning cells
+ * @typedef {object} Marks What the page adds to a scene.
  * @property {string | null} [advice] a move to point out
- * @property {string | null} [selected] a piece's letter
- * @property {number[]} [targets] squares
+ * @property {string | null} [selected] a piece's key
+ * @property {number[]} [targets] cells
  */
 
 const CELL = 100;
@@ -31,10 +29,9 @@ export function markIcon(seat) {
   return svg("svg", attributes, markShape(seat));
 }
 
-/** @param {number} digit a slide's */
-export function arrowIcon(digit) {
-  const { x, y } = keypad(digit);
-  const transform = `rotate(${(Math.atan2(y - 1, x - 1) * 180) / Math.PI})`;
+/** @param {number[]} step */
+export function arrowIcon([dx, dy]) {
+  const transform = `rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`;
   const arrow = svg("path", { d: "M-7 0H7M1-6l6 6-6 6", transform });
   return svg("svg", { class: "icon", viewBox: "-12 -12 24 24", "aria-hidden": true }, arrow);
 }
@@ -45,139 +42,128 @@ function moveTo(element, { x, y }) {
   return element;
 }
 
-/** An outline around `cells` by `cells` cells.
- * @param {string} kind @param {number} cells @param {number} inset */
-function box(kind, cells, inset) {
-  const size = cells * CELL - 2 * inset;
+/** @param {string} kind @param {number} inset @param {{rows: number, columns: number}} [size] */
+function box(kind, inset, { rows, columns } = { rows: 1, columns: 1 }) {
+  const [width, height] = [columns, rows].map((cells) => cells * CELL - 2 * inset);
   const corner = inset - CELL / 2;
-  return svg("rect", { class: kind, x: corner, y: corner, width: size, height: size, rx: 16 });
+  return svg("rect", { class: kind, x: corner, y: corner, width, height, rx: 16 });
+}
+
+/** @param {string} kind @param {Frame} frame @param {number[]} [step] how far from the frame */
+function outline(kind, frame, [dx, dy] = [0, 0]) {
+  return moveTo(box(kind, 0, frame), { x: frame.column + dx, y: frame.row + dy });
+}
+
+/** A lit window with lines between its cells. @param {Frame} frame */
+function gridShape(frame) {
+  /** @param {number} cells */
+  const gaps = (cells) => Array.from({ length: cells - 1 }, (_, gap) => (gap + 0.5) * CELL);
+  const down = gaps(frame.columns).map((x) => `M${x}-36V${frame.rows * CELL - 64}`);
+  const across = gaps(frame.rows).map((y) => `M-36 ${y}H${frame.columns * CELL - 64}`);
+  const bars = svg("path", { class: "bars", d: [...down, ...across].join("") });
+  return svg("g", { class: "grid" }, box("window", 0, frame), bars);
+}
+
+/** @param {Scene} scene @param {number[]} line */
+function strike(scene, line) {
+  const ends = [line[0], line[line.length - 1]].map((cell) => placeOf(scene, cell));
+  const d = `M${ends.map(({ x, y }) => `${x * CELL} ${y * CELL}`).join(" ")}`;
+  return svg("path", { class: "strike", d, pathLength: 1 });
+}
+
+/** Dashed outlines of where a move goes, and of the piece that goes there.
+ * @param {Scene} scene @param {string} move */
+function adviceMarks(scene, move) {
+  const arrow = buttonOf(scene, move)?.arrow;
+  if (arrow) return scene.frames.slice(0, 1).map((frame) => outline("advice", frame, arrow));
+  const { piece, cell } = scene.moves[move] ?? {};
+  if (cell === undefined) return [];
+  const from = piece ? scene.cells.findIndex((each) => each.piece === piece) : -1;
+  const mark = scene.cells[cell].count === undefined && markShape(scene.seat);
+  return [
+    moveTo(svg("g", { class: "ghost" }, box("advice", 8), mark), placeOf(scene, cell)),
+    from >= 0 && moveTo(box("advice", 8), placeOf(scene, from)),
+  ];
 }
 
 export class Picture {
   element = svg("svg", { class: "picture", "aria-hidden": true });
-  /** @type {Map<string, SVGElement>} */
+  /** @type {Map<string, SVGElement>} the pieces */
   #drawn = new Map();
   #wells = svg("g", {});
-  #trail = svg("g", {});
-  #grid = svg(
-    "g",
-    { class: "grid" },
-    box("window", 3, 0),
-    svg("path", { class: "bars", d: "M50-36V236M150-36V236M-36 50H236M-36 150H236" }),
-  );
+  #trails = svg("g", {});
+  #grids = svg("g", {});
   #under = svg("g", {});
+  #strikes = svg("g", {});
   #pieces = svg("g", {});
   #over = svg("g", {});
-  #strike = svg("g", {});
-  #side = 0;
-  #line = "";
 
-  /** @param {string} [text] a position to show at once @param {Marks} [marks] */
-  constructor(text, marks) {
-    const layers = [this.#wells, this.#trail, this.#grid, this.#under, this.#strike, this.#pieces];
-    this.element.append(...layers, this.#over);
-    if (text) this.show(new Position(text), marks);
+  /** @param {Scene} [scene] one to show at once */
+  constructor(scene) {
+    const layers = [this.#wells, this.#trails, this.#grids, this.#under, this.#strikes];
+    this.element.append(...layers, this.#pieces, this.#over);
+    if (scene) this.show(scene);
   }
 
-  /** @param {Position} position @param {Marks} [marks] */
-  show(position, marks = {}) {
-    if (position.side !== this.#side) this.#layOut(position);
-    moveTo(this.#grid, position.grid);
-    this.#showPieces(position, marks);
-    this.#showLine(position, marks.line ?? []);
-
-    const { last, advice, targets = [] } = marks;
-    /** @param {number} square */
-    const placeOf = (square) => position.place(position.cellOf(square));
-    const slid = last && isSlide(last);
-    fill(this.#trail, slid && moveTo(box("trail", 3, 0), shifted(position, last, -1)));
-    fill(
-      this.#under,
-      last &&
-        !slid &&
-        !marks.line?.length &&
-        moveTo(box("last", 1, 6), placeOf(squareOfMove(last))),
-      ...targets.map((square) => moveTo(svg("circle", { class: "target", r: 7 }), placeOf(square))),
-      ...this.#digits(position),
+  /** @param {Scene} scene @param {Marks} [marks] */
+  show(scene, { advice, selected, targets = [] } = {}) {
+    const { rows, columns, cells, frames, lines } = scene;
+    set(this.element, { viewBox: [-CELL / 2, -CELL / 2, columns * CELL, rows * CELL].join(" ") });
+    redraw(this.#wells, [rows, columns], () =>
+      cells.map((_, cell) => moveTo(box("well", 5), placeOf(scene, cell))),
     );
-    fill(this.#over, ...(advice ? adviceMarks(position, advice) : []));
+    this.#showGrids(frames.filter(({ kind }) => kind === "grid"));
+    const trails = frames.filter(({ kind }) => kind === "trail");
+    fill(this.#trails, ...trails.map((frame) => outline("trail", frame)));
+    const notes = cells.flatMap(({ key, seat, count, last }, cell) => {
+      const shapes = [
+        last && !lines.length && box("last", 6),
+        targets.includes(cell) && count === undefined && svg("circle", { class: "target", r: 7 }),
+        key && !seat && svg("text", { class: "digit", x: -37, y: -24 }, key),
+        count !== undefined && svg("text", { class: seat ? "count aside" : "count" }, count),
+      ];
+      return shapes.some(Boolean) ? moveTo(svg("g", {}, ...shapes), placeOf(scene, cell)) : [];
+    });
+    fill(this.#under, ...notes);
+    redraw(this.#strikes, lines, () => lines.map((line) => strike(scene, line)));
+    this.#showPieces(scene, selected);
+    fill(this.#over, ...(advice ? adviceMarks(scene, advice) : []));
+    this.element.classList.toggle("bare", !this.#grids.firstChild);
   }
 
-  /** @param {Position} position */
-  #layOut(position) {
-    this.#side = position.side;
-    const size = position.side * CELL;
-    set(this.element, { viewBox: `${-CELL / 2} ${-CELL / 2} ${size} ${size}` });
-    const cells = Array.from({ length: position.sliding ? position.side ** 2 : 0 }, (_, cell) =>
-      moveTo(box("well", 1, 5), position.place(cell)),
-    );
-    fill(this.#wells, ...cells);
-  }
-
-  /** @param {Position} position */
-  #digits(position) {
-    return [1, 2, 3, 4, 5, 6, 7, 8, 9]
-      .filter((square) => !position.pieceAt(position.cellOf(square)))
-      .map((square) => {
-        const digit = svg("text", { class: "digit", x: -32, y: -24 }, square);
-        return moveTo(svg("g", {}, digit), position.place(position.cellOf(square)));
-      });
-  }
-
-  /** @param {Position} position @param {Marks} marks */
-  #showPieces(position, { selected, line }) {
-    for (const [id, element] of this.#drawn) {
-      if (position.pieces.some((piece) => piece.id === id)) continue;
-      element.remove();
-      this.#drawn.delete(id);
-    }
-    for (const piece of position.pieces) {
-      const element = this.#drawn.get(piece.id) ?? this.#addPiece(piece);
-      moveTo(element, position.place(piece.cell));
-      element.classList.toggle("outside", !position.squareAt(piece.cell));
-      element.classList.toggle("winning", Boolean(line?.includes(piece.cell)));
-      element.classList.toggle("selected", piece.letter === selected);
+  /** @param {Frame[]} grids */
+  #showGrids(grids) {
+    const sizes = grids.map(({ rows, columns }) => [rows, columns]);
+    redraw(this.#grids, sizes, () => grids.map(gridShape));
+    for (const [index, grid] of this.#grids.querySelectorAll("g").entries()) {
+      moveTo(grid, { x: grids[index].column, y: grids[index].row });
     }
   }
 
-  /** @param {Piece} piece */
-  #addPiece({ id, seat, letter }) {
-    const label = letter && svg("text", { class: "letter", x: 35, y: 37 }, letter);
+  /** @param {Scene} scene @param {string | null | undefined} selected */
+  #showPieces(scene, selected) {
+    const before = this.#drawn;
+    this.#drawn = new Map();
+    for (const [cell, content] of scene.cells.entries()) {
+      if (!content.seat) continue;
+      const id = `${content.seat} ${content.piece ?? cell}`;
+      const element = before.get(id) ?? this.#addPiece(content);
+      this.#drawn.set(id, moveTo(element, placeOf(scene, cell)));
+      element.classList.toggle("outside", Boolean(content.idle));
+      element.classList.toggle("winning", scene.lines.flat().includes(cell));
+      element.classList.toggle("selected", Boolean(selected) && content.piece === selected);
+    }
+    for (const [id, element] of before) if (!this.#drawn.has(id)) element.remove();
+  }
+
+  /** @param {Cell} cell */
+  #addPiece({ seat = 0, piece }) {
+    const label = piece && svg("text", { class: "letter", x: 35, y: 37 }, piece);
     const body = svg("g", { class: "body" }, markShape(seat));
-    const element = svg("g", { class: `piece seat-${seat}` }, box("halo", 1, 4), body, label);
-    this.#drawn.set(id, element);
-    this.#pieces.append(element);
-    return element;
-  }
-
-  /** @param {Position} position @param {number[]} line */
-  #showLine(position, line) {
-    if (this.#line === String(line)) return; // or its animation would start again
-    this.#line = String(line);
-    const ends = [Math.min(...line), Math.max(...line)].map((cell) => position.place(cell));
-    const d = `M${ends.map(({ x, y }) => `${x * CELL} ${y * CELL}`).join(" ")}`;
-    fill(this.#strike, line.length > 0 && svg("path", { class: "strike", d, pathLength: 1 }));
+    const element = svg("g", { class: `piece seat-${seat}` }, box("halo", 4), body, label);
+    return this.#pieces.appendChild(element);
   }
 }
 
-/** The grid's place after `steps` of a slide.
- * @param {Position} position @param {string} slide @param {number} steps */
-function shifted({ grid }, slide, steps) {
-  const { x, y } = keypad(squareOfMove(slide));
-  return { x: grid.x + steps * (x - 1), y: grid.y + steps * (y - 1) };
-}
-
-/** Dashed outlines of where a move goes, and of the piece that goes there.
- * @param {Position} position @param {string} move */
-function adviceMarks(position, move) {
-  if (isSlide(move)) return [moveTo(box("advice", 3, 0), shifted(position, move, 1))];
-  const from = position.pieces.find((piece) => piece.letter === move[0]);
-  const ghost = svg("g", { class: "ghost" }, box("advice", 1, 8), markShape(position.seat));
-  return [
-    moveTo(ghost, position.place(position.cellOf(squareOfMove(move)))),
-    from && moveTo(box("advice", 1, 8), position.place(from.cell)),
-  ];
-}
-
-/** A position on its tray, to look at only. @param {Picture} picture */
+/** A scene on its tray, to look at only. @param {Picture} picture */
 export const tray = (picture) => h("div", "tray", picture.element);

@@ -22,7 +22,8 @@ export function refusedWith(error, ...codes) {
   return error instanceof Refusal && codes.includes(error.code);
 }
 
-const offline = () => new Refusal("offline", "There is no connection to the server just now.");
+export const offline = () =>
+  new Refusal("offline", "There is no connection to the server just now.");
 
 /**
  * @typedef {object} Listener
@@ -143,8 +144,5 @@ export class Link {
 /** Room codes match in any letter case, so the page keeps them all in upper case.
  * @param {string} key @param {unknown} value */
 function foldCodes(key, value) {
-  /** @param {unknown} code */
-  const fold = (code) => (typeof code === "string" ? code.toUpperCase() : code);
-  if (key === "rooms" && Array.isArray(value)) return value.map(fold);
-  return key === "room" ? fold(value) : value;
+  return key === "room" && typeof value === "string" ? value.toUpperCase() : value;
 }

@@ -1,54 +1,48 @@
-// What the page knows of one room, folded from the server's messages. No drawing, no sending.
+// What the page knows of one room: its last whole state, and the pushes since. No drawing.
 
-/** @import {Chat, Details, RoomMessage, State} from "./protocol.js" */
+/** @import {Line, RoomMessage, State, Whole} from "./protocol.js" */
 
 const CHAT_KEPT = 200;
 
 export class Room {
-  /** @type {Details | null} kept up to date by the pushes; null until asked for in each match */
-  details = null;
-  /** @type {Chat[]} */
+  /** The person's seat; 0 for a spectator. */
+  seat = 0;
+  /** Whether this tab plays that seat. */
+  here = false;
+  /** Whether it plays the other too, for a second person at this device. */
+  partner = false;
+  /** @type {Whole | null} the last whole state, for the terms of the match */
+  terms = null;
+  /** @type {{move: string, seat: number}[]} */
+  moves = [];
+  offers = { draw: [false, false], rematch: [false, false] };
+  /** @type {Line[]} */
   chat = [];
   /** @type {({left: boolean, until: number | null} | null)[]} by seat, for a player who is away */
   away = [null, null];
   closed = false;
-  #stateAt = performance.now();
+  #stateAt = 0;
 
-  /** @param {State} state */
+  /** @param {State} state to be applied too */
   constructor(state) {
     this.code = state.room;
     this.state = state;
   }
 
-  /** @param {RoomMessage} message */
-  apply(message) {
-    switch (message.type) {
-      case "state":
-        this.#applyState(message);
-        break;
-      case "details":
-        this.#applyDetails(message);
-        break;
-      case "offer":
-        if (this.details) this.details[message.offer][message.seat - 1] = true;
-        break;
-      case "presence": {
-        const until = message.grace_ms ? performance.now() + message.grace_ms : null;
-        this.away[message.seat - 1] = message.present ? null : { left: message.left, until };
-        break;
-      }
-      case "chat":
-        this.chat = [...this.chat, message].slice(-CHAT_KEPT);
-        break;
-      case "closed":
-        this.closed = true;
-        break;
-    }
+  /** Whether another of the person's devices is connected, and plays their seat. */
+  get elsewhere() {
+    return this.seat > 0 && !this.here && !this.closed && !this.away[this.seat - 1];
   }
 
-  /** @param {string | undefined} name @returns {number} 0 for a spectator */
-  seatOf(name) {
-    return name ? this.state.players.indexOf(name) + 1 : 0;
+  /** @param {RoomMessage} message */
+  apply(message) {
+    if (message.type === "state") this.#applyState(message);
+    if (message.type === "offer") this.offers[message.offer][message.seat - 1] = true;
+    if (message.type === "closed") this.closed = true;
+    if (message.type === "chat" && this.chat.push(message) > CHAT_KEPT) this.chat.shift();
+    if (message.type === "presence") {
+      this.away[message.seat - 1] = absence(message.present, message.left, message.grace_ms);
+    }
   }
 
   /** @param {number} seat @returns {number | null} in ms; null in an untimed game */
@@ -60,25 +54,27 @@ export class Room {
 
   /** @param {State} state */
   #applyState(state) {
-    const { details } = this;
-    if (details?.match !== state.match || state.ply > details.moves.length + 1) {
-      this.details = null;
-    } else if (state.last && state.ply > details.moves.length) {
-      details.moves.push(state.last);
-      details.draw[2 - this.state.turn] = false; // an offer lapses when the other player moves
+    this.seat = state.seat ?? this.seat;
+    this.partner = state.partner ?? this.partner;
+    this.closed = Boolean(state.missed); // if the room is still there, a whole state follows
+    if (state.moves) {
+      const { moves, movers, draw, rematch, present, left, grace_ms: grace } = state;
+      this.terms = state;
+      this.here = state.here;
+      this.moves = moves.map((move, ply) => ({ move, seat: movers[ply] }));
+      this.offers = { draw, rematch };
+      this.chat = state.chat;
+      this.away = present.map((is, index) => absence(is, left[index], grace[index]));
+    } else if (state.last && state.ply === this.state.ply + 1) {
+      this.moves.push({ move: state.last, seat: this.state.turn });
+      this.offers.draw[2 - this.state.turn] = false; // an offer lapses when the other player moves
     }
     this.state = state;
     this.#stateAt = performance.now();
   }
+}
 
-  /** @param {Details} details */
-  #applyDetails(details) {
-    this.details = details;
-    this.closed = false;
-    this.away = this.away.map((away, index) =>
-      details.present[index] || !this.state.players[index]
-        ? null
-        : (away ?? { left: false, until: null }),
-    );
-  }
+/** @param {boolean} present @param {boolean} left @param {number | null} graceMs */
+function absence(present, left, graceMs) {
+  return present ? null : { left, until: graceMs ? performance.now() + graceMs : null };
 }

@@ -1,107 +1,103 @@
-// This tab's dealings with the server: who it is, the rooms it is in, and the news for the screens.
+// This tab's dealings with the server: saying hello, the rooms it is in, and news for the screens.
 
-import { refusedWith } from "./link.js";
-import { Partner } from "./partner.js";
-import { Player } from "./player.js";
-import { Profiles } from "./profiles.js";
+import { currentProfile, forgetProfile, profileOf, useProfile } from "./identity.js";
+import { Link, Refusal, offline, refusedWith } from "./link.js";
 import { Room } from "./room.js";
 import { tabShelf } from "./storage.js";
+import { noteVisit, visitTo } from "./visits.js";
 
-/** @import {Refusal} from "./link.js" */
-/** @import {Credentials, Message, Replies, State, Turn, Welcome, Wish} from "./protocol.js" */
+/** @import {Profile} from "./identity.js" */
+/** @import {Credentials, Game, Message, Replies, Wish} from "./protocol.js" */
 
 /**
  * @typedef {object} News
- * @property {Welcome} welcome on every connection, so the place to ask again for what it ended
- * @property {null} dropped
- * @property {Refusal} stopped the session needs the user's word to go on
+ * @property {null} catalog once, before all else but `dropped` and `stopped`
+ * @property {null} welcome on every connection, when the rooms are up to date again
+ * @property {null} dropped it is trying again by itself
+ * @property {Refusal} stopped it needs the user's word to go on
+ * @property {string} renamed a guest's former name, which somebody else has taken
  * @property {Message} message after the rooms have taken it in
- * @property {null} change to the name, or to the set of rooms
+ * @property {null} change to the profile or the rooms
  */
 
 export class Session {
+  /** @type {Game[]} the default first */
+  catalog = [];
   /** @type {Map<string, Room>} */
   rooms = new Map();
-  profiles = new Profiles();
+  /** @type {Profile | null} as of the last welcome */
+  profile = null;
+  online = false;
   #news = new EventTarget();
-  /** @type {Map<string, Turn>} kept apart, as the partner's can come before the room's state */
-  #turns = new Map();
-
-  player = new Player({
-    welcomed: (welcome) => this.#welcomed(welcome),
-    dropped: () => this.#tell("dropped", null),
-    stopped: (refusal) => this.#stopped(refusal),
+  #link = new Link({
+    opened: () => this.#greet(),
+    dropped: () => {
+      this.online = false;
+      this.#trial?.reject(offline());
+      this.#tell("dropped", null);
+    },
     received: (message) => this.#receive(message),
+    failed: (refusal) => refusedWith(refusal, "replaced", "kicked") && this.#stop(refusal),
   });
+  /** @type {{room: string | null, onlyLooks: boolean}} */
+  #screen = { room: null, onlyLooks: false };
+  /** @type {{typed: Credentials, resolve: () => void, reject: (why: Refusal) => void} | null} */
+  #trial = null;
+  onlooker = false;
 
-  partner = new Partner(this.profiles, (turn) => this.#receive(turn));
+  // What outlasts a reload is stored only while the page is unloaded, so that a duplicate of this
+  // tab, which gets a copy of its storage, is a device of its own.
+  #unloaded = tabShelf.get("device") ?? {};
+  #device = this.#unloaded.device ?? `web-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
+  /** @type {number | undefined} the latest result that this tab knows of */
+  cursor = this.#unloaded.cursor;
 
-  /** The member's name and token, while this tab only looks on. */
-  get looksOnAs() {
-    return this.player.credentials.looksOnAs;
+  constructor() {
+    tabShelf.set("device", null);
+    addEventListener("pagehide", () => {
+      tabShelf.set("device", { device: this.#device, cursor: this.cursor, seated: this.#seated });
+      this.#link.close();
+    });
+    addEventListener("storage", () => this.#followProfile());
   }
 
-  /** Whom the pages call "you". An onlooker's name on the server is an invented one. */
-  get ownName() {
-    return this.looksOnAs?.name ?? this.profiles.current?.name;
+  /** The outcome is the news `welcome` or `stopped`. */
+  connect() {
+    this.online = false;
+    this.#link.open();
   }
 
-  /** Connects as the profile that this tab has claimed, or as a new guest. */
-  start() {
-    const { name, token } = this.profiles.current ?? {};
-    this.connect({ name, token, ...tabShelf.get("passes") });
-  }
-
-  /** The outcome is the news `welcome` or `stopped`. @param {Credentials} credentials */
-  connect(credentials) {
-    this.partner.player.disconnect();
-    this.player.connect(credentials);
-  }
-
-  /** Changes name, or fails with a Refusal and stays as it was. @param {Credentials} credentials */
-  async signIn(credentials) {
-    const before = this.player.online && this.player.credentials;
-    const token = credentials.token ?? this.profiles.find(credentials.name ?? "")?.token;
-    // A waiting room goes with the old name. Its page opens it again, with the same code.
-    const waiting = this.profiles.current?.waiting;
-    if (before) {
-      this.tidy(null);
-      await this.request("ping");
-    }
+  /** Changes name, or fails with a Refusal and stays as it was. @param {Credentials} typed */
+  async signIn(typed) {
+    const { wanted } = this.#link;
     try {
-      await this.player.attempt({ ...credentials, token });
+      await new Promise((/** @type {(value?: null) => void} */ resolve, reject) => {
+        this.#trial = { typed, resolve, reject };
+        this.#changePerson();
+      });
     } catch (error) {
-      if (before) this.connect(before);
+      if (wanted) this.connect();
+      else this.#link.close();
       throw error;
     } finally {
-      this.profiles.update({ waiting });
+      this.#trial = null;
     }
   }
 
   signOut() {
-    this.profiles.forget();
-    this.connect({});
-  }
-
-  stop() {
-    this.player.disconnect();
-    this.partner.player.disconnect();
-    this.profiles.release();
+    forgetProfile();
+    this.#changePerson();
   }
 
   async register() {
-    const { token } = await this.request("register");
-    this.profiles.update({ token, registered: true });
-    this.#tell("change", null);
+    const { name, token } = await this.request("register");
+    useProfile({ name, token, registered: true });
+    this.#followProfile();
   }
 
-  /**
-   * @template {keyof Replies} T
-   * @param {T} type
-   * @param {object} [fields]
-   */
+  /** @template {keyof Replies} T @param {T} type @param {object} [fields] */
   request(type, fields) {
-    return this.player.link.request(type, fields);
+    return this.#link.request(type, fields);
   }
 
   /**
@@ -119,115 +115,163 @@ export class Session {
    * @param {() => void} task @param {AbortSignal} signal */
   whenOnline(task, signal) {
     this.on("welcome", task, signal);
-    if (this.player.online) task();
+    if (this.online) task();
   }
 
-  /** Remembers how the room was asked for, in case it closes while this device sleeps.
-   * @param {"create" | "seek"} type @param {Wish} wish */
+  /** @param {string | null} name @returns {Game} the default one, if there is no such game */
+  game(name) {
+    return this.catalog.find((game) => game.name === name) ?? this.catalog[0];
+  }
+
+  /** The unfinished rooms in which the person has a seat, this tab's first. */
+  get seats() {
+    return [...this.rooms.values()]
+      .filter((room) => room.seat && !room.closed && !room.state.result)
+      .sort((a, b) => Number(b.here) - Number(a.here));
+  }
+
+  /** @param {"create" | "seek"} type @param {Wish} wish */
   async openRoom(type, wish) {
     const { room } = await this.request(type, wish);
-    this.profiles.update({ room, match: null, waiting: { type, room, wish } });
+    noteVisit(room, { type, wish });
     return room;
   }
 
-  /** Opens a room for two people at this device. @param {Wish} wish */
-  async openSharedRoom(wish) {
-    if (!this.partner.player.link.wanted) await this.partner.signIn({});
-    const { room } = await this.request("create", { ...wish, private: true });
-    await this.partner.join(room);
-    return room;
+  /** @param {Room} room */
+  async leave({ code }) {
+    this.rooms.delete(code);
+    await this.request("leave", { room: code }).catch(() => {}); // it may be gone already
   }
 
-  /** @param {Room} room @returns {Player[]} those at this device who have a seat there */
-  seatedIn(room) {
-    if (this.partner.shares(room.code)) return [this.player, this.partner.player];
-    return room.seatOf(this.player.name) ? [this.player] : [];
-  }
-
-  /** @param {Room} room @param {number} seat */
-  playerIn(room, seat) {
-    return this.seatedIn(room).find((player) => room.seatOf(player.name) === seat);
-  }
-
-  /** @param {State} state @returns {string[]} the moves that this device may make there */
-  legalIn({ room, match, ply, status }) {
-    const turn = this.#turns.get(room);
-    return (status === "playing" && turn?.match === match && turn.ply === ply && turn.legal) || [];
-  }
-
-  /** The games in play in which this tab has a seat. */
-  get games() {
-    const rooms = [...this.rooms.values()];
-    return rooms.filter((room) => room.state.status === "playing" && room.seatOf(this.player.name));
-  }
-
-  /** Leaves the rooms that hold no game of ours. @param {string | null} except */
-  tidy(except) {
-    const { games } = this;
+  /** Leaves the rooms that were only watched or are over, and looks on or plays as the screen asks.
+   * @param {string | null} shown the room on it @param {boolean} onlyLooks */
+  enterScreen(shown, onlyLooks) {
+    this.#screen = { room: shown, onlyLooks };
     for (const room of this.rooms.values()) {
-      if (room.code === except || games.includes(room)) continue;
+      // A finished room waits for a rematch while its player looks at a review or the standings.
+      if (room.code === shown || this.seats.includes(room) || (room.here && onlyLooks)) continue;
+      if (!room.closed && room.terms && (room.here || !room.seat)) this.leave(room);
       this.rooms.delete(room.code);
-      for (const player of new Set([this.player, ...this.seatedIn(room)])) {
-        player.link.request("leave", { room: room.code }).catch(() => {}); // it may be gone already
-      }
     }
-    if (![except, ...this.rooms.keys()].some((code) => this.partner.shares(code))) {
-      this.partner.dismiss();
-    }
-    if (this.profiles.current?.waiting?.room !== except) this.profiles.update({ waiting: null });
+    this.#followProfile();
   }
 
-  /** @param {Welcome} welcome */
-  #welcomed(welcome) {
-    const { name, token, registered } = welcome;
-    const same = this.profiles.current?.name === name;
-    if (!same) this.rooms.clear();
-    const known = same ? this.profiles.current : this.profiles.find(name);
-    this.profiles.use({ ...known, name, token, registered });
-    const { admin, looksOnAs } = this.player.credentials;
-    tabShelf.set("passes", { admin, looksOnAs });
-
-    for (const room of this.rooms.values()) {
-      room.details = null; // offers and presence may have changed meanwhile
-      const stale = room.state.status !== "over" && !welcome.rooms.includes(room.code);
-      if (stale) this.rooms.delete(room.code);
-    }
-    this.#tell("welcome", welcome);
+  /** Connects anew if this tab is no longer who it said, since any tab can change the profile. */
+  #followProfile() {
+    const profile = currentProfile();
+    const same = profile?.name === this.profile?.name;
+    if (!same && (this.online || (profile && !this.#link.wanted))) this.#changePerson();
+    if (!same || !this.online) return;
+    this.profile = profile;
+    if (this.onlooker !== this.#wouldLookOn(profile)) this.connect();
     this.#tell("change", null);
   }
 
-  /** @param {Refusal} refusal */
-  #stopped(refusal) {
-    this.partner.player.disconnect();
-    if (refusedWith(refusal, "replaced")) this.profiles.disown();
-    if (refusedWith(refusal, "name_taken") && this.profiles.current?.registered === false) {
-      this.signOut(); // a guest's name is anyone's once it has been let go
-    } else {
-      this.#tell("stopped", refusal);
+  get #seated() {
+    return this.#unloaded.seated || [...this.rooms.values()].some((room) => room.here);
+  }
+
+  /** A member who only looks must not be present for a tournament; one who has a seat must stay.
+   * @param {{registered?: boolean} | null} profile */
+  #wouldLookOn(profile) {
+    return Boolean(profile?.registered) && this.#screen.onlyLooks && !this.#seated;
+  }
+
+  /** A waiting room goes with the old name. Its page opens it again, with the same code. */
+  async #changePerson() {
+    const waiting = this.seats.filter(({ here, state }) => here && state.status === "waiting");
+    this.online = false;
+    await Promise.all(waiting.map((room) => this.leave(room)));
+    this.connect();
+  }
+
+  async #greet() {
+    try {
+      if (!this.catalog.length) {
+        this.catalog = (await this.request("catalog")).games;
+        this.#tell("catalog", null);
+      }
+      const { cursor } = await this.#hello();
+      this.#trial?.resolve();
+      for (const room of this.rooms.values()) room.closed = true;
+      await this.request("ping"); // by its reply, the missed results and the open rooms have come
+      for (const { code, closed, state } of this.rooms.values()) {
+        if (closed && !state.result) this.rooms.delete(code);
+      }
+      if (!this.onlooker) this.cursor = Math.max(this.cursor ?? 0, cursor);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.code !== "offline") this.#stop(error);
+      return;
     }
+    this.#unloaded = {};
+    this.online = true;
+    this.#followProfile();
+    if (this.online) this.#tell("welcome", null);
+  }
+
+  async #hello() {
+    const typed = this.#trial?.typed;
+    const known = typed ? profileOf(typed.name ?? "") : currentProfile();
+    const { name, token, admin = tabShelf.get("admin") } = { ...known, ...typed };
+    const onlooker = this.#wouldLookOn(typed?.token ? { registered: true } : known);
+    const same = !this.profile || (name === this.profile.name && onlooker === this.onlooker);
+    const cursor = same ? this.cursor : undefined;
+    const since = same && this.profile ? cursor : (visitTo(this.#screen.room).cursor ?? cursor);
+    const fields = {
+      protocol: 1,
+      token,
+      admin,
+      onlooker,
+      since,
+      device: this.#device,
+      scenes: true,
+    };
+    const wrongToken = new Refusal("name_taken", `That token does not belong to ${name}.`);
+
+    const welcome = await this.request("hello", { ...fields, name }).catch((error) => {
+      if (!refusedWith(error, "name_taken")) throw error;
+      if (typed || known?.registered) throw typed?.token ? wrongToken : error;
+      // A guest's name is anyone's once it has been let go, but the token lasts
+      this.#tell("renamed", name ?? "");
+      return this.request("hello", fields);
+    });
+    if (typed?.token && (onlooker ? !welcome.reads_as : welcome.token !== token)) throw wrongToken;
+    if (!same) this.rooms.clear();
+    this.cursor = cursor;
+    this.onlooker = onlooker;
+    this.profile = onlooker
+      ? { name: welcome.reads_as ?? name ?? "", token: token ?? "", registered: true }
+      : { name: welcome.name, token: welcome.token, registered: welcome.registered };
+    useProfile(this.profile);
+    tabShelf.set("admin", admin);
+    return welcome;
+  }
+
+  /** @param {Refusal} refusal */
+  #stop(refusal) {
+    this.online = false;
+    this.#link.close();
+    if (this.#trial) this.#trial.reject(refusal);
+    else this.#tell("stopped", refusal);
   }
 
   /** @param {Message} message */
   #receive(message) {
-    if ("room" in message && message.type !== "joined") {
-      if (message.type === "state" && !this.rooms.has(message.room)) {
-        this.rooms.set(message.room, new Room(message));
-      }
-      this.rooms.get(message.room)?.apply(message);
+    if (message.type === "state" && !this.rooms.has(message.room)) {
+      this.rooms.set(message.room, new Room(message));
     }
-    if (message.type === "turn" && message.legal) this.#turns.set(message.room, message);
-    if (message.type === "state") this.#stateArrived(message);
+    const room = "room" in message && this.rooms.get(message.room);
+    if (room) room.apply(message);
+    if (message.type === "state" && message.cursor) {
+      this.cursor = Math.max(this.cursor ?? 0, message.cursor);
+    }
+    // A bot of the same name may finish thousands of games while this tab is open.
+    const done = room && (room.closed || room.state.result);
+    if (done && !room.here && room.code !== this.#screen.room) this.rooms.delete(room.code);
+    if (!this.online) return;
     this.#tell("message", message);
-  }
-
-  /** @param {State} state */
-  #stateArrived({ room, status }) {
-    this.partner.attend(room);
-    if (status === "over") this.#turns.delete(room);
-    if (status !== "waiting" && this.profiles.current?.waiting?.room === room) {
-      this.profiles.update({ waiting: null });
-    }
-    this.#tell("change", null);
+    if (room) this.#tell("change", null);
   }
 
   /** @template {keyof News} T @param {T} type @param {News[T]} detail */

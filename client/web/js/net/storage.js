@@ -1,10 +1,12 @@
-// JSON values in the browser's storage. Where that is blocked or full, the page works on without.
+// JSON values in the browser's storage. Where that is blocked or full, they last until a reload.
 
 /** Two servers behind one proxy share an origin, and must not share their players. */
-export const SCOPE = `tictactwo:${new URL(".", location.href).pathname}:`;
+const SCOPE = `tictactwo:${new URL(".", location.href).pathname}:`;
 
 class Shelf {
   #storage;
+  /** @type {Map<string, unknown>} */
+  #unsaved = new Map();
 
   /** @param {() => Storage} storage reaching it can throw */
   constructor(storage) {
@@ -13,6 +15,7 @@ class Shelf {
 
   /** @param {string} key @returns {any} null if there is none */
   get(key) {
+    if (this.#unsaved.has(key)) return this.#unsaved.get(key);
     try {
       return JSON.parse(this.#storage().getItem(SCOPE + key) ?? "null");
     } catch {
@@ -25,8 +28,9 @@ class Shelf {
     try {
       if (value === null) this.#storage().removeItem(SCOPE + key);
       else this.#storage().setItem(SCOPE + key, JSON.stringify(value));
+      this.#unsaved.delete(key);
     } catch {
-      // Only resuming after a reload is lost.
+      this.#unsaved.set(key, value);
     }
   }
 

@@ -4,10 +4,9 @@ import { choice, complain } from "../ui/controls.js";
 import { fill, h, nameTag, redraw } from "../ui/dom.js";
 import { setTitle } from "../ui/navigation.js";
 import { dataTable } from "../ui/table.js";
-import { GAME_TITLES } from "../ui/words.js";
+import { gameTitles } from "../ui/words.js";
 import { poll } from "./page.js";
 
-/** @import {GameName} from "../net/protocol.js" */
 /** @import {Page} from "./page.js" */
 
 const REFRESH_MS = 5000;
@@ -16,10 +15,9 @@ const PLAYERS_SHOWN = 100;
 /** @param {Page} page @param {string | null} asked */
 export function showLeaderboard(page, asked) {
   const { session, root } = page;
-  /** @type {GameName} */
-  let game = asked === "tictactoe" ? asked : "tictactwo";
+  let game = session.game(asked).name;
   const list = h("div");
-  const games = choice("Game", GAME_TITLES, game, (other) => {
+  const games = choice("Game", gameTitles(session.catalog), game, (other) => {
     game = other;
     history.replaceState(null, "", `?leaderboard=${game}`);
     refresh().catch(complain);
@@ -32,10 +30,10 @@ export function showLeaderboard(page, asked) {
     const { players } = await session.request("leaderboard", { game, limit: PLAYERS_SHOWN });
     const rows = players.map(({ name, rating, games: played }, index) => ({
       cells: [index + 1, nameTag(name), h("b", {}, Math.round(rating)), played],
-      own: name === session.ownName,
+      own: name === session.profile?.name,
       leader: index === 0,
     }));
-    redraw(list, [players, session.ownName], () => [
+    redraw(list, [players, session.profile?.name], () => [
       rows.length
         ? dataTable("Ratings", ["#", "Name", "Rating", "Games"], rows)
         : h("p", "empty", "No rated games yet. Choose your name above to register it."),

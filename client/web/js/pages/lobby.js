@@ -1,6 +1,5 @@
 // The front page: ways to start a game, games to watch, and one's own recent games.
 
-import { Position } from "../board/notation.js";
 import { Picture, tray } from "../board/picture.js";
 import { refusedWith } from "../net/link.js";
 import { button } from "../ui/controls.js";
@@ -8,11 +7,11 @@ import { every, fill, h, nameTag, redraw, wantsStillness } from "../ui/dom.js";
 import { Gallery } from "../ui/gallery.js";
 import { icon } from "../ui/icons.js";
 import { showRules } from "../ui/rules.js";
-import { GAME_TITLES, counted, percent } from "../ui/words.js";
+import { counted, gameTitles, percent } from "../ui/words.js";
 import { poll } from "./page.js";
 import { startPanel } from "./start.js";
 
-/** @import {Played, Replies} from "../net/protocol.js" */
+/** @import {Game, Played, Replies} from "../net/protocol.js" */
 /** @import {Page} from "./page.js" */
 
 const REFRESH_MS = 2500;
@@ -20,43 +19,34 @@ const GAMES_LISTED = 12;
 const GAMES_RECALLED = 6;
 const DEMO_STEP_MS = 1500;
 
-/** The end of a game, in which a careless slide opens a line. */
-const DEMO = [
-  { text: "...../.A.../..b../.a.B./..... 5 1 -" },
-  { text: "...../.AC../..b../.a.B./..... 5 2 -", last: "C2" },
-  { text: "...../.AC../..b../.a.B./..... 1 1 9", last: "m1" },
-  { text: "...../DAC../..b../.a.B./..... 1 2 -", last: "D4", line: [5, 6, 7] },
-];
-
-/** @param {AbortSignal} signal */
-function demo(signal) {
-  const picture = new Picture(DEMO.at(-1)?.text, DEMO.at(-1));
+/** Plays through a game's lessons. @param {Game} game @param {AbortSignal} signal */
+function demo({ lessons }, signal) {
+  const scenes = lessons.flatMap(({ before, after }) => [before, after]);
+  const picture = new Picture(scenes.at(-1));
   let step = 0;
   // It plays a few times and rests, so as not to pull at the eye for ever.
   const advance = () => {
-    if (step >= 3 * DEMO.length || wantsStillness()) return;
-    const frame = DEMO[step++ % DEMO.length];
-    picture.show(new Position(frame.text), frame);
+    if (step < 2 * scenes.length && !wantsStillness()) picture.show(scenes[step++ % scenes.length]);
   };
   every(DEMO_STEP_MS, advance, signal);
   return tray(picture);
 }
 
-/** @param {AbortSignal} signal */
-function hero(signal) {
+/** @param {Game[]} games @param {AbortSignal} signal */
+function hero(games, signal) {
   return h(
     "section",
     "hero",
     h("h1", {}, "Three in a row, on a grid that ", h("em", {}, "moves.")),
-    demo(signal),
-    button("How to play", showRules, { icon: "help", kind: "quiet" }),
+    demo(games[0], signal),
+    button("How to play", () => showRules(games), { icon: "help", kind: "quiet" }),
   );
 }
 
-/** @param {Played} game */
-function playedRow({ match, game, players, seat, plies, result }) {
+/** @param {Played} game @param {Record<string, string>} titles */
+function playedRow({ match, game, players, seat, plies, result }, titles) {
   const outcome = result.winner ? (result.winner === seat ? "Won" : "Lost") : "Drew";
-  const about = h("small", {}, `${GAME_TITLES[game]} · ${counted(plies, "move")}`);
+  const about = h("small", {}, `${titles[game]} · ${counted(plies, "move")}`);
   const link = h(
     "a",
     { href: `?review=${match}` },
@@ -67,15 +57,15 @@ function playedRow({ match, game, players, seat, plies, result }) {
   return h("li", {}, link);
 }
 
-/** @param {Replies["history"]} history */
-function recentGames({ games, totals: { wins, draws, losses } }) {
+/** @param {Replies["history"]} history @param {Game[]} catalog */
+function recentGames({ games, totals: { wins, draws, losses } }, catalog) {
   const all = wins + draws + losses;
   const totals = Object.entries({ won: wins, drawn: draws, lost: losses })
     .map(([word, count]) => `${count} ${word} (${percent(count, all)})`)
     .join(" · ");
   return [
     h("header", {}, h("h2", {}, "Your recent games"), h("p", {}, totals)),
-    h("ul", "played", ...games.map(playedRow)),
+    h("ul", "played", ...games.map((game) => playedRow(game, gameTitles(catalog)))),
   ];
 }
 
@@ -94,9 +84,9 @@ export function showLobby(page) {
   );
   const live = h("section", "shelf", h("header", {}, h("h2", {}, "Live games"), count));
   live.append(gallery.element);
-  fill(root, h("div", "lobby", hero(signal), start.element, live, recent, links));
+  fill(root, h("div", "lobby", hero(session.catalog, signal), start.element, live, recent, links));
 
-  const enable = () => (start.ways.disabled = !session.player.online);
+  const enable = () => (start.ways.disabled = !session.online);
   for (const news of /** @type {const} */ (["welcome", "dropped"]))
     session.on(news, enable, signal);
   enable();
@@ -114,7 +104,7 @@ export function showLobby(page) {
     try {
       const history = await session.request("history", { limit: GAMES_RECALLED });
       recent.hidden = !history.games.length;
-      redraw(recent, history, () => recentGames(history));
+      redraw(recent, history, () => recentGames(history, session.catalog));
     } catch (error) {
       if (!refusedWith(error, "offline", "no_such_player")) throw error;
     }

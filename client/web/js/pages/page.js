@@ -21,7 +21,7 @@ export function poll({ session, signal }, ms, refresh) {
   /** @param {boolean} wanted */
   const run = async (wanted) => {
     try {
-      if (wanted && session.player.online) await refresh();
+      if (wanted && session.online) await refresh();
     } catch (error) {
       if (!refusedWith(error, "offline")) complain(error);
     }

@@ -1,16 +1,16 @@
 // ?review=MATCH: steps through a finished game, with the solver's verdict on each move.
 
-import { Position, moveText } from "../board/notation.js";
 import { Picture, markIcon, tray } from "../board/picture.js";
+import { nextMoveText } from "../board/scene.js";
 import { refusedWith } from "../net/link.js";
-import { moveLabel, moverOf } from "../room/panels.js";
+import { moveLabel } from "../room/panels.js";
 import { button, iconButton, lobbyLink, notice, reasonOf } from "../ui/controls.js";
 import { fill, h, nameTag, redraw, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { roomAddress, setTitle } from "../ui/navigation.js";
 import { counted, isolated, resultText, valueText } from "../ui/words.js";
 
-/** @import {GameRecord, Judged} from "../net/protocol.js" */
+/** @import {Game, GameRecord, Judged, Scene} from "../net/protocol.js" */
 /** @import {Page} from "./page.js" */
 
 /** @type {Record<string, {short: string, title: string, mistake?: boolean}>} */
@@ -33,10 +33,15 @@ class Review {
   #tally = h("div", "tally");
   #moves = h("ol", "moves");
   #record;
+  #scenes;
+  #ending;
 
-  /** @param {GameRecord} record @param {HTMLElement} way back */
-  constructor(record, way) {
+  /** @param {Game} game @param {GameRecord} record
+   * @param {Scene[]} scenes at the start and after each move @param {HTMLElement} way back */
+  constructor(game, record, scenes, way) {
     this.#record = record;
+    this.#scenes = scenes;
+    this.#ending = resultText(game, record.result, record.players, 0);
     const steps = h(
       "div",
       "steps",
@@ -82,11 +87,6 @@ class Review {
     this.#draw();
   }
 
-  /** @param {number} index */
-  #moverOf(index) {
-    return moverOf(new Position(this.#record.start).seat, index);
-  }
-
   #drawLists() {
     const { moves, players } = this.#record;
     const items = moves.map((move, index) => {
@@ -94,7 +94,8 @@ class Review {
       const onclick = () => this.goTo(index + 1);
       const attributes = { type: "button", class: mistake && "mistake", onclick };
       const mark = short && h("small", {}, short);
-      return h("li", {}, h("button", attributes, ...moveLabel(move, this.#moverOf(index)), mark));
+      const before = this.#scenes[index];
+      return h("li", {}, h("button", attributes, ...moveLabel(before, move, before.seat), mark));
     });
     redraw(this.#moves, Boolean(this.#plies), () => items);
     const lines = players.map((name, index) => {
@@ -107,14 +108,10 @@ class Review {
   }
 
   #draw() {
-    const { start, positions, moves, line } = this.#record;
     const ply = this.#ply;
     const better = this.#plies?.[ply - 1]?.better;
-    const before = this.#showingBetter ? ply - 1 : ply;
-    const marks = this.#showingBetter
-      ? { advice: better }
-      : { last: moves[ply - 1], line: ply === moves.length ? line : [] };
-    this.#picture.show(new Position(positions[before - 1] ?? start), marks);
+    if (this.#showingBetter) this.#picture.show(this.#scenes[ply - 1], { advice: better });
+    else this.#picture.show(this.#scenes[ply]);
 
     const { title, detail } = this.#commentary();
     redraw(this.#words, [title, detail], () => [h("h1", {}, title), h("p", "detail", detail)]);
@@ -131,21 +128,23 @@ class Review {
   }
 
   #commentary() {
-    const { start, positions, moves, players, result } = this.#record;
+    const { moves, players } = this.#record;
     const ply = this.#ply;
-    const ending = resultText(result, players, 0);
+    const ending = this.#ending;
     if (!ply) {
       const invitation = moves.length ? "Step through the moves to see how it went." : "";
       return { title: ending.title, detail: `${ending.detail} ${invitation}` };
     }
-    const mover = isolated(players[this.#moverOf(ply - 1) - 1]);
-    const before = new Position(positions[ply - 2] ?? start);
-    const played = `${mover}: ${moveText(moves[ply - 1], before)}.`;
+    const before = this.#scenes[ply - 1];
+    const mover = isolated(players[before.seat - 1]);
+    const played = `${mover}: ${nextMoveText(before, moves[ply - 1])}.`;
     const judged = this.#plies?.[ply - 1];
     if (!judged) return { title: `Move ${ply}`, detail: played };
     const { verdict, value, best, better } = judged;
     const outcome = value === 1 ? "It wins the game." : `It leads to ${valueText(value)}.`;
-    const advice = better ? ` Better: ${moveText(better, before)}, for ${valueText(best)}.` : "";
+    const advice = better
+      ? ` Better: ${nextMoveText(before, better)}, for ${valueText(best)}.`
+      : "";
     const title = `${ply}. ${VERDICTS[verdict]?.title ?? verdict}`;
     return { title, detail: `${played} ${outcome}${advice}` };
   }
@@ -167,19 +166,24 @@ export function showReview({ session, root, signal }, match) {
   setTitle("Review");
 
   /** @param {GameRecord} record */
-  const open = (record) => {
+  const open = async (record) => {
+    const { game, start, positions, moves } = record;
+    const asked = [start, ...positions].map(async (position, ply) => {
+      return (await session.request("scene", { game, position, last: moves[ply - 1] })).scene;
+    });
+    const scenes = await Promise.all(asked);
     const href = roomAddress(record.room);
     const room = session.rooms.get(record.room);
-    const seated = room && !room.closed && room.seatOf(session.player.name);
+    const seated = room?.seat && !room.closed;
     const back = h("a", { class: "button", href }, icon("back"), "Back to the room");
-    const opened = new Review(record, seated ? back : lobbyLink());
+    const opened = new Review(session.game(game), record, scenes, seated ? back : lobbyLink());
     addEventListener("keydown", (event) => pressKey(event, opened), { signal });
     fill(root, opened.element);
     return opened;
   };
   const load = async () => {
     try {
-      review ??= open(await session.request("record", { match }));
+      review ??= await open(await session.request("record", { match }));
       review.judge((await session.request("review", { match })).plies);
     } catch (error) {
       if (review) review.judge(reasonOf(error));

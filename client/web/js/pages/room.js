@@ -2,6 +2,7 @@
 // screen that fits its state.
 
 import { refusedWith } from "../net/link.js";
+import { noteVisit, visitTo } from "../net/visits.js";
 import { GameView } from "../room/game.js";
 import { invitation, search, waitingMarks } from "../room/waiting.js";
 import { lobbyLink, notice, reasonOf } from "../ui/controls.js";
@@ -20,7 +21,10 @@ export class RoomPage {
   #watching;
   #knocks = 0;
   #knockTimer = 0;
-  #askingDetails = false;
+  /** A seat whose device is gone is taken over by opening the page, and not by keeping it open. */
+  #mayTakeOver = true;
+  /** @type {number | undefined} */
+  #match;
   /** @type {{kind: string, room?: Room, over: AbortController} | null} */
   #showing = null;
 
@@ -34,43 +38,43 @@ export class RoomPage {
       this.#showing?.over.abort();
       clearTimeout(this.#knockTimer);
     });
-    session.on("message", () => this.#update(), signal);
+    session.on("change", () => this.#update(), signal);
     session.whenOnline(() => this.#enter(), signal);
     this.#update();
   }
 
   async #enter() {
     const { session, signal } = this.#page;
+    const room = this.#code;
     clearTimeout(this.#knockTimer);
     try {
-      await session.request(this.#watching ? "watch" : "join", { room: this.#code });
+      // The person may have a seat there already. If not, the next request says what is wrong.
+      if (!this.#room?.terms) await session.request("state", { room }).catch(() => {});
+      const { seat, here, elsewhere } = this.#room ?? {};
+      const stays = seat && (here || elsewhere || this.#watching || !this.#mayTakeOver);
+      if (stays || signal.aborted || (this.#room?.closed && this.#room.state.result)) return;
+      await session.request(this.#watching ? "watch" : "join", { room });
     } catch (error) {
-      if (signal.aborted || refusedWith(error, "offline")) return;
-      const room = session.rooms.get(this.#code);
-      if (room?.state.result) this.#keepResult(room);
-      else if (refusedWith(error, "room_full")) go(`?watch=${this.#code}`, { replace: true });
+      if (signal.aborted) return;
+      if (refusedWith(error, "room_full")) go(`?watch=${room}`, { replace: true });
       else if (refusedWith(error, "no_such_room")) await this.#recover().catch(this.#fail);
       else this.#fail(error);
     }
   }
 
-  /** The game ended while this device was away, and its room is gone. @param {Room} room */
-  #keepResult(room) {
-    room.closed = true;
-    this.#showing?.over.abort();
-    this.#showing = null;
-    this.#update();
+  get #room() {
+    return this.#page.session.rooms.get(this.#code);
   }
 
   /** The room is not there. It may be ours to open again, or one whose game we can still show. */
   async #recover() {
     const { session, signal } = this.#page;
-    const { waiting, room, match } = session.profiles.current ?? {};
-    if (waiting?.room === this.#code) {
-      const wish = { ...waiting.wish, room: waiting.type === "create" ? this.#code : undefined };
-      const code = await session.openRoom(waiting.type, wish);
+    const { type, wish, match = this.#match } = visitTo(this.#code);
+    if (type && wish && this.#mayTakeOver && !this.#watching) {
+      const room = type === "create" ? this.#code : undefined;
+      const code = await session.openRoom(type, { ...wish, room });
       if (code !== this.#code && !signal.aborted) go(roomAddress(code), { replace: true });
-    } else if (room === this.#code && match) {
+    } else if (match) {
       go(`?review=${match}`, { replace: true });
     } else {
       this.#showMissing();
@@ -97,40 +101,34 @@ export class RoomPage {
 
   #update() {
     const { session } = this.#page;
-    const room = session.rooms.get(this.#code);
-    if (!room) return;
-    const { state } = room;
-    if (state.status !== "waiting") {
+    const room = this.#room;
+    if (!room || !session.online) return;
+    if (room.here || room.elsewhere) this.#mayTakeOver = room.here;
+    if (room.state.status !== "waiting") {
       this.#showGame(room);
     } else if (room.closed) {
       this.#showMissing();
-    } else if (this.#watching) {
+    } else if (room.seat) {
+      const screen = visitTo(room.code).type === "seek" ? search : invitation;
+      this.#show(`waiting ${room.here}`, room, () => screen(session, room));
+    } else {
       const text = "The game starts when its second player arrives.";
       this.#show(text, room, () => notice("Not started yet", text, waitingMarks(), lobbyLink()));
-    } else {
-      const seeking = session.profiles.current?.waiting?.type === "seek";
-      this.#show("waiting", room, () => (seeking ? search(state) : invitation(state)));
     }
   }
 
   /** @param {Room} room */
   #showGame(room) {
     const { session } = this.#page;
-    const { match } = room.state;
-    if (!this.#watching && session.profiles.current?.match !== match) {
-      session.profiles.update({ room: room.code, match });
+    const match = (this.#match = room.state.match);
+    if (room.here && visitTo(room.code).match !== match) {
+      noteVisit(room.code, { match, cursor: session.cursor });
     }
     this.#show("game", room, (signal) => {
       const view = new GameView(session, room, signal);
-      if (!this.#watching) queueMicrotask(() => view.focus());
+      if (room.seat) queueMicrotask(() => view.focus());
       return view.element;
     });
-    if (room.details || room.closed || this.#askingDetails) return;
-    this.#askingDetails = true;
-    session
-      .request("details", { room: room.code })
-      .catch((error) => (room.closed = refusedWith(error, "no_such_room")))
-      .finally(() => (this.#askingDetails = false));
   }
 
   /**

@@ -6,7 +6,7 @@ import { fill, h, nameTag, redraw } from "../ui/dom.js";
 import { Gallery } from "../ui/gallery.js";
 import { setTitle } from "../ui/navigation.js";
 import { dataTable } from "../ui/table.js";
-import { GAME_TITLES, percent } from "../ui/words.js";
+import { percent } from "../ui/words.js";
 import { poll } from "./page.js";
 
 /** @import {Entrant, Standings, Tournament} from "../net/protocol.js" */
@@ -42,9 +42,9 @@ function entrantCells({ rank, name, points, wins, draws, losses, tiebreak, accur
   ];
 }
 
-/** @param {Standings} standings */
-function heading({ name, game, format, status, round, rounds, played, total }) {
-  const about = [GAME_TITLES[game], WORDS[format], round > 0 && `Round ${round} of ${rounds}`];
+/** @param {Standings} standings @param {string} title the game's */
+function heading({ name, format, status, round, rounds, played, total }, title) {
+  const about = [title, WORDS[format], round > 0 && `Round ${round} of ${rounds}`];
   const fullScreen = () =>
     document.fullscreenElement
       ? document.exitFullscreen()
@@ -114,11 +114,16 @@ export function showStandings(page, tournament) {
   const draw = (reply) => {
     const { standings, live: rooms, name, status, round, played, total } = reply;
     if (!screen.isConnected) fill(root, screen);
-    redraw(header, [name, status, round, played, total], () => heading(reply));
-    redraw(ranks, [standings, session.ownName], () => tables(standings, session.ownName));
+    redraw(header, [name, status, round, played, total], () =>
+      heading(reply, session.game(reply.game).title),
+    );
+    const own = session.profile?.name;
+    redraw(ranks, [standings, own], () => tables(standings, own));
+    const entered = status !== "finished" && standings.some((entrant) => entrant.name === own);
     key.textContent =
       `W–D–L: won, drawn, lost. TB: the ${WORDS[reply.tiebreak_name]} tie-break. ` +
-      "Acc.: accuracy, the share of moves that kept the position’s value.";
+      "Acc.: accuracy, the share of moves that kept the position’s value." +
+      (entered && session.onlooker ? " To play your games by hand, go to the lobby." : "");
     screen.style.setProperty("--columns", String(ranks.children.length));
     screen.style.setProperty("--rows", String(ranks.querySelector("tbody")?.rows.length ?? 1));
 

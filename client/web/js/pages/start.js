@@ -1,21 +1,20 @@
 // The lobby's ways into a game, one click each, and the options that they share.
 
-import { refusedWith } from "../net/link.js";
 import { browserShelf } from "../net/storage.js";
-import { askForPartner } from "../ui/account.js";
+import { PARTNER } from "../room/status.js";
 import { choice, guarded } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { go, roomAddress } from "../ui/navigation.js";
-import { GAME_TITLES } from "../ui/words.js";
+import { gameTitles } from "../ui/words.js";
 
-/** @import {GameName, Wish} from "../net/protocol.js" */
+/** @import {Wish} from "../net/protocol.js" */
 /** @import {Session} from "../net/session.js" */
 /** @import {IconName} from "../ui/icons.js" */
 
 /** @type {Record<string, {legend: string, labels: Record<string, string>, usual: string}>} */
 const OPTIONS = {
-  game: { legend: "Game", labels: GAME_TITLES, usual: "tictactwo" },
+  game: { legend: "Game", labels: {}, usual: "" }, // from the catalog
   level: {
     legend: "Computer’s level",
     labels: { random: "Random", easy: "Easy", medium: "Medium", hard: "Hard", perfect: "Perfect" },
@@ -45,31 +44,17 @@ function chosen(key) {
 function wish() {
   const [minutes, seconds] = chosen("clock").split("+").map(Number);
   return {
-    game: /** @type {GameName} */ (chosen("game")),
+    game: chosen("game"),
     clock: minutes ? { initial_ms: minutes * 60000, increment_ms: seconds * 1000 } : null,
     seat: Number(chosen("seat")),
     private: chosen("audience") === "private",
   };
 }
 
-/** @param {Session} session */
-async function openSharedRoom(session) {
-  try {
-    return await session.openSharedRoom(wish());
-  } catch (error) {
-    if (!refusedWith(error, "members_only")) throw error;
-    await askForPartner(session);
-    return session.partner.player.online ? session.openSharedRoom(wish()) : null;
-  }
-}
-
 /** @param {IconName} name @param {string} title @param {string} text
- * @param {() => Promise<string | null>} open gives the room's code */
+ * @param {() => Promise<string>} open gives the room's code */
 function way(name, title, text, open) {
-  const onclick = guarded(async () => {
-    const code = await open();
-    if (code) go(roomAddress(code));
-  });
+  const onclick = guarded(async () => go(roomAddress(await open())));
   const attributes = { type: "button", class: `way ${name}`, onclick };
   return h("button", attributes, icon(name), h("b", {}, title), h("small", {}, text));
 }
@@ -95,6 +80,8 @@ function codeForm() {
 
 /** @param {Session} session */
 export function startPanel(session) {
+  OPTIONS.game.labels = gameTitles(session.catalog);
+  OPTIONS.game.usual = session.catalog[0].name;
   const summary = h("span");
   const summarise = () => {
     const [level, clock, seat] = ["level", "clock", "seat"].map(
@@ -118,7 +105,9 @@ export function startPanel(session) {
       session.openRoom("create", { ...wish(), opponent: chosen("level") }),
     ),
     way("world", "Play anyone", "Find an opponent", () => session.openRoom("seek", wish())),
-    way("device", "Two on this device", "Take turns", () => openSharedRoom(session)),
+    way("device", "Two on this device", "Take turns", () =>
+      session.openRoom("create", { ...wish(), partner: PARTNER }),
+    ),
   );
   const options = h(
     "details",

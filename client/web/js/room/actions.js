@@ -13,80 +13,82 @@ import { computerLevel, isolated } from "../ui/words.js";
 export class Actions {
   #session;
   #room;
-  #hint;
+  #view;
 
-  /** @param {Session} session @param {Room} room @param {() => Promise<void>} hint */
-  constructor(session, room, hint) {
+  /** @param {Session} session @param {Room} room
+   * @param {{hint: () => Promise<void>, changed: () => void}} view */
+  constructor(session, room, view) {
     this.#session = session;
     this.#room = room;
-    this.#hint = hint;
+    this.#view = view;
   }
 
   /** @param {Outlook} outlook */
   buttons(outlook) {
-    const { state, details, seat, shared } = outlook;
-    const seated = Boolean(seat) || shared;
-    const href = `?standings=${details?.tournament}`;
+    const { state } = outlook;
+    const { seat, here, terms } = this.#room;
+    const href = `?standings=${terms?.tournament}`;
     const standings =
-      Boolean(details?.tournament) &&
-      h("a", { class: "button", href }, icon("trophy"), "Standings");
+      Boolean(terms?.tournament) && h("a", { class: "button", href }, icon("trophy"), "Standings");
     const lobby = h("a", { class: "button", href: "./" }, "Lobby");
     if (state.result) {
       const review = { class: "button", href: `?review=${state.match}` };
       return [
-        standings || (seated && this.#again(outlook)),
+        standings || (seat > 0 && this.#again(outlook)),
         state.ply > 0 && h("a", review, icon("review"), "Review"),
         lobby,
       ];
     }
-    if (!seated) return [standings, lobby];
-    if (!details) return [];
+    if (!seat) return [standings, lobby];
+    if (!here) return [button("Play here", () => this.#takeOver(), { kind: "primary" }), lobby];
     return [
-      details.opponent ? button("Hint", this.#hint, { icon: "hint" }) : this.#draw(outlook),
+      terms?.opponent ? button("Hint", this.#view.hint, { icon: "hint" }) : this.#draw(outlook),
       button("Resign", () => this.#resign(outlook), { icon: "flag" }),
     ];
   }
 
   /** @param {Outlook} outlook */
-  #again(outlook) {
-    const { state, details, seat, shared } = outlook;
-    const alone = shared || state.players.some(computerLevel);
-    if (alone && state.result?.reason === "abandoned") {
-      return button("Carry on", () => this.#carryOn(outlook), { kind: "primary" });
+  #again({ state, seat }) {
+    const { partner, closed, away, offers } = this.#room;
+    if ((partner || state.players.some(computerLevel)) && state.result?.reason === "abandoned") {
+      return button("Carry on", () => this.#carryOn(), { kind: "primary" });
     }
-    if (!details || this.#room.closed) return null;
-    if (this.#room.away.some((away) => away?.left)) return null;
-    const label = details.rematch[2 - seat] ? "Accept rematch" : "Rematch";
+    if (closed || away.some((gone) => gone?.left)) return null;
+    const label = offers.rematch[2 - seat] ? "Accept rematch" : "Rematch";
     const look = /** @type {const} */ ({ icon: "rematch", kind: "primary" });
     const rematch = button(label, () => this.#offer("rematch"), look);
-    rematch.disabled = Boolean(details.rematch[seat - 1]);
+    rematch.disabled = Boolean(offers.rematch[seat - 1]);
     return rematch;
   }
 
   /** @param {Outlook} outlook */
-  #draw({ details, seat, shared }) {
-    if (shared) {
+  #draw({ room, seat }) {
+    if (room.partner) {
       const agree = async () => {
         const sure = await confirmed("Agree a draw?", "This ends the game for both.", "Draw");
         if (sure) await this.#offer("draw");
       };
       return button("Draw", agree, { icon: "draw" });
     }
-    const offered = details?.draw[2 - seat];
+    const offered = room.offers.draw[2 - seat];
     const label = offered ? "Accept draw" : "Offer draw";
     const kind = offered ? "primary" : undefined;
     const draw = button(label, () => this.#offer("draw"), { icon: "draw", kind });
-    draw.disabled = Boolean(details?.draw[seat - 1]);
+    draw.disabled = Boolean(room.offers.draw[seat - 1]);
     return draw;
+  }
+
+  #takeOver() {
+    return this.#session.request("join", { room: this.#room.code });
   }
 
   /** @param {"draw" | "rematch"} offer */
   async #offer(offer) {
-    const room = this.#room.code;
-    for (const player of this.#session.seatedIn(this.#room)) {
-      await player.link.request(offer, { room });
-    }
-    await this.#session.request("details", { room }); // nobody is told of their own offer
+    if (!this.#room.here) await this.#takeOver();
+    const { code: room, seat } = this.#room;
+    await this.#session.request(offer, { room });
+    this.#room.apply({ type: "offer", room, seat, offer }); // a device is not told of its own
+    this.#view.changed();
   }
 
   /** At a shared device, the side to move gives up. @param {Outlook} outlook */
@@ -96,20 +98,17 @@ export class Actions {
     if (!(await confirmed("Resign this game?", `${isolated(names[2 - loser])} wins.`, "Resign"))) {
       return;
     }
-    const player = this.#session.playerIn(this.#room, loser);
     if (this.#room.state.match !== match) return;
-    await player?.link.request("resign", { room: this.#room.code });
+    await this.#session.request("resign", { room: this.#room.code });
   }
 
-  /** Nobody was kept waiting, so a game lost by a long sleep starts again where it stood.
-   * @param {Outlook} outlook */
-  async #carryOn({ state, seat, shared }) {
-    const { game, position, players } = state;
-    const wish = { game, position, seat: this.#room.seatOf(this.#session.player.name) };
-    const opponent = computerLevel(players[2 - seat]);
-    const code = shared
-      ? await this.#session.openSharedRoom(wish)
-      : await this.#session.openRoom("create", { ...wish, opponent });
+  /** Nobody was kept waiting, so a game lost by a long sleep starts again where it stood. */
+  async #carryOn() {
+    const { state, seat, partner } = this.#room;
+    const other = state.players[2 - seat] ?? "";
+    const against = partner ? { partner: other } : { opponent: computerLevel(other) };
+    const wish = { game: state.game, position: state.position, seat, ...against };
+    const code = await this.#session.openRoom("create", wish);
     go(roomAddress(code), { replace: true });
   }
 }

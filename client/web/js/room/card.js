@@ -1,7 +1,7 @@
 // One player's strip beside the board: mark, name, presence, hand and clock.
 
-import { MARK_NAMES, Position } from "../board/notation.js";
 import { markIcon } from "../board/picture.js";
+import { MARK_NAMES } from "../board/scene.js";
 import { h, nameTag, redraw, set, setText } from "../ui/dom.js";
 import { clockText, computerLevel, counted } from "../ui/words.js";
 
@@ -38,16 +38,12 @@ export class Card {
       h("div", {}, nameTag(level ? "Computer" : name), this.#note),
     ]);
 
-    const position = new Position(state.position);
-    const { length } = position.hand(seat);
+    const { hands, hand_size: slots } = state.scene;
+    const { length } = hands[seat - 1];
     const label = `${counted(length, "piece")} in hand`;
-    set(this.hand, {
-      hidden: !position.sliding,
-      disabled: !moving || !length,
-      "aria-label": label,
-    });
+    set(this.hand, { hidden: !slots, disabled: !moving || !length, "aria-label": label });
     redraw(this.hand, [seat, length], () =>
-      [0, 1, 2, 3].map((slot) => h("span", {}, slot < length && markIcon(seat))),
+      Array.from({ length: slots }, (_, slot) => h("span", {}, slot < length && markIcon(seat))),
     );
     this.tick();
   }

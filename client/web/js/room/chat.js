@@ -5,7 +5,7 @@ import { button, guarded, toast } from "../ui/controls.js";
 import { h, nameTag, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import {Chat} from "../net/protocol.js" */
+/** @import {Line} from "../net/protocol.js" */
 /** @import {Room} from "../net/room.js" */
 /** @import {Session} from "../net/session.js" */
 
@@ -20,8 +20,10 @@ export class ChatPanel {
     autocomplete: "off",
     enterkeyhint: "send",
   });
-  #mute = button("Mute", () => this.#setMuted(!this.#muted), { icon: "mute", kind: "quiet" });
-  #muted = false;
+  #mute = button("Mute", () => this.#toggleMute(), { icon: "mute", kind: "quiet" });
+  #muted = Boolean(browserShelf.get("muted"));
+  /** @type {Line[]} a whole state brings another list */
+  #lines = [];
   #session;
   #room;
 
@@ -43,17 +45,20 @@ export class ChatPanel {
       this.#log,
       h("form", { class: "joined", onsubmit }, this.#input, submit),
     );
-    this.#setMuted(Boolean(browserShelf.get("muted")));
   }
 
-  /** @param {Chat} line */
+  catchUp() {
+    if (this.#lines !== this.#room.chat) this.#drawAll();
+  }
+
+  /** @param {Line} line */
   receive(line) {
     if (!this.#add(line) || this.#isOwn(line)) return;
     const onScreen = this.#log.getBoundingClientRect().bottom <= innerHeight;
     if (!onScreen) toast(nameTag(line.name), ": ", h("bdi", {}, line.text));
   }
 
-  /** @param {Chat} line @returns {boolean} whether it is shown */
+  /** @param {Line} line @returns {boolean} whether it is shown */
   #add(line) {
     const own = this.#isOwn(line);
     if (this.#muted && !own) return false;
@@ -64,19 +69,24 @@ export class ChatPanel {
     return true;
   }
 
-  /** @param {Chat} line */
+  /** @param {Line} line */
   #isOwn(line) {
-    return line.name === this.#session.player.name;
+    return line.name === this.#session.profile?.name;
   }
 
-  /** @param {boolean} muted */
-  #setMuted(muted) {
-    this.#muted = muted;
-    browserShelf.set("muted", muted);
+  #toggleMute() {
+    this.#muted = !this.#muted;
+    browserShelf.set("muted", this.#muted);
+    this.#drawAll();
+  }
+
+  #drawAll() {
+    const muted = this.#muted;
     set(this.#mute, { "aria-pressed": muted });
     set(this.#log, { "data-empty": muted ? "Your opponent is muted." : "No messages yet." });
     this.#log.replaceChildren();
-    for (const line of this.#room.chat) this.#add(line);
+    this.#lines = this.#room.chat;
+    for (const line of this.#lines) this.#add(line);
   }
 
   async #send() {

@@ -1,7 +1,7 @@
 // The screen of a game in play or just over, for its players and its spectators.
 
 import { Board } from "../board/board.js";
-import { Position, isSlide, moveText } from "../board/notation.js";
+import { buttonOf, nextMoveText } from "../board/scene.js";
 import { reasonOf } from "../ui/controls.js";
 import { every, h, redraw, setText, wantsStillness } from "../ui/dom.js";
 import { setTitle } from "../ui/navigation.js";
@@ -9,8 +9,8 @@ import { isolated, valueText } from "../ui/words.js";
 import { Actions } from "./actions.js";
 import { Card } from "./card.js";
 import { ChatPanel } from "./chat.js";
-import { moveLabel, moverOf, scoreTable } from "./panels.js";
-import { lastMoveText, statusText } from "./status.js";
+import { moveLabel, scoreTable } from "./panels.js";
+import { idleText, lastMoveText, namesIn, statusText } from "./status.js";
 
 /** @import {Message} from "../net/protocol.js" */
 /** @import {Room} from "../net/room.js" */
@@ -52,16 +52,18 @@ export class GameView {
     this.#room = room;
     this.#signal = signal;
     this.#shown = room.state;
-    this.#board = new Board(room.state.position, {
+    this.#board = new Board(room.state.scene, {
       attempt: (move) => this.#attempt(move),
       explain: (text) => this.#say(text),
-      idle: () => this.#say(this.#idleText()),
+      idle: () => this.#say(idleText(this.#outlook())),
     });
     this.#cards = [new Card(room, "far"), new Card(room, "near")];
     for (const card of this.#cards) this.#board.attachHand(card.hand, () => card.seat);
     this.#chat = new ChatPanel(session, room);
-    this.#chat.element.hidden = true; // until the details say that there is someone to talk to
-    this.#actions = new Actions(session, room, () => this.#hint());
+    this.#actions = new Actions(session, room, {
+      hint: () => this.#hint(),
+      changed: () => this.draw(),
+    });
 
     const status = h("div", { role: "status" }, this.#spoken, this.#title, this.#detail);
     const moves = h("section", "panel", h("h2", {}, "Moves"), this.#moves);
@@ -79,6 +81,7 @@ export class GameView {
       ),
     );
     session.on("message", (message) => this.#receive(message), signal);
+    session.on("welcome", () => this.draw(), signal);
     every(TICK_MS, () => this.#cards.forEach((card) => card.tick()), signal);
     this.draw();
   }
@@ -91,49 +94,46 @@ export class GameView {
     if (this.#signal.aborted) return;
     this.#catchUp();
     const outlook = this.#outlook();
-    const { state, details, names, seat, legal } = outlook;
-    this.#board.show(state.position, legal, { ...state, advice: this.#advice });
+    const { room, state, names, seat, playable } = outlook;
+    this.#board.show(state.scene, playable, this.#advice);
     const near = seat || 1;
     this.#cards[0].show(state, 3 - near, names[2 - near], false);
     this.#cards[1].show(state, near, names[near - 1], near === seat);
 
-    const { title, detail } = statusText(outlook);
+    const { title, detail } = statusText(outlook, this.#session.game(state.game));
     setText(this.#spoken, lastMoveText(outlook));
     setText(this.#title, title);
     setText(this.#detail, detail);
     setTitle(title);
     this.element.classList.toggle("over", state.status === "over");
 
-    const { away, closed } = this.#room;
-    const offers = details && [details.draw, details.rematch];
-    const choices = [state.match, state.status, offers, away.map((gone) => gone?.left), closed];
+    const left = room.away.map((gone) => gone?.left);
+    const choices = [state.match, state.status, room.offers, room.here, room.closed, left];
     redraw(this.#buttons, choices, () => this.#actions.buttons(outlook));
     this.#score.hidden = state.score.every((count) => count === 0);
     redraw(this.#score, [state.score, names], () => [scoreTable(state.score, names)]);
-    if (details) this.#chat.element.hidden = !seat || Boolean(details.opponent);
-    if (details) this.#drawMoves(details.start, details.moves.slice(0, state.ply));
+    this.#chat.element.hidden = !seat || !room.terms || Boolean(room.terms.opponent);
+    this.#chat.catchUp();
+    const moves = room.moves.slice(0, state.ply);
+    const items = () =>
+      moves.map((made) => h("li", {}, ...moveLabel(state.scene, made.move, made.seat)));
+    if (redraw(this.#moves, moves, items)) this.#moves.scrollTop = this.#moves.scrollHeight;
   }
 
   /** @returns {Outlook} */
   #outlook() {
+    const room = this.#room;
     const state = this.#shown;
-    const { player, partner } = this.#session;
-    const shared = partner.shares(state.room);
-    const seat = shared ? 0 : state.players.indexOf(player.name ?? "") + 1;
-    const names = state.players.map((name) => {
-      if (shared) return name === player.name ? "Player 1" : "Player 2";
-      return name ?? "";
-    });
-    const { details } = this.#room;
-    return { state, details, names, seat, shared, legal: this.#session.legalIn(state) };
+    const playable = room.here && !state.result && (room.partner || state.turn === room.seat);
+    return { room, state, names: namesIn(room), seat: room.partner ? 0 : room.seat, playable };
   }
 
   #catchUp() {
-    const { state, details } = this.#room;
+    const { state, terms } = this.#room;
     if (state === this.#shown) return;
     const wait = this.#heldUntil - performance.now();
     clearTimeout(this.#heldTimer);
-    if (wait > 0) {
+    if (wait > 0 && state.match === this.#shown.match) {
       this.#heldTimer = setTimeout(() => this.draw(), wait);
       return;
     }
@@ -142,28 +142,20 @@ export class GameView {
       this.#advice = null;
       this.#say("");
     }
-    // Against a running clock, only a slide is worth the wait.
+    // Against a running clock, only a moving frame is worth the wait.
     const worthSeeing =
-      state.last && (isSlide(state.last) || (details?.opponent && !details.clock));
+      state.last && (buttonOf(state.scene, state.last)?.arrow || (terms?.opponent && !terms.clock));
     if (moved && worthSeeing && !wantsStillness()) this.#heldUntil = performance.now() + BEAT_MS;
     this.#shown = state;
-  }
-
-  /** @param {string} start @param {string[]} moves */
-  #drawMoves(start, moves) {
-    const { seat } = new Position(start);
-    const items = () =>
-      moves.map((move, index) => h("li", {}, ...moveLabel(move, moverOf(seat, index))));
-    if (redraw(this.#moves, moves, items)) this.#moves.scrollTop = this.#moves.scrollHeight;
   }
 
   /** @param {Message} message */
   #receive(message) {
     if (!("room" in message) || message.room !== this.#room.code) return;
-    const { names, shared } = this.#outlook();
+    const names = namesIn(this.#room);
     if (message.type === "chat") this.#chat.receive(message);
-    if (message.type === "offer") this.#say(""); // a remark would cover it
-    if (message.type === "rejected" && !message.yours && !shared) {
+    if (message.type === "offer" || "moves" in message) this.#say(""); // a remark would cover it
+    if (message.type === "rejected" && !message.yours) {
       this.#say(`${isolated(names[message.seat - 1])} was refused a move. ${message.message}`);
     }
     this.draw();
@@ -171,17 +163,16 @@ export class GameView {
 
   /** @param {string} move */
   async #attempt(move) {
-    const { room, match, ply, turn } = this.#shown;
+    const { room, match, ply, scene } = this.#shown;
     if (this.#moveUnderWay) return;
-    if (this.#room.details?.tournament && !this.#outlook().legal.includes(move)) {
+    if (this.#room.terms?.tournament && !(move in scene.moves)) {
       // Refused moves can forfeit a tournament game, and a slip of the finger should not.
       this.#say("That move is not allowed now. Dots and lit arrows show the ones that are.", true);
       return;
     }
     this.#moveUnderWay = true;
     try {
-      const player = this.#session.playerIn(this.#room, turn);
-      await player?.link.request("move", { room, match, ply, move });
+      await this.#session.request("move", { room, match, ply, move });
     } catch (error) {
       this.#say(reasonOf(error), true);
     } finally {
@@ -190,23 +181,15 @@ export class GameView {
   }
 
   async #hint() {
-    if (!this.#outlook().legal.length) return this.#say(this.#idleText());
+    if (!this.#outlook().playable) return this.#say(idleText(this.#outlook()));
     const { match, ply, move, value } = await this.#session.request("hint", {
       room: this.#room.code,
     });
     if (match !== this.#shown.match || ply !== this.#shown.ply) return undefined;
     this.#advice = move;
     const outlook = value === null ? "" : ` With best play it is ${valueText(value)}.`;
-    this.#say(`Hint: ${moveText(move, new Position(this.#shown.position))}.${outlook}`);
+    this.#say(`Hint: ${nextMoveText(this.#shown.scene, move)}.${outlook}`);
     return this.draw();
-  }
-
-  #idleText() {
-    const { state, names, seat, shared } = this.#outlook();
-    if (state.result) return "This game is over.";
-    if (!seat && !shared) return "You are watching this game.";
-    if (shared || state.turn === seat) return "Waiting for the server.";
-    return `Wait for ${isolated(names[state.turn - 1])} to move.`;
   }
 
   /** Covers the guidance for a while. @param {string} text @param {boolean} [refusal] */

@@ -1,7 +1,7 @@
 // The parts of a game's screen that only show things: the score and the list of moves.
 
-import { isSlide, moveText, squareOfMove } from "../board/notation.js";
 import { arrowIcon, markIcon } from "../board/picture.js";
+import { buttonOf, moveText } from "../board/scene.js";
 import { h, nameTag } from "../ui/dom.js";
 import { percent } from "../ui/words.js";
 
@@ -25,13 +25,11 @@ export function scoreTable([first, second, draws], names) {
   );
 }
 
-/** A move as it stands in a list. @param {string} move @param {number} seat */
-export function moveLabel(move, seat) {
-  const short = isSlide(move) ? arrowIcon(squareOfMove(move)) : move;
+/** A move as it stands in a list.
+ * @param {import("../net/protocol.js").Scene} scene @param {string} move @param {number} seat */
+export function moveLabel(scene, move, seat) {
+  const arrow = buttonOf(scene, move)?.arrow;
+  const short = arrow ? arrowIcon(arrow) : move;
   const seen = h("span", { class: "move", "aria-hidden": true }, markIcon(seat), short);
-  return [seen, h("span", "unseen", moveText(move))];
+  return [seen, h("span", "unseen", moveText(scene, move))];
 }
-
-/** The seat that made a game's move number `index`, from 0.
- * @param {number} firstSeat @param {number} index */
-export const moverOf = (firstSeat, index) => ((firstSeat - 1 + index) % 2) + 1;

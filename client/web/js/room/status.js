@@ -1,69 +1,74 @@
 // The sentence or two that say where a game stands and what to do next.
 
-import { Position, isSlide, moveText } from "../board/notation.js";
+import { moveText } from "../board/scene.js";
 import { counted, isolated, resultText } from "../ui/words.js";
 
-/** @import {Details, State} from "../net/protocol.js" */
+/** @import {Game, State} from "../net/protocol.js" */
+/** @import {Room} from "../net/room.js" */
 
+/** The label of the second person at one device. */
+export const PARTNER = "Player 2";
 const PLIES_WORTH_A_WARNING = 10;
 /** Counting bytes makes wide scripts weigh more, as they do on the screen. */
 const SHORT_NAME_BYTES = 18;
 
 /**
- * @typedef {object} Outlook A game as this device sees it.
- * @property {State} state
- * @property {Details | null} details
+ * @typedef {object} Outlook A game as this tab shows it.
+ * @property {Room} room
+ * @property {State} state which may be a beat behind the room's
  * @property {string[]} names by seat
  * @property {number} seat 0 for a spectator, and for two people at one device
- * @property {boolean} shared two people at one device
- * @property {string[]} legal
+ * @property {boolean} playable whether this tab is to move
  */
 
-/** @param {Outlook} outlook @returns {{title: string, detail: string}} */
-export function statusText(outlook) {
-  const { state, details, seat } = outlook;
+/** @param {Room} room @returns {string[]} by seat */
+export const namesIn = ({ state, seat, partner }) =>
+  state.players.map((name, index) => (partner && index + 1 === seat ? "Player 1" : (name ?? "")));
+
+/** @param {Outlook} outlook @param {Game} game @returns {{title: string, detail: string}} */
+export function statusText(outlook, game) {
+  const { room, state, seat, playable } = outlook;
   // A long name would push a player's buttons off a phone, and it stands by the board anyway.
   const names = outlook.names.map((name) =>
     seat && new Blob([name]).size > SHORT_NAME_BYTES ? "Your opponent" : name,
   );
   const offer = offerText({ ...outlook, names });
   if (state.result) {
-    const { title, detail } = resultText(state.result, names, seat);
+    const { title, detail } = resultText(game, state.result, names, seat);
     return { title, detail: `${detail} ${offer}`.trim() };
   }
   const title = state.turn === seat ? "Your move" : `${isolated(names[state.turn - 1])} to move`;
-  const left = (details?.move_limit ?? Infinity) - state.ply;
+  const left = (room.terms?.move_limit ?? Infinity) - state.ply;
   const ending = left <= PLIES_WORTH_A_WARNING && `Drawn in ${counted(left, "more move")}.`;
-  return { title, detail: offer || ending || guidance(outlook) };
+  const last = state.last ? `Last move: ${moveText(state.scene, state.last)}.` : "";
+  const guidance = playable ? state.scene.words.advice : last;
+  return { title, detail: whereText(room) || offer || ending || guidance };
+}
+
+/** Why a gesture does nothing. @param {Outlook} outlook */
+export function idleText({ room, state, names }) {
+  if (state.result) return "This game is over.";
+  if (!room.seat) return "You are watching this game.";
+  return whereText(room) || `Wait for ${isolated(names[state.turn - 1])} to move.`;
 }
 
 /** What just happened, for someone who cannot see the board. @param {Outlook} outlook */
-export function lastMoveText({ state, names }) {
-  if (!state.last) return "";
-  const mover = 3 - new Position(state.position).seat;
-  return `${names[mover - 1]} played: ${moveText(state.last)}.`;
+export function lastMoveText({ room, state, names }) {
+  const last = room.moves[state.ply - 1];
+  return last ? `${names[last.seat - 1]} played: ${moveText(state.scene, last.move)}.` : "";
+}
+
+/** @param {Room} room */
+function whereText({ seat, here, elsewhere }) {
+  if (elsewhere)
+    return "This game is being played in another tab, on another device or by your bot.";
+  return seat && !here ? "The device that was playing this game has gone." : "";
 }
 
 /** @param {Outlook} outlook */
-function offerText({ state, details, names, seat, shared }) {
+function offerText({ room, state, names, seat }) {
   const offer = state.result ? "rematch" : "draw";
-  const by = (details?.[offer].indexOf(true) ?? -1) + 1;
-  if (!by || shared) return "";
+  const by = room.offers[offer].indexOf(true) + 1;
+  if (!by || room.partner) return "";
   return by === seat ? `You offered a ${offer}.` : `${isolated(names[by - 1])} offers a ${offer}.`;
-}
-
-/** @param {Outlook} outlook */
-function guidance({ state, legal }) {
-  if (!legal.length) return state.last ? `Last move: ${moveText(state.last)}.` : "";
-  const position = new Position(state.position);
-  if (!position.sliding) return "Choose an empty square.";
-  const hand = position.hand(state.turn);
-  const moving = legal.filter((move) => !hand.includes(move[0]));
-  if (!moving.length) return "Place a piece on an empty square of the grid.";
-  const ways = [
-    hand.length > 0 && "place a piece",
-    !moving.every(isSlide) && "move a piece",
-    moving.some(isSlide) && "slide the grid",
-  ].filter((way) => way !== false);
-  return `You can ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(ways)}.`;
 }

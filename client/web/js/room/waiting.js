@@ -1,17 +1,16 @@
 // The screens of a room that has one player so far: the invitation, and the search for anyone.
 
 import { markIcon } from "../board/picture.js";
+import { noteVisit } from "../net/visits.js";
 import { button, copyField, notice } from "../ui/controls.js";
 import { fill, h, svg } from "../ui/dom.js";
-import { roomAddress } from "../ui/navigation.js";
-import { GAME_TITLES } from "../ui/words.js";
+import { go, roomAddress } from "../ui/navigation.js";
 
-/** @import {State} from "../net/protocol.js" */
+/** @import {Room} from "../net/room.js" */
+/** @import {Session} from "../net/session.js" */
 
 const QUIET_ZONE = 4;
 const ONLY_HERE = "The server is not on a network, so this link works only on its own machine.";
-
-const cancelLink = () => h("a", { class: "button", href: "./" }, "Cancel");
 
 export const waitingMarks = () => h("div", "waiting-marks", markIcon(1), markIcon(2), markIcon(1));
 
@@ -40,12 +39,32 @@ async function fetchInvitation(code) {
   return { url: location.href };
 }
 
-/** @param {State} state */
-export function invitation({ room, game }) {
+/** @param {Session} session @param {Room} room */
+function ownButtons(session, room) {
+  const cancel = () => {
+    noteVisit(room.code, {});
+    session.leave(room);
+    go("./");
+  };
+  // A second tab is the same person until it is told otherwise.
+  const href = `${roomAddress(room.code)}&guest`;
+  const other = { class: "button quiet", href, target: room.here ? "_blank" : "_self" };
+  return h(
+    "div",
+    "buttons",
+    !room.here && button("Wait here", () => session.request("join", { room: room.code })),
+    button("Cancel", cancel),
+    h("a", other, `Play the other side in ${room.here ? "a new" : "this"} tab`),
+  );
+}
+
+/** @param {Session} session @param {Room} room */
+export function invitation(session, room) {
+  const { title } = session.game(room.state.game);
   const picture = h("div", "qr-frame");
   const link = h("div", "link");
-  const buttons = h("div", "buttons", cancelLink());
-  fetchInvitation(room).then(({ url, qr, reachable }) => {
+  const buttons = ownButtons(session, room);
+  fetchInvitation(room.code).then(({ url, qr, reachable }) => {
     fill(picture, qr?.length ? qrCode(qr) : waitingMarks());
     fill(link, copyField("Link", url), reachable === false && h("p", "problem", ONLY_HERE));
     if (!navigator.share) return;
@@ -60,15 +79,16 @@ export function invitation({ room, game }) {
       "header",
       {},
       h("h1", {}, "Invite a friend"),
-      h("p", {}, `Send the link, or let them scan it. ${GAME_TITLES[game]} starts as they arrive.`),
+      h("p", {}, `Send the link, or let them scan it. ${title} starts as they arrive.`),
     ),
     picture,
-    h("div", "ways", link, h("p", {}, "Room code ", h("b", "code", room)), buttons),
+    h("div", "ways", link, h("p", {}, "Room code ", h("b", "code", room.code)), buttons),
   );
 }
 
-/** @param {State} state */
-export function search({ game }) {
-  const text = `${GAME_TITLES[game]} starts when someone else asks for it, with the same clock.`;
-  return notice("Looking for an opponent", text, waitingMarks(), cancelLink());
+/** @param {Session} session @param {Room} room */
+export function search(session, room) {
+  const { title } = session.game(room.state.game);
+  const text = `${title} starts when someone else asks for it, with the same clock.`;
+  return notice("Looking for an opponent", text, waitingMarks(), ownButtons(session, room));
 }

@@ -1,15 +1,13 @@
 // The dialogs about who is playing: choosing a name, keeping it, and signing in with a token.
 
+import { setApart } from "../net/identity.js";
 import { refusedWith } from "../net/link.js";
 import { button, confirmed, copyField, dialog, reasonOf } from "./controls.js";
 import { h, nameTag } from "./dom.js";
-import { pageOnlyLooks } from "./navigation.js";
 
 /** @import {Refusal} from "../net/link.js" */
 /** @import {Credentials} from "../net/protocol.js" */
 /** @import {Session} from "../net/session.js" */
-
-const TAKES_OVER = "Playing here disconnects any bot that has your name.";
 
 /** @param {string} label @param {string} name @param {object} [more] */
 function field(label, name, more) {
@@ -35,6 +33,15 @@ async function explainFailure(line, action) {
   }
 }
 
+/** @param {HTMLFormElement | null} form @returns {Credentials} */
+function filledIn(form) {
+  const typed = [...new FormData(form ?? undefined)].map(([key, value]) => [
+    key,
+    String(value).trim(),
+  ]);
+  return Object.fromEntries(typed.filter(([, value]) => value));
+}
+
 /**
  * A form that closes its dialog when `submit` succeeds, and otherwise says why it did not.
  * @param {HTMLElement[]} fields @param {string} label
@@ -45,9 +52,8 @@ function credentialsForm(fields, label, submit) {
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    const typed = [...new FormData(form)].map(([key, value]) => [key, String(value).trim()]);
     explainFailure(problem, async () => {
-      await submit(Object.fromEntries(typed.filter(([, value]) => value)));
+      await submit(filledIn(form));
       form.closest("dialog")?.close();
     });
   };
@@ -55,44 +61,25 @@ function credentialsForm(fields, label, submit) {
   return form;
 }
 
-/** @param {Session} session @param {Credentials} member */
-function showOnlooker(session, member) {
-  const play = () => {
-    box.close();
-    session.connect(member);
-  };
-  const box = dialog("You are looking on", [
-    h("p", "you", nameTag(member.name ?? "")),
-    h("p", {}, `You can watch, but not play. ${TAKES_OVER}`),
-    h(
-      "div",
-      "buttons",
-      button("Keep looking", () => box.close()),
-      button("Play here", play, { kind: "primary" }),
-    ),
-  ]);
-}
-
 /** @param {Session} session */
 export function showAccount(session) {
-  if (session.looksOnAs) {
-    showOnlooker(session, session.looksOnAs);
-    return;
-  }
-  const profile = session.profiles.current;
-  if (!profile) return;
-  const { name, token, registered } = profile;
+  if (!session.profile) return;
+  const { name, token, registered } = session.profile;
+  const playing = session.seats.some(({ here, state }) => here && state.status === "playing");
   /** Someone who has just typed a name means that one, not the name that they still have. */
   const register = async () => {
-    const typed = box.querySelector("input")?.value.trim();
-    if (typed && typed !== name) await session.signIn({ name: typed });
-    if (!session.profiles.current?.registered) await session.register();
+    const typed = filledIn(box.querySelector("form"));
+    if (typed.token || (typed.name && typed.name !== name))
+      await session.signIn({ name, ...typed });
+    if (!session.profile?.registered) await session.register();
     box.close();
     showAccount(session);
   };
   const problem = problemLine();
   const signOut = async () => {
-    const warning = "This browser forgets the token, and you cannot sign in again without it.";
+    const warning =
+      "This browser forgets the token, and you cannot sign in again without it." +
+      (playing ? " You are in the middle of a game, and lose it if you stay away." : "");
     if (!(await confirmed("Sign out?", warning, "Sign out"))) return;
     box.close();
     session.signOut();
@@ -108,7 +95,7 @@ export function showAccount(session) {
         problem,
         button("Register this name", () => explainFailure(problem, register)),
       ];
-  const other = session.games.length
+  const other = playing
     ? h("p", {}, "Finish your game first: it belongs to this name.")
     : credentialsForm(
         [nameField(), secretField("Token, if the name is registered", "token", false)],
@@ -118,18 +105,12 @@ export function showAccount(session) {
   const sections = registered
     ? [...own, h("h3", {}, "Play under another name"), other]
     : [other, h("h3", {}, "Keep this name"), ...own];
-  const box = dialog("Your name", [h("p", "you", nameTag(name)), ...sections]);
-}
-
-/** Resolves when the dialog closes, with or without a second player. @param {Session} session */
-export function askForPartner(session) {
-  const box = dialog("Second player", [
-    h("p", {}, "This server is for members only, so the second player signs in too."),
-    credentialsForm([nameField(), secretField("Token", "token", true)], "Sign in", (credentials) =>
-      session.partner.signIn(credentials),
-    ),
-  ]);
-  return new Promise((resolve) => box.addEventListener("close", resolve));
+  const tab = h(
+    "a",
+    { class: "button", href: "?guest", target: "_blank" },
+    "New tab as another guest",
+  );
+  const box = dialog("Your name", [h("p", "you", nameTag(name)), ...sections, tab]);
 }
 
 /** @param {Session} session */
@@ -137,13 +118,9 @@ function askToSignIn(session) {
   /** @param {Credentials} credentials */
   const signIn = (credentials) => session.signIn(credentials);
   const projector = new URLSearchParams(location.search).has("standings");
-  const looks = pageOnlyLooks();
-  /** @param {Credentials} member */
-  const enter = (member) => signIn(looks ? { looksOnAs: member } : member);
   const content = [
     h("p", {}, "This server is for members only. Your host has your name and token."),
-    h("p", {}, looks ? "You will only look on, so your bot can keep playing." : TAKES_OVER),
-    credentialsForm([nameField(), secretField("Token", "token", true)], "Sign in", enter),
+    credentialsForm([nameField(), secretField("Token", "token", true)], "Sign in", signIn),
     projector && h("h3", {}, "Or, as the host"),
     projector && credentialsForm([secretField("Admin token", "admin", true)], "Show", signIn),
   ];
@@ -158,20 +135,18 @@ export function askAfterStop(session, refusal) {
     askToSignIn(session);
     return;
   }
-  /** @param {Credentials} credentials */
-  const goOnAs = (credentials) => () => {
+  const again = () => {
     box.close();
-    session.connect(credentials);
+    session.connect();
   };
-  const { credentials } = session.player;
-  const replaced = refusedWith(refusal, "replaced");
-  const text = replaced ? "You are playing in another tab or on another device." : refusal.message;
-  const buttons = h(
-    "div",
-    "buttons",
-    button("Be someone else", goOnAs({})),
-    button(replaced ? "Continue here" : "Try again", goOnAs(credentials), { kind: "primary" }),
-  );
-  const title = replaced ? "Continued elsewhere" : "Disconnected";
-  const box = dialog(title, [h("p", {}, text), buttons], { forced: true });
+  const asGuest = () => {
+    setApart();
+    again();
+  };
+  const buttons = [
+    button("Be someone else", asGuest),
+    button("Try again", again, { kind: "primary" }),
+  ];
+  const content = [h("p", {}, refusal.message), h("div", "buttons", ...buttons)];
+  const box = dialog("Disconnected", content, { forced: true });
 }

@@ -4,8 +4,9 @@ import { askAfterStop, showAccount } from "./account.js";
 import { toast } from "./controls.js";
 import { byId, fill, h, nameTag, redraw } from "./dom.js";
 import { icon } from "./icons.js";
-import { roomAddress } from "./navigation.js";
+import { roomAddress, roomOnScreen } from "./navigation.js";
 import { showRules } from "./rules.js";
+import { isolated } from "./words.js";
 
 /** @import {Room} from "../net/room.js" */
 /** @import {Session} from "../net/session.js" */
@@ -14,54 +15,55 @@ const GAMES_SHOWN = 4;
 
 /** @type {Record<string, string>} */
 const TOURNAMENT_NEWS = {
-  running: "is on. Stay here: your games open by themselves.",
+  running: "is on. Keep the lobby open: your games open by themselves.",
   paused: "is paused.",
   finished: "is over.",
 };
 
-/** @param {Session} session @param {Room} room */
-function resumeLink(session, room) {
-  const { players, turn } = room.state;
-  const seat = room.seatOf(session.player.name);
-  const about =
-    session.seatedIn(room).length > 1
-      ? ["Game on this device"]
-      : [turn === seat ? "Your move against " : "Playing ", nameTag(players[2 - seat] ?? "")];
-  const link = { href: roomAddress(room.code) };
-  return h("a", link, h("span", {}, ...about), h("b", {}, "Resume"), icon("next"));
+/** @param {Room} room */
+function seatLink({ code, state, seat, partner, elsewhere }) {
+  const opponent = isolated(state.players[2 - seat] ?? "");
+  let about = `${state.turn === seat && !elsewhere ? "Your move against" : "Playing"} ${opponent}`;
+  if (partner) about = "Game for two on one device";
+  if (state.status === "waiting") about = "Waiting for an opponent";
+  const action = h("b", {}, elsewhere ? "Watch" : "Resume");
+  return h("a", { href: roomAddress(code) }, h("span", {}, about), action, icon("next"));
 }
 
-/** @param {Session} session @param {() => string | null} roomOnScreen */
-export function attachFrame(session, roomOnScreen) {
+/** @param {Session} session */
+export function attachFrame(session) {
   const account = byId("account");
   account.addEventListener("click", () => showAccount(session));
-  fill(byId("rules"), icon("help")).addEventListener("click", showRules);
+  fill(byId("rules"), icon("help")).addEventListener("click", () => showRules(session.catalog));
 
   const draw = () => {
-    const { ownName: name, looksOnAs } = session;
-    account.hidden = !name;
-    redraw(account, [name, Boolean(looksOnAs)], () => [
-      icon(looksOnAs ? "eye" : "person"),
-      h("span", "unseen", looksOnAs ? "Looking on as " : "You are "),
-      nameTag(name ?? ""),
+    const { profile, onlooker } = session;
+    account.hidden = !profile;
+    redraw(account, [profile?.name, onlooker], () => [
+      icon(onlooker ? "eye" : "person"),
+      h("span", "unseen", onlooker ? "Looking on as " : "You are "),
+      nameTag(profile?.name ?? ""),
     ]);
-    const games = session.games.filter(({ code }) => code !== roomOnScreen()).slice(0, GAMES_SHOWN);
-    const shown = games.map(({ code, state }) => [code, state.turn]);
-    redraw(byId("running"), shown, () => games.map((room) => resumeLink(session, room)));
+    const games = session.seats.filter(({ code }) => code !== roomOnScreen()).slice(0, GAMES_SHOWN);
+    const shown = games.map(({ code, state, elsewhere }) => [code, state.turn, elsewhere]);
+    redraw(byId("running"), shown, () => games.map(seatLink));
   };
   session.on("change", draw);
   addEventListener("popstate", draw);
 
-  const offerToPlay = () => {
-    const forPlaying = !location.search || new URLSearchParams(location.search).has("room");
-    if (session.looksOnAs && forPlaying && !document.querySelector("dialog")) showAccount(session);
-  };
-  session.on("welcome", offerToPlay);
-  addEventListener("popstate", offerToPlay);
-
   const connection = byId("connection");
   session.on("dropped", () => (connection.textContent ||= "No connection. Trying again…"));
-  session.on("welcome", () => (connection.textContent = ""));
+  session.on("welcome", () => {
+    connection.textContent = "";
+    document.querySelector("dialog[closedby]")?.remove(); // another tab has signed in
+  });
+  session.on("renamed", (name) => {
+    toast(
+      "Somebody else has taken the name ",
+      nameTag(name),
+      ". You keep your games under a new one.",
+    );
+  });
   session.on("stopped", (refusal) => {
     connection.textContent = "";
     askAfterStop(session, refusal);
@@ -69,6 +71,7 @@ export function attachFrame(session, roomOnScreen) {
   session.on("message", (message) => {
     if (message.type !== "tournament" || !TOURNAMENT_NEWS[message.status]) return;
     const link = h("a", { href: `?standings=${message.tournament}` }, "Standings");
-    toast(nameTag(message.name), ` ${TOURNAMENT_NEWS[message.status]} `, link);
+    const news = ` ${TOURNAMENT_NEWS[message.status]} `;
+    toast(nameTag(message.name), news, message.status === "finished" && link);
   });
 }

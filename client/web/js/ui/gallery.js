@@ -1,6 +1,5 @@
 // Small live boards, each a link to watch its game.
 
-import { Position } from "../board/notation.js";
 import { Picture, markIcon, tray } from "../board/picture.js";
 import { h, nameTag, redraw } from "./dom.js";
 
@@ -23,9 +22,9 @@ export class Gallery {
       item.remove();
       this.#tiles.delete(code);
     }
-    for (const { room, position, players } of rooms) {
+    for (const { room, scene, players } of rooms) {
       const { picture, names } = this.#tiles.get(room) ?? this.#addTile(room);
-      picture.show(new Position(position));
+      picture.show(scene);
       redraw(names, players, () =>
         players.map((name, index) => h("p", {}, markIcon(index + 1), nameTag(name))),
       );

@@ -1,6 +1,8 @@
 // Moves between screens without a page load. A screen is named by the query string alone, so the
 // page works under any path that a proxy gives it.
 
+const SITE = document.title;
+
 /** @param {string} address such as "?room=K7QF2M" @param {{replace?: boolean}} [how] */
 export function go(address, { replace = false } = {}) {
   if (replace) history.replaceState(null, "", address);
@@ -11,24 +13,39 @@ export function go(address, { replace = false } = {}) {
 /** @param {string} code */
 export const roomAddress = (code) => `?room=${encodeURIComponent(code)}`;
 
+export function roomOnScreen() {
+  const query = new URLSearchParams(location.search);
+  return (query.get("room") ?? query.get("watch"))?.trim().toUpperCase() || null;
+}
+
 /** Whether this page is one that people open to follow others, such as their own bot. */
 export function pageOnlyLooks() {
   const query = new URLSearchParams(location.search);
-  return ["standings", "leaderboard", "watch"].some((page) => query.has(page));
+  return ["standings", "leaderboard", "watch", "review"].some((page) => query.has(page));
 }
 
-/** Makes plain clicks on the page's own links call `go`. */
+/** Makes plain clicks on the page's own links call `go`, and keeps the second half of a double tap
+ * from a control that has appeared under the finger since the first. */
 export function followLinks() {
-  document.addEventListener("click", (event) => {
-    const link = event.target instanceof Element && event.target.closest("a");
+  /** @type {Element | null} */
+  let tapped = null;
+  /** @param {MouseEvent} event */
+  const follow = (event) => {
+    const control = event.target instanceof Element ? event.target.closest("a, button") : null;
     const plain = !(event.button || event.ctrlKey || event.metaKey || event.shiftKey);
-    if (!link || !plain || link.origin !== location.origin) return;
-    event.preventDefault();
-    go(link.href);
-  });
+    if (control && event.detail > 1 && tapped?.isConnected === false) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else if (control instanceof HTMLAnchorElement && plain && !control.target) {
+      event.preventDefault();
+      go(control.href);
+    }
+    if (event.detail === 1) tapped = control;
+  };
+  addEventListener("click", follow, { capture: true });
 }
 
 /** @param {string} [subject] */
 export function setTitle(subject) {
-  document.title = subject ? `${subject} · Tic-Tac-Two` : "Tic-Tac-Two";
+  document.title = subject ? `${subject} · ${SITE}` : SITE;
 }

@@ -1,8 +1,13 @@
 // How the page puts the protocol's codes and numbers into words.
 
-/** @import {Result} from "../net/protocol.js" */
+/** @import {Game, Result} from "../net/protocol.js" */
 
-export const GAME_TITLES = { tictactwo: "Tic-Tac-Two", tictactoe: "Tic-tac-toe" };
+/** @param {Game[]} games @returns {Record<string, string>} by name */
+export const gameTitles = (games) =>
+  Object.fromEntries(games.map(({ name, title }) => [name, title]));
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Sets a name apart in a sentence, as <bdi> does, whatever its script. @param {string} name */
 export const isolated = (name) => `\u2068${name}\u2069`;
@@ -29,17 +34,16 @@ export function clockText(ms) {
 }
 
 /**
+ * @param {Game} game
  * @param {Result} result
  * @param {string[]} names by seat
  * @param {number} seat the reader's, or 0
  * @returns {{title: string, detail: string}}
  */
-export function resultText({ winner, reason }, names, seat) {
+export function resultText({ endings }, { winner, reason }, names, seat) {
   const loser = seat && seat !== winner ? "You" : isolated(names[2 - winner]);
   /** @type {Record<string, string>} */
   const details = {
-    line: "Three in a row.",
-    board_full: "The board is full: a cat’s game.",
     move_limit: "The move limit was reached.",
     agreed: "Both players agreed.",
     resigned: `${loser} resigned.`,
@@ -49,7 +53,7 @@ export function resultText({ winner, reason }, names, seat) {
     illegal: `${loser} made too many refused moves.`,
     aborted: "The host stopped it, and it counts for nobody.",
   };
-  const detail = details[reason] ?? reason;
+  const detail = details[reason] ?? `${capitalised(endings[reason] ?? reason)}.`;
   if (!winner) return { title: reason === "aborted" ? "Game stopped" : "A draw", detail };
   return { title: winner === seat ? "You win!" : `${isolated(names[winner - 1])} wins`, detail };
 }
