@@ -1,1 +1,1 @@
-folder_library(common_games PkgConfig::jansson)
+folder_library(common_ai PkgConfig::jansson)

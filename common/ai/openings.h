@@ -1,5 +1,6 @@
-/* Start positions for tournaments: a few plies in, drawn with perfect play, with seat 1 to move and
- * room for both seats to go wrong. */
+/* Start positions for tournaments: a few plies in, with the usual first seat to move. In a solved
+ * game they are drawn with perfect play and leave both seats room to go wrong. In any other, a
+ * short search finds no forced result. */
 #pragma once
 
 #include "common/ai/table.h"
@@ -7,8 +8,8 @@
 enum { OPENINGS_MAX = 100 };
 
 /* Writes up to `count` openings, which is at most OPENINGS_MAX, and returns how many: fewer only if
- * the game has no more (tic-tac-toe has a handful), and at least 1. No two are mirror images or
- * differ only in their letters. A seed always gives the same list, and a longer list starts with
- * the shorter. Takes some milliseconds; needs a table if table_needed(game). */
+ * the game has no more, and just the usual start if it has none. No two have the same extras_shape.
+ * A seed always gives the same list, and a longer list starts with the shorter. Takes some
+ * milliseconds; needs a table if table_needed(game). */
 int openings_choose(const Game *game, const Table *table, uint64_t seed, int count,
                     Position *openings);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "common/ai/level.h"
-#include "common/ai/symmetry.h"
 #include "common/ai/value.h"
 
 /* The search ends when this many games in a row bring nothing new: some depths have few puzzles, or
@@ -33,7 +32,7 @@ static int depth_of(const Game *game, const Table *table, const Position *positi
 
 static bool shelve(Shelf *shelf, const Game *game, const Position *position, int number) {
     if (shelf->last_game == number) return false;
-    uint64_t shape = symmetry_shape(game, position);
+    uint64_t shape = extras_shape(game, position);
     for (int i = 0; i < shelf->count; i++)
         if (shelf->shapes[i] == shape) return false;
     shelf->last_game = number;
@@ -49,8 +48,8 @@ int puzzles_choose(const Game *game, const Table *table, uint64_t seed, int max_
     Rng rng = {rng_mix(seed)};
     int missing = max_depth * each;
     for (int number = 1, fruitful = 0; missing && number - fruitful < BARREN_GAMES; number++) {
-        Position position = game->start;
-        for (int ply = 0; ply < MAX_PLIES && !position.outcome; ply++) {
+        Position position = game_start(game);
+        for (int ply = 0; ply < MAX_PLIES && !position.result.reason; ply++) {
             /* Only a sample, or the first plies of the first games would fill the shelves. */
             int depth = rng_below(&rng, 4) ? 0 : depth_of(game, table, &position);
             if (depth && depth <= max_depth && shelves[depth].count < each &&

@@ -14,6 +14,6 @@ typedef struct {
 } Puzzle;
 
 /* Writes up to `each` different puzzles of every depth from 1 to `max_depth`, the shallow ones
- * first, and returns how many. A seed always gives the same ones. */
+ * first, and returns how many. The game must be solved. A seed always gives the same ones. */
 int puzzles_choose(const Game *game, const Table *table, uint64_t seed, int max_depth, int each,
                    Puzzle *puzzles);

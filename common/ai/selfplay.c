@@ -4,15 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/ai/crew.h"
-#include "common/ai/playout.h"
+#include "common/ai/parallel.h"
 
 /* Threads take games in batches of a few milliseconds' work, and each batch has a seed. */
-enum { BATCH_TICTACTOE = 1 << 20, BATCH_TICTACTWO = 1 << 14, BATCH_LEVELS = 16 };
+enum { BATCH_LEVELS = 16 };
 
 typedef struct {
     const Selfplay *plan;
-    bool random; /* the playouts can do it */
+    void (*playout)(const Playout *playout); /* if the game has one that can do this run */
     uint64_t batch_size;
     Tally *tallies; /* by thread */
     _Atomic uint64_t next_batch, played;
@@ -23,52 +22,58 @@ static bool has_outsider(const Selfplay *plan) {
     return plan->players[0].ask || plan->players[1].ask;
 }
 
+static int most_plies(const Selfplay *plan) {
+    return plan->move_limit ? plan->move_limit : GAME_MAX_PLIES;
+}
+
 static bool is_plain_random_play(const Selfplay *plan) {
+    Position usual = game_start(plan->game);
     return !has_outsider(plan) && plan->players[0].level == LEVEL_RANDOM &&
            plan->players[1].level == LEVEL_RANDOM && !plan->alternate && plan->start_count == 1 &&
-           !memcmp(plan->starts, &plan->game->start, sizeof(Position)) &&
-           plan->move_limit >= PLAYOUT_LEAST_LIMIT;
+           !memcmp(plan->starts, &usual, sizeof usual) && most_plies(plan) >= PLAYOUT_LEAST_LIMIT;
 }
 
 static uint64_t seed_for(const Selfplay *plan, uint64_t number) {
     return rng_mix(rng_mix(plan->seed + 1) ^ rng_mix(~number));
 }
 
+static void play_ply(const Selfplay *plan, const SelfplayTurn *turn, Match *match, Rng *rng) {
+    const SelfplayPlayer *player = &plan->players[turn->player];
+    Move move = player->ask ? player->ask(plan->context, turn)
+                            : level_choose(plan->game, plan->table, player->level, &match->position,
+                                           match_plies_left(match), rng);
+    if (move)
+        match_play(match, move, (Now){0});
+    else
+        match_end(match, (Result){seat_other(match->position.seat), REASON_ILLEGAL}, (Now){0});
+}
+
 /* Returns false if the run was stopped first. */
 static bool play_game(Run *run, int worker, uint64_t number) {
     const Selfplay *plan = run->plan;
-    Position position = plan->starts[(number >> plan->alternate) % plan->start_count];
-    int first_seat = plan->alternate && number % 2 ? seat_other(position.seat) : position.seat;
+    const Position *start = &plan->starts[(number >> plan->alternate) % plan->start_count];
+    int first_seat = plan->alternate && number % 2 ? seat_other(start->seat) : start->seat;
     Rng rng = {seed_for(plan, number)};
-    int ply = 0;
-    Result result = {0};
-    while (!result.reason) {
-        if (run->stopped) return false;
-        SelfplayTurn turn = {worker, position.seat != first_seat, number, ply, &position};
-        const SelfplayPlayer *player = &plan->players[turn.player];
-        Move move = player->ask ? player->ask(plan->context, &turn)
-                                : level_choose(plan->game, plan->table, player->level, &position,
-                                               plan->move_limit - ply, &rng);
-        if (move) {
-            plan->game->play(&position, move);
-            result = result_of(&position, ++ply, plan->move_limit);
-        } else {
-            result = (Result){seat_other(position.seat), REASON_ILLEGAL};
-        }
-    }
-    TallyKind winner = result.winner == first_seat ? TALLY_FIRST : TALLY_SECOND;
-    run->tallies[worker].games[ply][result.winner ? winner : TALLY_DRAW]++;
-    return true;
+    Match match;
+    match_init(&match, &(Terms){plan->game, *start, .move_limit = plan->move_limit});
+    match.number = (int64_t)number + 1;
+    match_start(&match, (Now){0});
+    while (!match.result.reason && !run->stopped)
+        play_ply(plan, &(SelfplayTurn){worker, match.position.seat != first_seat, &match}, &match,
+                 &rng);
+    bool finished = match.result.reason;
+    TallyKind winner = match.result.winner == first_seat ? TALLY_FIRST : TALLY_SECOND;
+    run->tallies[worker].games[match.ply][match.result.winner ? winner : TALLY_DRAW] += finished;
+    match_free(&match);
+    return finished;
 }
 
 /* Returns how many games were finished. */
 static uint64_t play_batch(Run *run, int worker, uint64_t first, uint64_t count) {
     const Selfplay *plan = run->plan;
-    Playout playout = {count, seed_for(plan, first), &run->tallies[worker]};
-    if (run->random && plan->game == &game_tictactoe)
-        playout_tictactoe(&playout);
-    else if (run->random && plan->game == &game_tictactwo)
-        playout_tictactwo(&playout, plan->move_limit);
+    if (run->playout)
+        run->playout(
+            &(Playout){count, seed_for(plan, first), most_plies(plan), &run->tallies[worker]});
     else
         for (uint64_t i = 0; i < count; i++)
             if (!play_game(run, worker, first + i)) return i;
@@ -92,14 +97,14 @@ static void tick(void *context) {
 }
 
 void selfplay_run(const Selfplay *plan, Tally *tally) {
-    CHECK(plan->start_count >= 1 && plan->move_limit >= 1 && plan->move_limit <= GAME_MAX_PLIES);
+    CHECK(plan->start_count >= 1 && plan->move_limit >= 0 && plan->move_limit <= GAME_MAX_PLIES);
     Run run = {.plan = plan,
-               .random = is_plain_random_play(plan),
+               .playout = is_plain_random_play(plan) ? extras_of(plan->game)->playout : NULL,
                .batch_size = has_outsider(plan) ? 1 : BATCH_LEVELS,
                .tallies = mem_alloc(plan->threads * sizeof(Tally))};
-    if (run.random)
-        run.batch_size = plan->game == &game_tictactoe ? BATCH_TICTACTOE : BATCH_TICTACTWO;
-    crew_run(&(Crew){.threads = plan->threads, .work = work, .tick = tick, .context = &run});
+    if (run.playout) run.batch_size = extras_of(plan->game)->playout_batch;
+    parallel_run(
+        &(Parallel){.threads = plan->threads, .work = work, .tick = tick, .context = &run});
     for (int worker = 0; worker < plan->threads; worker++) tally_add(tally, &run.tallies[worker]);
     free(run.tallies);
 }

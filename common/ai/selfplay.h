@@ -4,13 +4,12 @@
 
 #include "common/ai/level.h"
 #include "common/ai/tally.h"
+#include "common/rules/match.h"
 
 typedef struct {
-    int worker;    /* the asking thread, from 0 */
-    int player;    /* 0 for the first, 1 for the second */
-    uint64_t game; /* from 0 */
-    int ply;
-    const Position *position;
+    int worker;         /* the asking thread, from 0 */
+    int player;         /* 0 for the first, 1 for the second */
+    const Match *match; /* numbered from 1 */
 } SelfplayTurn;
 
 typedef struct {
@@ -28,7 +27,8 @@ typedef struct {
     /* The first player makes the first move; with `alternate`, each start is played twice running,
      * and the second time the second player does. */
     bool alternate;
-    int move_limit, threads;
+    int move_limit; /* 0 for none */
+    int threads;
     uint64_t games, seed;
 
     /* Optional; called on the caller's thread ten times a second. Returning false stops the run,

@@ -1,7 +1,7 @@
 /* The eight ways to turn and mirror a square board. Symmetry 0 changes nothing. */
 #pragma once
 
-#include "common/rules/game.h"
+#include <stdint.h>
 
 enum { SYMMETRIES = 8 };
 
@@ -17,15 +17,14 @@ static inline uint32_t symmetry_apply(int symmetry, int side, uint32_t cells) {
     return image;
 }
 
-/* The same for positions that are mirror images, or differ only in letters, turn or barred slide.
- */
-static inline uint64_t symmetry_shape(const Game *game, const Position *position) {
+/* One number for all the images of two seats' cells, with the bit of a 3x3 grid's place or 0. The
+ * side is at most 5. */
+static inline uint64_t symmetry_shape(int side, uint32_t first, uint32_t second, unsigned place) {
     uint64_t least = UINT64_MAX;
     for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
-        uint64_t shape = symmetry_apply(symmetry, 3, 1u << position->grid >> 1);
-        for (int side = 0; side < 2; side++)
-            shape = shape << GAME_MAX_SIDE * GAME_MAX_SIDE |
-                    symmetry_apply(symmetry, game->side, position->cells[side]);
+        uint64_t shape = symmetry_apply(symmetry, 3, place);
+        shape = shape << side * side | symmetry_apply(symmetry, side, first);
+        shape = shape << side * side | symmetry_apply(symmetry, side, second);
         if (shape < least) least = shape;
     }
     return least;

@@ -1,4 +1,4 @@
-/* The file is a Header and then a signed byte for each entry of the layout. */
+/* The file is a Header and then a signed byte for each entry of the table. */
 #include "common/ai/table.h"
 
 #include <dirent.h>
@@ -10,15 +10,12 @@
 #include <unistd.h>
 
 #include "common/ai/pages.h"
-#include "common/ai/solver.h"
 #include "common/base/files.h"
 #include "common/base/rng.h"
 
-#define FILE_NAME "tictactwo.table"
 #define MAGIC "tictactwo table\n"
 
-/* Raise the version with any change to the rules, the layout or the checksum. */
-enum { VERSION = 1, BLOCK_BYTES = 1 << 17, LANES = 4, WAIT_US = 100000 };
+enum { BLOCK_BYTES = 1 << 17, LANES = 4, WAIT_US = 100000 };
 
 typedef struct {
     char magic[16];
@@ -26,13 +23,18 @@ typedef struct {
 } Header;
 
 struct Table {
-    Layout *layout;
+    const Game *game;
+    const TableFormat *format;
+    void *index;
     char *bytes; /* the mapped file, or its image in memory */
     size_t size;
     Buf folder, path;
     bool saved;
     Fault warning;
 };
+
+bool game_is_solved(const Game *game) { return extras_of(game)->value; }
+bool table_needed(const Game *game) { return extras_of(game)->table; }
 
 /* Each step can be undone, so a change to any one word always shows. */
 static uint64_t checksum_block(uint64_t sum, const char *bytes, size_t size) {
@@ -73,7 +75,7 @@ static const char *find_flaw(const Table *table, int file) {
     if (pread(file, &header, sizeof header, 0) != sizeof header ||
         memcmp(header.magic, MAGIC, sizeof header.magic) != 0)
         return "damaged";
-    if (header.version != VERSION) return "of another version";
+    if (header.version != (uint64_t)table->format->version) return "of another version";
     bool whole = !fstat(file, &status) && (size_t)status.st_size == table->size;
     return whole && matches_checksum(table, file, header.checksum) ? NULL : "damaged";
 }
@@ -96,10 +98,12 @@ static bool map_file(Table *table, Fault *fault) {
     return true;
 }
 
-static Table *table_new(void) {
+static Table *table_new(const Game *game) {
+    CHECK(table_needed(game));
     Table *table = mem_alloc(sizeof *table);
-    table->layout = layout_new();
-    table->size = sizeof(Header) + table->layout->entries;
+    *table = (Table){game, extras_of(game)->table};
+    table->index = table->format->index_new(&table->size);
+    table->size += sizeof(Header);
     return table;
 }
 
@@ -108,15 +112,8 @@ static bool locate(Table *table, const char *folder, Fault *fault) {
         buf_add_text(&table->folder, folder);
     else if (!files_user_folder(FOLDER_CACHE, &table->folder, fault))
         return false;
-    buf_printf(&table->path, "%s/" FILE_NAME, buf_text(&table->folder));
+    buf_printf(&table->path, "%s/%s.table", buf_text(&table->folder), table->game->name);
     return true;
-}
-
-Table *table_open(const char *folder, Fault *fault) {
-    Table *table = table_new();
-    if (locate(table, folder, fault) && map_file(table, fault)) return table;
-    table_close(table);
-    return NULL;
 }
 
 /* Whoever builds holds a lock on a file, and keeps the percentage in it for those who wait. */
@@ -124,12 +121,14 @@ typedef struct {
     const TableOptions *options;
     int lock; /* -1 if the folder cannot be written */
     uint8_t percent;
+    bool cancelled;
 } Build;
 
 static bool show_progress(Build *build, int percent) {
     if (percent > build->percent && percent < 100) build->percent = (uint8_t)percent;
-    const TableOptions *options = build->options;
-    return !options->progress || options->progress(options->context, build->percent);
+    const Solving *solving = &build->options->solving;
+    build->cancelled = solving->progress && !solving->progress(solving->context, build->percent);
+    return !build->cancelled;
 }
 
 static bool share_progress(void *context, int percent) {
@@ -142,7 +141,7 @@ static int open_lock(const Table *table) {
     Fault unused; /* saving will meet the same fault and report it */
     if (!table->path.size || !files_make_folder(buf_text(&table->folder), &unused)) return -1;
     Buf path = {0};
-    buf_printf(&path, "%s/table.lock", buf_text(&table->folder));
+    buf_printf(&path, "%s/%s.lock", buf_text(&table->folder), table->game->name);
     int lock = open(buf_text(&path), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     buf_free(&path);
     return lock;
@@ -159,35 +158,39 @@ static bool wait_for_lock(Build *build, Fault *fault) {
 }
 
 /* A process that was killed while saving left a large draft behind. */
-static void remove_drafts(const char *path) {
-    DIR *folder = opendir(path);
+static void remove_drafts(const Table *table) {
+    DIR *folder = opendir(buf_text(&table->folder));
     if (!folder) return;
+    const char *name = strrchr(buf_text(&table->path), '/') + 1;
+    size_t length = strlen(name);
     for (const struct dirent *entry; (entry = readdir(folder));)
-        if (!strncmp(entry->d_name, FILE_NAME ".", strlen(FILE_NAME ".")) &&
-            strlen(entry->d_name) == strlen(FILE_NAME ".XXXXXX"))
+        if (!strncmp(entry->d_name, name, length) && entry->d_name[length] == '.' &&
+            strlen(entry->d_name + length) == strlen(".XXXXXX"))
             unlinkat(dirfd(folder), entry->d_name, 0);
     closedir(folder);
 }
 
 static bool save(Table *table, Fault *fault) {
-    Header header = {.version = VERSION};
+    Header header = {.version = table->format->version};
     memcpy(header.magic, MAGIC, sizeof header.magic);
     for (size_t at = sizeof header, size; (size = block_size(table, at)); at += size)
         header.checksum = checksum_block(header.checksum, table->bytes + at, size);
     memcpy(table->bytes, &header, sizeof header);
-    remove_drafts(buf_text(&table->folder));
+    remove_drafts(table);
     return files_make_folder(buf_text(&table->folder), fault) &&
            files_replace(buf_text(&table->path), table->bytes, table->size, 0644, fault) &&
            map_file(table, fault);
 }
 
 static bool solve(Table *table, Build *build, Fault *fault) {
-    TableOptions options = *build->options;
-    options.progress = share_progress;
-    options.context = build;
+    Solving solving = build->options->solving;
+    solving.progress = share_progress;
+    solving.context = build;
     table->bytes = pages_new(table->size);
-    if (!table->bytes) return FAIL(fault, SOLVER_NO_MEMORY);
-    return solver_run(table->layout, (int8_t *)table->bytes + sizeof(Header), &options, fault);
+    if (table->bytes && table->format->solve(table_data(table), &solving)) return true;
+    if (build->cancelled) return FAIL(fault, "building the table was cancelled");
+    return FAIL(fault, "not enough memory to build the table, which takes about %d MB",
+                table->format->megabytes);
 }
 
 /* With the lock held, if there is one. `problem` says why there is no path, if there is none. */
@@ -205,8 +208,8 @@ static bool map_or_build(Table *table, Build *build, Fault *problem, Fault *faul
     return true;
 }
 
-Table *table_obtain(const TableOptions *options, Fault *fault) {
-    Table *table = table_new();
+Table *table_obtain(const Game *game, const TableOptions *options, Fault *fault) {
+    Table *table = table_new(game);
     Fault problem;
     if (locate(table, options->folder, &problem) && !options->rebuild && map_file(table, &problem))
         return table;
@@ -224,8 +227,8 @@ const char *table_warning(const Table *table) {
     return *table->warning.text ? table->warning.text : NULL;
 }
 
-int table_value(const Table *table, const Position *position) {
-    return (int8_t)table->bytes[sizeof(Header) + layout_entry(table->layout, position)];
+TableData table_data(const Table *table) {
+    return (TableData){table->index, (int8_t *)table->bytes + sizeof(Header)};
 }
 
 void table_close(Table *table) {
@@ -233,6 +236,6 @@ void table_close(Table *table) {
     pages_free(table->bytes, table->size);
     buf_free(&table->folder);
     buf_free(&table->path);
-    free(table->layout);
+    free(table->index);
     free(table);
 }

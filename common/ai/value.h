@@ -33,7 +33,17 @@ static inline int value_within(int value, int plies_left) {
 /* Orders values for the side to move, higher being better: a quick win, a slow win, a draw, a slow
  * loss, a quick loss. */
 static inline int value_rank(int value) {
-    return value > 0 ? 1000 - value : value < 0 ? -1000 - value : 0;
+    return value > 0 ? INT16_MAX - value : value < 0 ? INT16_MIN - value : 0;
+}
+
+static inline int value_better(int a, int b) { return value_rank(a) >= value_rank(b) ? a : b; }
+enum { VALUE_WORST = -1 };
+
+/* A seat's value before a move, from the same seat's value after it. */
+static inline int value_add_ply(int value) { return value + (value > 0) - (value < 0); }
+/* The value of a move that ended the game. */
+static inline int value_of_ending(const Position *before, const Position *after) {
+    return !after->result.winner ? 0 : after->result.winner == before->seat ? 1 : -1;
 }
 
 /* "wins in 9", "draws" or "loses in 4". Returns `text`. */
@@ -49,6 +59,8 @@ typedef enum {
 } Verdict;
 
 typedef struct {
+    int seat;
+    Move move; /* as played */
     int best;  /* the position's value before the move */
     int value; /* that of the move played */
     Verdict verdict;

@@ -1,23 +1,20 @@
 /* Tic-tac-toe. A move is its digit, laid out as on a numeric keypad. */
+#include "common/games/tictactoe.h"
+
 #include "common/base/text.h"
 #include "common/games/lines.h"
 #include "common/rules/notation.h"
 
-typedef POSITION_STRUCT {
-    uint16_t cells[2]; /* for each seat, a bit for each cell that it holds */
-}
-Board;
+typedef TictactoeBoard Board;
 
 enum { LINE = REASON_OF_GAME, BOARD_FULL };
 static const Ending endings[] = {
     {"line", "three in a row"}, {"board_full", "cat's game, the board is full"}, {0}};
 
-static Board *board_of(const Position *position) { return (Board *)position->bytes; }
-
 static int cell_of(int digit) { return (2 - (digit - 1) / 3) * 3 + (digit - 1) % 3; }
 
 static int seat_at(const Position *position, int cell) {
-    const Board *board = board_of(position);
+    const Board *board = tictactoe_board(position);
     return (board->cells[0] >> cell & 1) + 2 * (board->cells[1] >> cell & 1);
 }
 
@@ -35,7 +32,7 @@ static int legal(const Position *position, Move moves[GAME_MAX_MOVES]) {
 }
 
 static void play(Position *position, Move move) {
-    Board *board = board_of(position);
+    Board *board = tictactoe_board(position);
     board->cells[position->seat - 1] |= 1u << cell_of(move);
     position->seat = seat_other(position->seat);
     position->result = judge(board);
@@ -59,7 +56,7 @@ static char *write_move(Move move, char text[MOVE_TEXT_SIZE]) {
 }
 
 static bool read_position(const char *text, Position *position, Fault *fault) {
-    Board *board = board_of(position);
+    Board *board = tictactoe_board(position);
     char cells[9], seat;
     if (!notation_read_position(text, 3, 3, cells, 1, &seat, "a blank and the seat to move",
                                 fault) ||
@@ -97,7 +94,7 @@ static void scene(const Position *position, Move last, Scene *out) {
         out->cells[cell] = (SceneCell){".XO"[seat], seat, .last = digit == last};
         *out->cells[cell].key = (char)('0' + digit);
     }
-    for (int i = 0; i < 2; i++) lines_show(board_of(position)->cells[i], 0, out);
+    for (int i = 0; i < 2; i++) lines_show(tictactoe_board(position)->cells[i], 0, out);
 }
 
 static const Lesson lessons[] = {

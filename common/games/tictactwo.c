@@ -1,5 +1,4 @@
-/* Tic-Tac-Two. A move holds its piece (0-3 for A-D, 4-7 for a-d, or SLIDE) above the low four bits,
- * and its digit in them. */
+/* The rules of Tic-Tac-Two. */
 #include "common/games/tictactwo.h"
 
 #include <string.h>

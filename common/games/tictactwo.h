@@ -1,4 +1,5 @@
-/* How Tic-Tac-Two lays out a position, which its solver reads too. */
+/* How Tic-Tac-Two lays out positions and moves, which its solver reads too. A move holds its piece
+ * (0-3 for A-D, 4-7 for a-d, or 8 for a slide) above the low four bits, and its digit in them. */
 #pragma once
 
 #include "common/rules/game.h"

@@ -1,4 +1,4 @@
-#include "common/ai/layout.h"
+#include "common/ai/tictactwo_layout.h"
 
 static void rank_sets(Layout *layout) {
     uint16_t fitting[LAYOUT_PIECES + 1] = {0};
@@ -52,11 +52,11 @@ Layout *layout_new(void) {
 }
 
 size_t layout_entry(const Layout *layout, const Position *position) {
-    const LayoutSet *waiter =
-        &layout->sets[layout_rank(layout, position->cells[2 - position->seat])];
+    const TictactwoBoard *board = tictactwo_board(position);
+    const LayoutSet *waiter = &layout->sets[layout_rank(layout, board->cells[2 - position->seat])];
     const LayoutRow *row = &layout->rows[waiter->row];
     int symmetry = __builtin_ctz(waiter->to_row);
-    uint32_t mover = symmetry_apply(symmetry, LAYOUT_SIDE, position->cells[position->seat - 1]);
+    uint32_t mover = symmetry_apply(symmetry, LAYOUT_SIDE, board->cells[position->seat - 1]);
     return row->start + layout_rank(layout, layout_squeeze(row, mover)) * LAYOUT_GRIDS +
-           layout->grid_images[symmetry][position->grid - 1];
+           layout->grid_images[symmetry][board->grid - 1];
 }

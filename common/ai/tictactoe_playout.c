@@ -1,6 +1,6 @@
 /* Bit slicing: 256 games are played at once, one in each bit of a wide word. A board is a word for
  * each square and side, a number is a word for each binary digit, and the rules are plain logic. */
-#include "common/ai/playout.h"
+#include "common/ai/tictactoe_playout.h"
 
 #include "common/base/rng.h"
 
@@ -71,7 +71,7 @@ static void show_ply(const Playout *playout, int ply, const Lanes *playing, Lane
     for (int lane = 0; lane < PLAYOUT_MAX_LANES; lane++) {
         PlayoutStep step = {lane, ply, 9 - ply};
         for (int i = 0; i < 2 * 9; i++)
-            step.cells[i / 9] |= (marks[i / 9][i % 9][lane / 64] >> lane % 64 & 1) << i % 9;
+            if (marks[i / 9][i % 9][lane / 64] >> lane % 64 & 1) step.seats[i % 9] = 1 + i / 9;
         if ((*playing)[lane / 64] >> lane % 64 & 1) playout->watch(playout->context, &step);
     }
 }
@@ -117,7 +117,7 @@ __attribute__((target("avx2,popcnt"))) static void play_with_avx2(const Playout 
 }
 #endif
 
-void playout_tictactoe(const Playout *playout) {
+void tictactoe_playout(const Playout *playout) {
     if (playout->watch) play_all(playout, true);
 #ifdef __x86_64__
     else if (!playout->portable && __builtin_cpu_supports("avx2"))

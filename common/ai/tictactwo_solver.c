@@ -8,18 +8,98 @@
  * The barred slide is the one back to where the grid came from, so a note names the origins that it
  * holds for. A position posts at most two: one for its best result, and one for the next best,
  * which is what remains when the best move is the barred one. */
-#include "common/ai/solver.h"
+#include "common/ai/tictactwo_solver.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "common/ai/bits.h"
-#include "common/ai/crew.h"
-#include "common/ai/mail.h"
 #include "common/ai/pages.h"
-#include "common/rules/lines.h"
+#include "common/ai/parallel.h"
+#include "common/ai/tictactwo_bits.h"
+#include "common/ai/tictactwo_layout.h"
+#include "common/games/lines.h"
 
 #define HOT static inline __attribute__((always_inline))
+
+/* Queues of notes */
+
+enum { SHEET_NOTES = 253, SLAB_BYTES = 4 << 20 };
+
+typedef struct Sheet {
+    struct Sheet *next;
+    uint32_t count, notes[SHEET_NOTES];
+} Sheet;
+
+typedef struct {
+    Sheet *sheets; /* the newest first */
+    uint32_t *next, *end;
+} Queue;
+
+/* One thread's notes, by row. It posts those of the next round while any thread reads those of
+ * this one. */
+typedef struct {
+    Queue posted[LAYOUT_MAX_ROWS];
+    Sheet *readable[LAYOUT_MAX_ROWS];
+    Sheet *spare, *slabs;
+    bool failed; /* memory ran out, and notes were lost */
+} Queues;
+
+/* Takes over a sheet that has been read, from any thread, and returns the one after it. */
+static Sheet *recycle(Queues *queues, Sheet *sheet) {
+    Sheet *next = sheet->next;
+    sheet->next = queues->spare;
+    queues->spare = sheet;
+    return next;
+}
+
+/* A slab's first sheet only chains it to the others. */
+static bool add_slab(Queues *queues) {
+    Sheet *slab = queues->failed ? NULL : pages_new(SLAB_BYTES);
+    queues->failed = !slab;
+    if (!slab) return false;
+    slab->next = queues->slabs;
+    queues->slabs = slab;
+    for (size_t i = 1; i < SLAB_BYTES / sizeof *slab; i++) recycle(queues, &slab[i]);
+    return true;
+}
+
+static bool add_sheet(Queues *queues, Queue *queue) {
+    if (!queues->spare && !add_slab(queues)) return false;
+    Sheet *sheet = queues->spare;
+    queues->spare = sheet->next;
+    sheet->next = queue->sheets;
+    sheet->count = SHEET_NOTES;
+    *queue = (Queue){sheet, sheet->notes, sheet->notes + SHEET_NOTES};
+    return true;
+}
+
+HOT void post(Queues *queues, int row, uint32_t note) {
+    Queue *queue = &queues->posted[row];
+    if (queue->next != queue->end || add_sheet(queues, queue)) *queue->next++ = note;
+}
+
+/* Between rounds: what was posted becomes readable. Returns whether there was anything. */
+static bool turn_over(Queues *queues) {
+    bool any = false;
+    for (int row = 0; row < LAYOUT_MAX_ROWS; row++) {
+        Queue *queue = &queues->posted[row];
+        if (queue->sheets) queue->sheets->count = (uint32_t)(queue->next - queue->sheets->notes);
+        any |= queue->sheets != NULL;
+        queues->readable[row] = queue->sheets;
+        *queue = (Queue){0};
+    }
+    return any;
+}
+
+static void free_queues(Queues *queues) {
+    while (queues->slabs) {
+        Sheet *slab = queues->slabs;
+        queues->slabs = slab->next;
+        pages_free(slab, SLAB_BYTES);
+    }
+}
+
+/* Rounds */
 
 /* What is known of a position so far. */
 typedef uint16_t State;
@@ -43,10 +123,10 @@ enum {
 
 typedef struct {
     const Layout *layout;
-    const TableOptions *options;
+    const Solving *solving;
     int8_t *values;
     State *states;
-    Mail *mails; /* by thread */
+    Queues *queues; /* by thread */
     int threads, round;
     atomic_int next_row, notes_read;
     atomic_bool cancelled;
@@ -59,7 +139,7 @@ typedef struct {
     const Solver *solver;
     const Layout *layout;
     LayoutRow row;
-    Mail *mail;
+    Queues *queues;
     State *states;
     int8_t *values;
     int round;
@@ -73,10 +153,10 @@ HOT void announce(const Work *work, uint32_t mover, int grid, unsigned origins, 
     const LayoutSet *set = &layout->sets[layout_rank(layout, layout_spread(&work->row, mover))];
     for (unsigned ways = set->to_row & work->row.distinct; ways; ways &= ways - 1) {
         int symmetry = __builtin_ctz(ways);
-        mail_post(work->mail, set->row,
-                  work->solver->place_images[symmetry][origins] | won << NOTE_WON |
-                      layout->grid_images[symmetry][grid] << NOTE_GRID |
-                      work->row.images[symmetry] << NOTE_SET);
+        post(work->queues, set->row,
+             work->solver->place_images[symmetry][origins] | won << NOTE_WON |
+                 layout->grid_images[symmetry][grid] << NOTE_GRID |
+                 work->row.images[symmetry] << NOTE_SET);
     }
 }
 
@@ -134,7 +214,7 @@ HOT void read_note(const Work *work, uint32_t note, bool won) {
     }
 }
 
-static int read_sheet(const Work *work, const MailSheet *sheet) {
+static int read_sheet(const Work *work, const Sheet *sheet) {
     for (uint32_t i = 0; i < sheet->count; i++) {
         if (sheet->notes[i] >> NOTE_WON & 1)
             read_note(work, sheet->notes[i], true);
@@ -147,8 +227,8 @@ static int read_sheet(const Work *work, const MailSheet *sheet) {
 static int read_row(const Work *work, int row) {
     int notes = 0;
     for (int thread = 0; thread < work->solver->threads; thread++)
-        for (MailSheet *sheet = work->solver->mails[thread].delivered[row]; sheet;
-             sheet = mail_recycle(work->mail, sheet))
+        for (Sheet *sheet = work->solver->queues[thread].readable[row]; sheet;
+             sheet = recycle(work->queues, sheet))
             notes += read_sheet(work, sheet);
     return notes;
 }
@@ -184,7 +264,7 @@ static void work_on_rows(void *context, int thread) {
         Work work = {.solver = solver,
                      .layout = layout,
                      .row = layout->rows[row],
-                     .mail = &solver->mails[thread],
+                     .queues = &solver->queues[thread],
                      .states = solver->states + layout->rows[row].start,
                      .values = solver->values + layout->rows[row].start,
                      .round = solver->round};
@@ -200,35 +280,36 @@ static void work_on_rows(void *context, int thread) {
 
 static void report(void *context) {
     Solver *solver = context;
-    const TableOptions *options = solver->options;
+    const Solving *solving = solver->solving;
     int percent = solver->notes_read / NOTES_PER_PERCENT;
-    if (options->progress && !solver->cancelled &&
-        !options->progress(options->context, percent < 99 ? percent : 99))
+    if (solving->progress && !solver->cancelled &&
+        !solving->progress(solving->context, percent < 99 ? percent : 99))
         solver->cancelled = true;
 }
 
 /* Returns false if memory ran out. */
 static bool run_rounds(Solver *solver) {
-    Crew crew = {solver->threads, solver->options->background, work_on_rows, report, solver};
+    Parallel job = {solver->threads, solver->solving->background, work_on_rows, report, solver};
     for (bool more = true; more && !solver->cancelled; solver->round++) {
         CHECK(solver->round < INT8_MAX);
         report(solver);
         solver->next_row = 0;
-        crew_run(&crew);
+        parallel_run(&job);
         more = false;
         for (int thread = 0; thread < solver->threads; thread++) {
-            if (solver->mails[thread].failed) return false;
-            more |= mail_deliver(&solver->mails[thread]);
+            if (solver->queues[thread].failed) return false;
+            more |= turn_over(&solver->queues[thread]);
         }
     }
     return true;
 }
 
-bool solver_run(const Layout *layout, int8_t *values, const TableOptions *options, Fault *fault) {
-    int threads = options->threads ? options->threads : crew_cores();
+bool tictactwo_solve(TableData table, const Solving *solving) {
+    const Layout *layout = table.index;
+    int threads = solving->threads ? solving->threads : parallel_cores();
     Solver solver = {.layout = layout,
-                     .options = options,
-                     .values = values,
+                     .solving = solving,
+                     .values = table.values,
                      .threads = threads < MAX_THREADS ? threads : MAX_THREADS};
     for (unsigned bits = 0; bits < 512; bits++) {
         solver.squares[bits] = __builtin_popcount(bits) + (lines_complete(bits) ? SQUARES_LINE : 0);
@@ -236,11 +317,10 @@ bool solver_run(const Layout *layout, int8_t *values, const TableOptions *option
             solver.place_images[symmetry][bits] = symmetry_apply(symmetry, 3, bits);
     }
     solver.states = pages_new(layout->entries * sizeof(State));
-    solver.mails = mem_alloc(solver.threads * sizeof(Mail));
+    solver.queues = mem_alloc(solver.threads * sizeof(Queues));
     bool fitted = solver.states && run_rounds(&solver);
-    for (int thread = 0; thread < solver.threads; thread++) mail_free(&solver.mails[thread]);
-    free(solver.mails);
+    for (int thread = 0; thread < solver.threads; thread++) free_queues(&solver.queues[thread]);
+    free(solver.queues);
     pages_free(solver.states, layout->entries * sizeof(State));
-    if (!fitted) return FAIL(fault, SOLVER_NO_MEMORY);
-    return !solver.cancelled || FAIL(fault, "building the table was cancelled");
+    return fitted && !solver.cancelled;
 }

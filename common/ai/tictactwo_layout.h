@@ -1,4 +1,4 @@
-/* Where each Tic-Tac-Two position lies in the table. For the solver and the table only.
+/* Where each Tic-Tac-Two position lies in the table.
  *
  * Letters are interchangeable, so a side is a set of at most four cells. The table has a row for
  * each set of the waiting side that is the least of its mirror images. A row has an entry for each
@@ -10,7 +10,7 @@
 #include <stddef.h>
 
 #include "common/ai/symmetry.h"
-#include "common/rules/game.h"
+#include "common/games/tictactwo.h"
 
 enum {
     LAYOUT_SIDE = 5,

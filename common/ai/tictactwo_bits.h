@@ -1,5 +1,5 @@
 /* Tic-Tac-Two's geometry as bit masks, for the solver and the fast playouts, which cannot afford
- * the engine's lettered moves. Grid places count from 0. Tests hold both to the engine. */
+ * the lettered moves of the rules. Grid places count from 0. Tests hold both to the rules. */
 #pragma once
 
 #include <stdbool.h>

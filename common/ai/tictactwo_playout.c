@@ -1,15 +1,15 @@
 /* A ply picks its move by number, with tables and no branch, instead of listing the legal ones.
  * Each of its steps waits for the one before, so a step is done for several games in a row, which
  * the processor can overlap. */
-#include "common/ai/playout.h"
+#include "common/ai/tictactwo_playout.h"
 
 #include <stdlib.h>
 
-#include "common/ai/bits.h"
+#include "common/ai/tictactwo_bits.h"
 #include "common/base/rng.h"
-#include "common/rules/lines.h"
+#include "common/games/lines.h"
 
-enum { LANES = 16, PIECES = 4, MIDDLE = 4, GRID_CELLS = 0x1ce7 };
+enum { LANES = 16, PIECES = 4, MIDDLE = 4, MAX_MOVES = 40, GRID_CELLS = 0x1ce7 };
 
 /* Some of the grid's squares. They are kept as cells of a grid in the top left corner. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
     Stand stands[81];
     struct {
         uint8_t piece, square;
-    } picks[10][GAME_MAX_MOVES]; /* by the number of empty squares and that of the move */
+    } picks[10][MAX_MOVES]; /* by the number of empty squares and that of the move */
 } Tables;
 
 typedef struct {
@@ -57,7 +57,7 @@ static Tables *tables_new(void) {
                 stand->slides[stand->slide_count++] = 9 * __builtin_ctz(to) + grid;
         }
     for (int empty = 1; empty <= 9; empty++)
-        for (int move = 0; move < GAME_MAX_MOVES; move++) {
+        for (int move = 0; move < MAX_MOVES; move++) {
             tables->picks[empty][move].piece = move / empty < PIECES ? move / empty : PIECES;
             tables->picks[empty][move].square = move % empty;
         }
@@ -73,11 +73,11 @@ static const Squares *empty_squares(const Tables *tables, const Lane *lane) {
 }
 
 static void show_ply(const Playout *playout, const Tables *tables, const Lane *lane, int choices) {
-    playout->watch(playout->context, &(PlayoutStep){lane->number,
-                                                    lane->ply - 1,
-                                                    choices,
-                                                    {lane->cells[0], lane->cells[1]},
-                                                    (lane->stand - tables->stands) / 9 + 1});
+    PlayoutStep step = {lane->number, lane->ply - 1, choices,
+                        (int)(lane->stand - tables->stands) / 9 + 1};
+    for (int cell = 0; cell < 25; cell++)
+        step.seats[cell] = (lane->cells[0] >> cell & 1) + 2 * (lane->cells[1] >> cell & 1);
+    playout->watch(playout->context, &step);
 }
 
 /* The first four plies are placements, and cannot win. */
@@ -125,7 +125,8 @@ static bool finish_game(const Tables *tables, Lane *lane, int move_limit, Tally 
     return true;
 }
 
-void playout_tictactwo(const Playout *playout, int move_limit) {
+void tictactwo_playout(const Playout *playout) {
+    int move_limit = playout->move_limit;
     CHECK(move_limit >= PLAYOUT_LEAST_LIMIT && move_limit <= GAME_MAX_PLIES);
     Tables *tables = tables_new();
     Rng rng = {playout->seed};

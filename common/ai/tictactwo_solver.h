@@ -1,0 +1,8 @@
+/* Solves Tic-Tac-Two by retrograde analysis. */
+#pragma once
+
+#include "common/ai/extras.h"
+
+/* A TableFormat's `solve`, whose index is a Layout. Each unfinished position gets the value that it
+ * has when no slide is barred. */
+bool tictactwo_solve(TableData table, const Solving *solving);
