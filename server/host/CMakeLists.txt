@@ -1,1 +1,1 @@
-folder_library(server_core server_tournament)
+folder_library(server_core server_tournament m)

@@ -4,276 +4,378 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/ai/advice.h"
 #include "common/ai/openings.h"
-#include "common/ai/value.h"
 #include "proto/writer.h"
-#include "server/core/jobs.h"
 #include "server/host/ratings.h"
-#include "server/host/seating.h"
 #include "server/tournament/pairing.h"
 
-enum { PAST_EVENTS_KEPT = 8 };
+enum {
+    FINISHED_RUNS_KEPT = 8,
+    SAVES_IN_A_PASS = 2048, /* fixtures, so that a large tournament holds up no other game */
+};
 
-static void wake_all(Core *core) {
-    LIST_EACH(event, &core->events, Event, link) timer_set(core, &event->timer, 0);
+static bool is_finished(const Run *run) { return run->tournament.status == TOURNAMENT_FINISHED; }
+
+static void wake(Run *run) {
+    if (!is_finished(run) || run->ungraded.size) run->due_ms = core_now(run->core).ms;
 }
 
-static void woken(Core *core, Timer *timer) {
-    director_advance(core, CONTAINER_OF(timer, Event, timer));
-}
-
-static List *list_of(Core *core, const Event *event) {
-    return event->tournament.status == TOURNAMENT_FINISHED ? &core->past_events : &core->events;
-}
-
-static void event_free(Core *core, Event *event) {
-    LIST_EACH(game, &event->live, LiveGame, link) free(game);
-    timer_cancel(core, &event->timer);
-    list_remove(list_of(core, event), &event->link);
-    tournament_free(&event->tournament);
-    free(event);
-}
-
-static void enlist(Core *core, Event *event) {
-    list_append(list_of(core, event), &event->link);
-    if (core->past_events.count > PAST_EVENTS_KEPT)
-        event_free(core, CONTAINER_OF(core->past_events.first, Event, link));
-}
-
-static void forgive_absence(const Core *core, Event *event) {
-    event->idle_since_ms = INT64_MAX;
-    for (int i = 0; i < event->tournament.entrant_count; i++)
-        event->attendance[i] = (Attendance){.away_since_ms = core->now.ms};
-}
-
-static Event *adopt(Core *core, const Tournament *tournament) {
-    Event *event = mem_alloc(sizeof *event);
-    event->tournament = *tournament;
-    event->timer.fire = woken;
-    event->unsaved_page = -1;
-    forgive_absence(core, event);
-    enlist(core, event);
-    return event;
-}
-
-static void announce(Core *core, const Tournament *tournament) {
-    const char *status = tournament_status_code(tournament->status);
-    log_event(&core->config.log, LOG_INFO, "tournament id=%" PRId64 " status=%s", tournament->id,
-              status);
+static void set_status(Run *run, TournamentStatus status) {
+    Tournament *tournament = &run->tournament;
+    if (tournament->status == status) return;
+    tournament->status = status;
+    log_event(&core_config(run->core)->log, LOG_INFO, "tournament id=%" PRId64 " status=%s",
+              tournament->id, tournament_status_code(status));
     Buf news = {0};
     write_message(&news, "tournament");
     write_int(&news, "tournament", tournament->id);
     write_text(&news, "name", tournament->settings.name);
-    write_text(&news, "status", status);
+    write_text(&news, "status", tournament_status_code(status));
     write_message_end(&news);
-    for (int i = 0; i < tournament->entrant_count; i++) {
-        const Player *player = player_find(core, tournament->entrants[i].name);
-        if (player) session_push(player->session, &news);
-    }
+    for (int i = 0; i < tournament->entrant_count; i++)
+        core_tell(run->core, tournament->entrants[i].account, &news);
     buf_free(&news);
 }
 
-static void set_status(Core *core, Event *event, TournamentStatus status) {
-    if (event->tournament.status == status) return;
-    list_remove(list_of(core, event), &event->link);
-    event->tournament.status = status;
-    enlist(core, event);
-    announce(core, &event->tournament);
+/* Grading */
+
+static bool has_table(const Run *run) {
+    return run->table || !table_needed(run->tournament.settings.game);
 }
 
-static void grade(Core *core, Fixture *fixture) {
-    GameRecord record;
-    Replay replay;
+static void grade(Fixture *fixture, const Match *match, const Table *table) {
     fixture->graded = true;
-    if (!core->storage->find_game(core->storage, fixture->match, &record)) return;
-    const Game *game = record.terms.game;
-    Position position = record.terms.start;
-    int plies = record_replay(&record, &replay) ? replay.ply : 0;
-    for (int ply = 0; ply < plies; ply++) {
-        Judgement judgement = value_judge(game, core->table, &position, replay.moves[ply]);
-        fixture->moves[position.seat - 1]++;
-        fixture->kept[position.seat - 1] += verdict_keeps_value(judgement.verdict);
-        game->play(&position, replay.moves[ply]);
-    }
-    record_free(&record);
-}
-
-/* Not done as each game ends, because just after a restart the table is not there yet. */
-static void grade_all(Core *core, Event *event) {
-    for (int i = 0; i < event->tournament.fixture_count; i++) {
-        Fixture *fixture = &event->tournament.fixtures[i];
-        if (!fixture->match || !fixture_is_over(fixture) || fixture->graded) continue;
-        grade(core, fixture);
-        seating_touch(core, event, i);
+    if (!game_is_solved(match->terms.game)) return;
+    Judgement judgements[GAME_MAX_PLIES];
+    review_match(match, table, judgements);
+    for (const Judgement *move = judgements; move < judgements + match->ply; move++) {
+        fixture->moves[move->seat - 1]++;
+        fixture->kept[move->seat - 1] += verdict_keeps_value(move->verdict);
     }
 }
 
-static void choose_openings(Core *core, Tournament *tournament) {
-    TournamentSettings *settings = &tournament->settings;
-    if (settings->openings)
-        settings->openings = openings_choose(settings->game, core->table, settings->seed,
-                                             (int)settings->openings, tournament->openings);
+/* Grades a game that ended before the table came, as just after a restart. */
+typedef struct {
+    Job job;
+    Run *run;
+    int index;
+    Fixture fixture;
+    Read read;
+    Fault fault;
+} LateGrade;
+
+static void grade_stored_game(Job *job) {
+    LateGrade *late = (LateGrade *)job;
+    Archive *archive = job->storage->archive;
+    StoredMatch stored;
+    late->read = archive->find_match(archive, late->fixture.match, &stored, &late->fault);
+    if (late->read != READ_FOUND) return;
+    grade(&late->fixture, &stored.match, job->table);
+    stored_match_free(&stored);
 }
 
-static bool pair_more(Core *core, Event *event) {
-    int index = event->tournament.fixture_count;
-    if (!pairing_extend(&event->tournament)) return false;
-    for (; index < event->tournament.fixture_count; index++) seating_touch(core, event, index);
+/* A game that cannot be read only goes without a grade. One that was struck out needs none. */
+static void keep_late_grade(Core *core, Job *job) {
+    const LateGrade *late = (LateGrade *)job;
+    Run *run = late->run;
+    Fixture *fixture = &run->tournament.fixtures[late->index];
+    if (late->read == READ_FAILED)
+        log_event(&core_config(core)->log, LOG_ERROR, "%s", late->fault.text);
+    if (fixture->match == late->fixture.match && late->read == READ_FOUND) {
+        *fixture = late->fixture;
+        seating_set_fixture(run, late->index, fixture->match, fixture->result);
+    }
+    buf_truncate(&run->ungraded, run->ungraded.size - sizeof(int));
+    run->grading = false;
+    wake(run);
+}
+
+static bool needs_grade(const Fixture *fixture) {
+    return fixture->match && fixture_is_over(fixture) && !fixture->graded;
+}
+
+static void grade_late(Run *run) {
+    while (run->ungraded.size && !run->grading) {
+        size_t last = run->ungraded.size / sizeof(int) - 1;
+        int index = ((const int *)run->ungraded.data)[last];
+        if (!needs_grade(&run->tournament.fixtures[index])) {
+            buf_truncate(&run->ungraded, last * sizeof(int));
+            continue;
+        }
+        LateGrade *late = mem_alloc(sizeof *late);
+        *late = (LateGrade){{grade_stored_game, keep_late_grade, .reads_archive = true,
+                             .table_of = run->tournament.settings.game},
+                            run,
+                            index,
+                            run->tournament.fixtures[index]};
+        run->grading = true;
+        core_submit(run->core, &late->job);
+    }
+}
+
+/* Going on */
+
+static bool pair_round(Run *run) {
+    int index = run->tournament.fixture_count;
+    if (!pairing_add_round(&run->tournament)) return false;
+    for (; index < run->tournament.fixture_count; index++)
+        seating_set_fixture(run, index, 0, (Result){0});
     return true;
 }
 
-static void play_on(Core *core, Event *event) {
-    Tournament *tournament = &event->tournament;
+static bool has_games_left(const Run *run) {
+    return run->tournament.waiting || run->tournament.playing || run->ungraded.size;
+}
+
+/* A round robin is paired ahead of its games, and a Swiss round only after the one before. */
+static void play_on(Run *run) {
+    Tournament *tournament = &run->tournament;
+    TournamentSettings *settings = &tournament->settings;
     if (tournament->status == TOURNAMENT_PREPARING) {
-        choose_openings(core, tournament);
-        set_status(core, event, TOURNAMENT_RUNNING);
+        if (settings->openings)
+            settings->openings = openings_choose(settings->game, run->table, settings->seed,
+                                                 (int)settings->openings, tournament->openings);
+        set_status(run, TOURNAMENT_RUNNING);
     }
-    grade_all(core, event);
-    while (tournament->status == TOURNAMENT_RUNNING && !seating_fill(core, event))
-        if (!pair_more(core, event)) set_status(core, event, TOURNAMENT_FINISHED);
+    grade_late(run);
+    while (tournament->status == TOURNAMENT_RUNNING && run->saves_left > 0) {
+        if ((settings->format == FORMAT_ROUND_ROBIN || !has_games_left(run)) && pair_round(run))
+            continue;
+        if (!has_games_left(run)) set_status(run, TOURNAMENT_FINISHED);
+        if (tournament->waiting) seating_fill(run);
+        if (has_games_left(run)) break;
+    }
 }
 
-void director_advance(Core *core, Event *event) {
-    if (core->table || !table_needed(event->tournament.settings.game))
-        play_on(core, event);
-    else if (event->tournament.status != TOURNAMENT_PAUSED)
-        jobs_need_table(core, NULL);
-    seating_save(core, event);
-    core->storage->host->save_tournament(core->storage, &event->tournament);
+void director_advance(Run *run) {
+    run->due_ms = INT64_MAX;
+    run->saves_left = SAVES_IN_A_PASS;
+    bool wants_table = !has_table(run) && (!is_finished(run) || run->ungraded.size);
+    if (wants_table && !run->table_failed)
+        run->table = core_table(run->core, run->tournament.settings.game);
+    if (has_table(run))
+        play_on(run);
+    else if (run->table_failed && !is_finished(run))
+        director_pause(run);
+    if (run->saves_left <= 0) wake(run);
+    Storage *storage = core_storage(run->core);
+    storage->host->save_tournament(storage, &run->tournament);
 }
 
-Event *director_enter(Core *core, Tournament *tournament) {
-    Storage *storage = core->storage;
-    char *name = tournament->settings.name;
-    tournament->id = storage->host->last_tournament(storage) + 1;
-    if (!*name) snprintf(name, NAME_SIZE, "Tournament %" PRId64, tournament->id);
-    for (int i = 0; i < tournament->entrant_count; i++)
-        storage->host->save_entrant(storage, tournament, i);
-    Event *event = adopt(core, tournament);
-    *tournament = (Tournament){0};
-    return event;
+int64_t director_deadline(const Host *host) {
+    int64_t due_ms = INT64_MAX;
+    LIST_EACH(run, &host->runs, Run, link) {
+        if (run->due_ms < due_ms) due_ms = run->due_ms;
+    }
+    return due_ms;
 }
 
-Event *director_find(const Core *core, int64_t id) {
-    const List *lists[] = {&core->events, &core->past_events};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        LIST_EACH(event, lists[i], Event, link) {
-            if (event->tournament.id == id) return event;
+void director_advance_all(Host *host) {
+    LIST_EACH(run, &host->runs, Run, link) {
+        if (run->due_ms <= core_now(host->core).ms) director_advance(run);
+    }
+}
+
+/* What the host does */
+
+void director_pause(Run *run) { set_status(run, TOURNAMENT_PAUSED); }
+
+void director_resume(Run *run) {
+    run->reopened |= is_finished(run);
+    run->table_failed = false;
+    seating_forgive(run);
+    set_status(run, run->tournament.fixture_count ? TOURNAMENT_RUNNING : TOURNAMENT_PREPARING);
+}
+
+void director_stop(Run *run) {
+    const Result aborted = {0, REASON_ABORTED};
+    Tournament *tournament = &run->tournament;
+    Storage *storage = core_storage(run->core);
+    LIST_EACH(game, &run->live, LiveGame, link) core_end_match(run->core, game->match, aborted);
+    for (int i = 0; i < tournament->fixture_count; i++)
+        if (fixture_is_waiting(&tournament->fixtures[i]))
+            tournament_set_fixture(tournament, i, 0, aborted);
+    storage->host->abort_waiting(storage, tournament);
+    /* so that a replay does not bring back the rest */
+    tournament->settings.rounds = tournament_rounds_paired(tournament);
+    set_status(run, TOURNAMENT_FINISHED);
+}
+
+void director_set_withdrawn(Run *run, int entrant, bool withdrawn) {
+    Storage *storage = core_storage(run->core);
+    run->tournament.entrants[entrant].withdrawn = withdrawn;
+    storage->host->save_entrant(storage, &run->tournament, entrant);
+    LIST_EACH(game, &run->live, LiveGame, link) {
+        int seat = fixture_seat_of(&run->tournament.fixtures[game->fixture], entrant);
+        if (withdrawn && seat)
+            core_end_match(run->core, game->match, (Result){seat_other(seat), REASON_RESIGNED});
+    }
+}
+
+void director_strike(Run *run, int index) {
+    Fixture *fixture = &run->tournament.fixtures[index];
+    if (fixture_is_playing(fixture))
+        core_end_match(run->core, fixture->match, (Result){0, REASON_ABORTED});
+    ratings_take_back(core_storage(run->core), &run->tournament, fixture);
+    fixture->graded = false;
+    fixture->rating_gain = 0;
+    for (int side = 0; side < 2; side++) fixture->moves[side] = fixture->kept[side] = 0;
+    seating_set_fixture(run, index, 0, (Result){0});
+}
+
+/* What the core reports */
+
+static void hear_result(Run *run, const Match *match, double rating_gain) {
+    LIST_EACH(game, &run->live, LiveGame, link) {
+        if (game->match != match->number) continue;
+        Fixture *fixture = &run->tournament.fixtures[game->fixture];
+        fixture->rating_gain = rating_gain;
+        if (has_table(run))
+            grade(fixture, match, run->table);
+        else
+            buf_add(&run->ungraded, &game->fixture, sizeof(int));
+        seating_set_fixture(run, game->fixture, match->number, match->result);
+        seating_release(run, game, match);
+        return;
+    }
+}
+
+static void hear_presence(Run *run, int64_t account) {
+    for (int i = 0; i < run->tournament.entrant_count; i++) {
+        if (run->tournament.entrants[i].account != account) continue;
+        run->attendance[i].away_since_ms = core_now(run->core).ms;
+        run->attendance[i].silent_games = 0;
+        wake(run);
+    }
+}
+
+void director_hear(Host *host, const Event *event) {
+    const Match *match = event->kind == EVENT_GAME_ENDED ? event->match : NULL;
+    double gain = match && event->registered ? ratings_add(core_storage(host->core), match) : 0;
+    LIST_EACH(run, &host->runs, Run, link) {
+        if (match && match->terms.tournament) {
+            if (run->tournament.id == match->terms.tournament) hear_result(run, match, gain);
+            wake(run); /* the players may be entered in others too */
+        } else if (event->kind == EVENT_PRESENCE && !is_finished(run)) {
+            hear_presence(run, event->account);
+        } else if (event->kind == EVENT_TABLE && event->game == run->tournament.settings.game) {
+            run->table = event->table;
+            run->table_failed = !event->table;
+            wake(run);
         }
+    }
+}
+
+/* The tournaments in memory */
+
+Run *director_find(const Host *host, int64_t id) {
+    LIST_EACH(run, &host->runs, Run, link) {
+        if (run->tournament.id == id) return run;
+    }
     return NULL;
 }
 
-Event *director_load(Core *core, int64_t id) {
-    Event *event = director_find(core, id);
+int director_count_unfinished(const Host *host) {
+    int count = 0;
+    LIST_EACH(run, &host->runs, Run, link) count += !is_finished(run);
+    return count;
+}
+
+static void drop(Host *host, Run *run) {
+    host->changed_runs_dropped += run->reopened;
+    list_remove(&host->runs, &run->link);
+    LIST_EACH(game, &run->live, LiveGame, link) free(game);
+    buf_free(&run->ungraded);
+    tournament_free(&run->tournament);
+    free(run);
+}
+
+static int *games_in_play(Host *host, int64_t account) {
+    struct {
+        int games;
+        char key[24];
+    } wanted = {0}, *entry;
+    snprintf(wanted.key, sizeof wanted.key, "%" PRId64, account);
+    if (!(entry = map_get(&host->games_in_play, wanted.key))) {
+        *(entry = mem_alloc(sizeof *entry)) = wanted;
+        map_add(&host->games_in_play, entry->key, entry);
+    }
+    return &entry->games;
+}
+
+Run *director_adopt(Host *host, Tournament *tournament) {
+    int finished = (int)host->runs.count - director_count_unfinished(host);
+    LIST_EACH(old, &host->runs, Run, link) {
+        if (is_finished(old) && !old->grading && old->tournament.id != host->newest &&
+            finished-- >= FINISHED_RUNS_KEPT)
+            drop(host, old);
+    }
+    Run *run = mem_alloc(sizeof *run);
+    *run = (Run){host->core, *tournament, .due_ms = INT64_MAX};
+    *tournament = (Tournament){0};
+    for (int i = 0; i < run->tournament.entrant_count; i++)
+        run->attendance[i].games_in_play = games_in_play(host, run->tournament.entrants[i].account);
+    for (int i = 0; i < run->tournament.fixture_count; i++) {
+        if (fixture_is_playing(&run->tournament.fixtures[i])) seating_add_live(run, i);
+        if (needs_grade(&run->tournament.fixtures[i])) buf_add(&run->ungraded, &i, sizeof i);
+    }
+    seating_forgive(run);
+    list_append(&host->runs, &run->link);
+    wake(run);
+    return run;
+}
+
+Run *director_start(Host *host, Tournament *tournament) {
+    Storage *storage = core_storage(host->core);
+    char *name = tournament->settings.name;
+    tournament->id = ++host->newest;
+    if (!*name) snprintf(name, NAME_SIZE, "Tournament %" PRId64, tournament->id);
+    for (int i = 0; i < tournament->entrant_count; i++)
+        storage->host->save_entrant(storage, tournament, i);
+    return director_adopt(host, tournament);
+}
+
+static bool restore(Host *host, int64_t id, Fault *fault) {
+    Storage *storage = core_storage(host->core);
     Tournament tournament;
-    if (!event && core->storage->host->find_tournament(core->storage, id, &tournament))
-        return adopt(core, &tournament);
-    return event;
-}
-
-void director_pause(Core *core, Event *event) { set_status(core, event, TOURNAMENT_PAUSED); }
-
-void director_resume(Core *core, Event *event) {
-    forgive_absence(core, event);
-    set_status(core, event,
-               event->tournament.fixture_count ? TOURNAMENT_RUNNING : TOURNAMENT_PREPARING);
-}
-
-void director_stop(Core *core, Event *event) {
-    Tournament *tournament = &event->tournament;
-    LIST_EACH(game, &event->live, LiveGame, link) {
-        room_finish(core, game->room, (Result){0, REASON_ABORTED});
+    if (storage->host->find_tournament(storage->archive, id, 0, ALL_FIXTURES, &tournament, fault) !=
+        READ_FOUND)
+        return false;
+    const Run *run = director_adopt(host, &tournament);
+    LIST_EACH(game, &run->live, LiveGame, link) {
+        const Match *match = core_find_match(host->core, game->match);
+        if (!match || match_status(match) != MATCH_PLAYING || match->terms.tournament != id)
+            return FAIL(fault,
+                        "the database is damaged: tournament %" PRId64 " has lost match %" PRId64
+                        ". Nothing was changed; restore a backup",
+                        id, game->match);
     }
-    tournament->settings.rounds = 0; /* so that a replay does not bring back the rest */
-    for (int i = 0; i < tournament->fixture_count; i++) {
-        Fixture *fixture = &tournament->fixtures[i];
-        tournament->settings.rounds = fixture->round;
-        if (!fixture_is_waiting(fixture)) continue;
-        fixture->result.reason = REASON_ABORTED;
-        seating_touch(core, event, i);
-    }
-    set_status(core, event, TOURNAMENT_FINISHED);
-}
-
-void director_set_withdrawn(Core *core, Event *event, int entrant, bool withdrawn) {
-    event->tournament.entrants[entrant].withdrawn = withdrawn;
-    core->storage->host->save_entrant(core->storage, &event->tournament, entrant);
-    LIST_EACH(game, &event->live, LiveGame, link) {
-        const int16_t *pair = event->tournament.fixtures[game->fixture].entrants;
-        if (withdrawn && (pair[0] == entrant || pair[1] == entrant))
-            room_finish(core, game->room, (Result){pair[0] == entrant ? 2 : 1, REASON_RESIGNED});
-    }
-}
-
-void director_strike(Core *core, Event *event, int index) {
-    const Tournament *tournament = &event->tournament;
-    Fixture *fixture = &tournament->fixtures[index];
-    const int16_t *pair = fixture->entrants;
-    LIST_EACH(game, &event->live, LiveGame, link) {
-        if (game->fixture == index) room_finish(core, game->room, (Result){0, REASON_ABORTED});
-    }
-    if (fixture->match && fixture->result.reason != REASON_ABORTED)
-        ratings_take_back(core, tournament->settings.game, tournament->entrants[pair[0]].name,
-                          tournament->entrants[pair[1]].name, fixture->rating_gain);
-    *fixture = (Fixture){
-        .entrants = {pair[0], pair[1]}, .round = fixture->round, .opening = fixture->opening};
-    seating_touch(core, event, index);
-}
-
-void director_note_presence(Core *core, const Player *player) {
-    if (!player->account.registered) return;
-    LIST_EACH(event, &core->events, Event, link) {
-        int entrant = tournament_find_entrant(&event->tournament, player->name);
-        if (entrant == ENTRANT_NONE) continue;
-        event->attendance[entrant].away_since_ms = core->now.ms;
-        event->attendance[entrant].silent_games = 0;
-        timer_set(core, &event->timer, 0);
-    }
-}
-
-void director_note_result(Core *core, const Room *room, double rating_gain) {
-    Event *event = director_find(core, room->game.terms.tournament);
-    if (!event) return;
-    LIST_EACH(game, &event->live, LiveGame, link) {
-        if (game->room != room) continue;
-        Fixture *fixture = &event->tournament.fixtures[game->fixture];
-        fixture->result = room->game.result;
-        fixture->rating_gain = rating_gain;
-        seating_touch(core, event, game->fixture);
-        seating_save(core, event);
-        seating_release(core, event, game);
-        break;
-    }
-    wake_all(core); /* the players may be entered in others too */
-}
-
-void director_table_changed(Core *core) {
-    LIST_EACH(event, &core->past_events, Event, link) {
-        if (core->table) timer_set(core, &event->timer, 0); /* its last games may be ungraded */
-    }
-    LIST_EACH(event, &core->events, Event, link) {
-        if (!table_needed(event->tournament.settings.game)) continue;
-        if (core->table) {
-            timer_set(core, &event->timer, 0);
-            continue;
-        }
-        director_pause(core, event);
-        core->storage->host->save_tournament(core->storage, &event->tournament);
-    }
-}
-
-bool director_restore(Core *core) {
-    TournamentSummary list[LIMIT_TOURNAMENTS];
-    int count = core->storage->host->list_tournaments(core->storage, true, list, LIMIT_TOURNAMENTS);
-    while (count--) {
-        Event *event = director_load(core, list[count].id);
-        if (!event || !seating_restore(core, event)) return false;
-    }
-    wake_all(core);
     return true;
 }
 
-void director_free(Core *core) {
-    LIST_EACH(event, &core->events, Event, link) event_free(core, event);
-    LIST_EACH(event, &core->past_events, Event, link) event_free(core, event);
+Host *director_open(Core *core, Fault *fault) {
+    Storage *storage = core_storage(core);
+    Host *host = mem_alloc(sizeof *host);
+    host->core = core;
+    int64_t unfinished[LIMIT_TOURNAMENTS] = {0};
+    bool opened = storage->host->load(storage->archive, &host->newest, unfinished, fault);
+    for (int i = 0; opened && i < LIMIT_TOURNAMENTS && unfinished[i]; i++)
+        opened = restore(host, unfinished[i], fault);
+    if (!opened) {
+        director_close(host);
+        return NULL;
+    }
+    /* Everyone asks for the newest. If it has finished, the server can do without it. */
+    if (host->newest && !director_find(host, host->newest) && !restore(host, host->newest, fault))
+        log_event(&core_config(core)->log, LOG_ERROR, "%s", fault->text);
+    return host;
+}
+
+void director_close(Host *host) {
+    LIST_EACH(run, &host->runs, Run, link) drop(host, run);
+    for (size_t i = 0; i < host->games_in_play.capacity; i++)
+        free(host->games_in_play.slots[i].value);
+    map_free(&host->games_in_play);
+    free(host);
 }

@@ -1,7 +1,8 @@
-/* The host's side of a server: the roster, ratings, tournaments and the admin requests. */
+/* The host's side of a server: the roster, ratings and tournaments. It uses the core only through
+ * server/core/services.h. */
 #pragma once
 
-#include "server/core/core.h"
+#include "server/core/types.h"
 
 /* For CoreConfig.host. */
-extern const Host host_hooks;
+extern const HostSide host_side;

@@ -2,69 +2,43 @@
 
 #include <math.h>
 
-#include "common/base/text.h"
-#include "proto/writer.h"
-#include "server/host/commands.h"
-#include "server/tournament/elo.h"
 #include "server/tournament/standings.h"
 
-static Rating rating_of(Core *core, const Game *game, const char *name) {
-    Rating rating = {.value = ELO_START};
-    text_copy(rating.name.text, NAME_SIZE, name);
-    core->storage->host->find_rating(core->storage, game, &rating);
-    return rating;
-}
+enum { ELO_START = 1500, ELO_K = 32 };
 
-static void adjust(Core *core, const Game *game, Rating rating, double gain, int games) {
-    rating.value += gain;
-    rating.games += games;
-    core->storage->host->save_rating(core->storage, game, &rating);
+double ratings_gain(double rating, double opponent, double score) {
+    double expected = 1 / (1 + pow(10, (opponent - rating) / 400));
+    return ELO_K * (score - expected);
 }
 
 /* A player who sets up the position or the move limit could hand out any result. */
-static bool is_rated(const Room *room) {
-    const Terms *terms = &room->game.terms;
-    for (const Seat *seat = room->seats; seat < room->seats + 2; seat++)
-        if (!seat->player || !seat->player->account.registered) return false;
-    bool usual = !terms->is_private && terms->move_limit == terms->game->move_limit &&
-                 !memcmp(&terms->start, &terms->game->start, sizeof terms->start);
-    return room->game.result.reason != REASON_ABORTED && (usual || terms->tournament);
+static bool is_rated(const Match *match) {
+    const Terms *terms = &match->terms;
+    if (match->result.reason == REASON_ABORTED) return false;
+    return terms->tournament ||
+           (!terms->is_private && terms->move_limit == terms->game->move_limit &&
+            terms_have_usual_start(terms));
 }
 
-double ratings_note_result(Core *core, const Room *room) {
-    if (!is_rated(room)) return 0;
-    const Game *game = room->game.terms.game;
-    Rating first = rating_of(core, game, room->seats[0].player->name);
-    Rating second = rating_of(core, game, room->seats[1].player->name);
-    double gain = elo_gain(first.value, second.value, standings_points(room->game.result, 1));
-    adjust(core, game, first, gain, 1);
-    adjust(core, game, second, -gain, 1);
+double ratings_add(Storage *storage, const Match *match) {
+    if (!is_rated(match)) return 0;
+    const Game *game = match->terms.game;
+    int64_t first = match->players[0].account, second = match->players[1].account;
+    double ratings[] = {storage->host->rating_to_change(storage, game, first, ELO_START),
+                        storage->host->rating_to_change(storage, game, second, ELO_START)};
+    double gain = ratings_gain(ratings[0], ratings[1], standings_points(match->result, 1));
+    storage->host->save_rating(storage, game, first, ratings[0] + gain, 1);
+    storage->host->save_rating(storage, game, second, ratings[1] - gain, 1);
     return gain;
 }
 
-void ratings_take_back(Core *core, const Game *game, const char *first, const char *second,
-                       double gain) {
-    adjust(core, game, rating_of(core, game, first), -gain, -1);
-    adjust(core, game, rating_of(core, game, second), gain, -1);
-}
-
-void handle_leaderboard(Session *session, Request *request) {
-    Storage *storage = session->core->storage;
-    const Game *game = request_game(request, game_list[0]);
-    int limit = (int)request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE);
-    if (request->error) return;
-    Rating best[LIMIT_PAGE];
-    int count = storage->host->list_ratings(storage, game, best, limit);
-    Buf *out = session_reply(session, "leaderboard");
-    write_text(out, "game", game->name);
-    write_array(out, "players");
-    for (int i = 0; i < count; i++) {
-        write_object(out, NULL);
-        write_text(out, "name", best[i].name.text);
-        write_int(out, "rating", llround(best[i].value));
-        write_int(out, "games", best[i].games);
-        write_object_end(out);
+void ratings_take_back(Storage *storage, const Tournament *tournament, const Fixture *fixture) {
+    if (!fixture->match || !fixture_counts(fixture)) return;
+    const Game *game = tournament->settings.game;
+    for (int side = 0; side < 2; side++) {
+        int64_t account = tournament->entrants[fixture->entrants[side]].account;
+        double rating = storage->host->rating_to_change(storage, game, account, ELO_START);
+        double gain = side ? -fixture->rating_gain : fixture->rating_gain;
+        storage->host->save_rating(storage, game, account, rating - gain, -1);
     }
-    write_array_end(out);
-    session_reply_end(session);
 }

@@ -1,12 +1,13 @@
-/* Elo ratings of registered players, one for each game. They live only in the storage. */
+/* Elo ratings of registered players, one for each game. They live only in the storage, and what
+ * one player gains the other loses. */
 #pragma once
 
-#include "server/core/room.h"
 #include "server/host/storage.h"
 
-/* Rates a game that has just ended, if it is one that counts. Returns what seat 1 gained. */
-double ratings_note_result(Core *core, const Room *room);
+/* The change in a rating after scoring 1, 0.5 or 0 against an opponent. */
+double ratings_gain(double rating, double opponent, double score);
 
-/* Undoes a rated game. */
-void ratings_take_back(Core *core, const Game *game, const char *first, const char *second,
-                       double gain);
+/* Rates a game that two registered players have ended, if it is one that counts. Returns what seat
+ * 1 gained. */
+double ratings_add(Storage *storage, const Match *match);
+void ratings_take_back(Storage *storage, const Tournament *tournament, const Fixture *fixture);

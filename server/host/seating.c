@@ -2,167 +2,187 @@
 
 #include <stdlib.h>
 
-#include "proto/writer.h"
-#include "server/core/directory.h"
-
-/* An entrant as it is found now. */
+/* The entrants as they are found now. */
 typedef struct {
-    Player *player; /* NULL while away */
-    bool silent;    /* connected, but has stopped playing */
-    int free;       /* how many more games it can be given */
-} Standby;
+    bool present[LIMIT_ENTRANTS];
+    bool ready[LIMIT_ENTRANTS]; /* present, and has not stopped playing */
+    bool free[LIMIT_ENTRANTS];  /* ready, and can be given another game */
+} Field;
 
-void seating_save(Core *core, Event *event) {
-    if (event->unsaved_page >= 0)
-        core->storage->host->save_fixtures(core->storage, &event->tournament, event->unsaved_page);
-    event->unsaved_page = -1;
+static void wake_by(Run *run, int64_t due_ms) {
+    if (due_ms < run->due_ms) run->due_ms = due_ms;
 }
 
-void seating_touch(Core *core, Event *event, int fixture) {
-    int page = fixture / FIXTURES_IN_A_PAGE;
-    if (page != event->unsaved_page) seating_save(core, event);
-    event->unsaved_page = page;
+void seating_set_fixture(Run *run, int index, int64_t match, Result result) {
+    Storage *storage = core_storage(run->core);
+    tournament_set_fixture(&run->tournament, index, match, result);
+    storage->host->save_fixture(storage, &run->tournament, index);
+    run->saves_left--;
 }
 
-static void wake_by(Core *core, Event *event, int64_t due_ms) {
-    const HeapNode *node = &event->timer.node;
-    if (!node->place || due_ms < node->due_ms)
-        timer_set(core, &event->timer, due_ms - core->now.ms);
-}
-
-static Standby look_up(Core *core, Event *event, int entrant) {
-    const Attendance *attendance = &event->attendance[entrant];
-    Player *player = player_find(core, event->tournament.entrants[entrant].name);
-    if (!player || !player->session) return (Standby){0};
-    Standby standby = {player, attendance->silent_games >= LIMIT_SILENT_GAMES,
-                       (int)event->tournament.settings.parallel};
-    LIST_EACH(seat, &player->playing, Seat, link) {
-        standby.free -= seat->room->game.terms.tournament != 0;
-    }
-    if (attendance->rests_until_ms > core->now.ms) {
-        standby.free = 0;
-        wake_by(core, event, attendance->rests_until_ms);
-    }
-    return standby;
-}
-
-static bool is_ready(const Standby *standby) { return standby->player && !standby->silent; }
-
-static void add_live(Event *event, Room *room, int fixture) {
+void seating_add_live(Run *run, int index) {
+    const Fixture *fixture = &run->tournament.fixtures[index];
     LiveGame *game = mem_alloc(sizeof *game);
-    *game = (LiveGame){room, fixture};
-    list_append(&event->live, &game->link);
+    *game = (LiveGame){fixture->match, index};
+    list_append(&run->live, &game->link);
+    for (int side = 0; side < 2; side++) ++*run->attendance[fixture->entrants[side]].games_in_play;
 }
 
-static void start_game(Core *core, Event *event, int index, Standby *field) {
-    const Tournament *tournament = &event->tournament;
-    const TournamentSettings *settings = &tournament->settings;
-    Fixture *fixture = &tournament->fixtures[index];
-    Terms terms = {.game = settings->game,
-                   .start = *tournament_start_of(tournament, fixture),
-                   .move_limit = (int)settings->move_limit,
-                   .clock = {settings->initial_ms, settings->increment_ms},
-                   .tournament = tournament->id,
-                   .refusal_limit = LIMIT_REFUSALS_IN_A_TURN};
-    Room *room = room_open(core, NULL, &terms);
+static bool has_moved(const Match *match, int seat) {
+    Span steps = match_steps(match);
+    for (Step step; step_take(&steps, &step);)
+        if (step.seat == seat && !*step.refusal) return true;
+    return false;
+}
+
+void seating_release(Run *run, LiveGame *game, const Match *match) {
+    const Fixture *fixture = &run->tournament.fixtures[game->fixture];
     for (int seat = 1; seat <= 2; seat++) {
-        Standby *standby = &field[fixture->entrants[seat - 1]];
-        standby->free--;
-        room_sit(core, room, seat, standby->player);
-        Buf *out = session_output(standby->player->session);
-        write_message(out, "joined");
-        write_text(out, "room", room->game.code);
-        write_int(out, "seat", seat);
-        write_message_end(out);
+        Attendance *attendance = &run->attendance[fixture->entrants[seat - 1]];
+        --*attendance->games_in_play;
+        attendance->rests_until_ms = core_now(run->core).ms + run->tournament.settings.rest_ms;
+        if (has_moved(match, seat))
+            attendance->silent_games = 0;
+        else if (match->result.reason == REASON_TIMEOUT && match->result.winner != seat)
+            attendance->silent_games++;
     }
-    fixture->match = room->game.match;
-    seating_touch(core, event, index);
-    add_live(event, room, index);
-    room_start(core, room);
+    list_remove(&run->live, &game->link);
+    free(game);
 }
 
-static void forfeit(Core *core, Event *event, int index, bool first, bool second, Reason reason) {
-    int winner = first && second ? 0 : first ? 2 : 1;
-    event->tournament.fixtures[index].result = (Result){winner, reason};
-    seating_touch(core, event, index);
+void seating_forgive(Run *run) {
+    run->idle_since_ms = INT64_MAX;
+    for (int i = 0; i < run->tournament.entrant_count; i++)
+        run->attendance[i] = (Attendance){run->attendance[i].games_in_play, core_now(run->core).ms};
+}
+
+static bool has_room(const Run *run, int entrant) {
+    return *run->attendance[entrant].games_in_play < run->tournament.settings.parallel;
+}
+
+/* While games go on, only those with room for another matter. */
+static void look_around(Run *run, Field *field) {
+    int64_t now_ms = core_now(run->core).ms;
+    for (int i = 0; i < run->tournament.entrant_count; i++) {
+        const Entrant *entrant = &run->tournament.entrants[i];
+        const Attendance *attendance = &run->attendance[i];
+        if (!entrant->waiting || (run->live.count && !has_room(run, i))) continue;
+        bool resting = attendance->rests_until_ms > now_ms;
+        if (resting) wake_by(run, attendance->rests_until_ms);
+        field->present[i] = core_is_present(run->core, entrant->account);
+        field->ready[i] = field->present[i] && attendance->silent_games < LIMIT_SILENT_GAMES;
+        field->free[i] = field->ready[i] && !resting && has_room(run, i);
+    }
+}
+
+/* Follows the entrant's earliest game to one that is the earliest for both of its players, so that
+ * no game takes a player from one that comes before it in the plan. */
+static int next_game(const Tournament *tournament, int entrant, const bool *free) {
+    int index = FIXTURE_NONE;
+    for (int earlier; (earlier = tournament_earliest_waiting(tournament, entrant, free)) < index;) {
+        index = earlier;
+        const int16_t *pair = tournament->fixtures[index].entrants;
+        entrant = pair[pair[0] == entrant];
+    }
+    return index;
+}
+
+static void start_game(Run *run, int index, Field *field) {
+    const Tournament *tournament = &run->tournament;
+    const Fixture *fixture = &tournament->fixtures[index];
+    const int16_t *pair = fixture->entrants;
+    Terms terms = {.game = tournament->settings.game,
+                   .start = tournament_start_of(tournament, fixture),
+                   .clock = tournament->settings.clock,
+                   .move_limit = (int)tournament->settings.move_limit,
+                   .refusal_limit = LIMIT_REFUSALS_IN_A_TURN,
+                   .tournament = tournament->id};
+    int64_t accounts[] = {tournament->entrants[pair[0]].account,
+                          tournament->entrants[pair[1]].account};
+    seating_set_fixture(run, index, core_seat(run->core, &terms, accounts), (Result){0});
+    seating_add_live(run, index);
+    for (int side = 0; side < 2; side++) field->free[pair[side]] = has_room(run, pair[side]);
+}
+
+static void start_games(Run *run, Field *field) {
+    for (int i = 0; i < run->tournament.entrant_count; i++)
+        while (field->free[i] && run->saves_left > 0) {
+            int index = next_game(&run->tournament, i, field->free);
+            if (index == FIXTURE_NONE)
+                field->free[i] = false;
+            else
+                start_game(run, index, field);
+        }
+}
+
+/* Those of its two entrants who are not marked in `innocent` lose. */
+static void forfeit(Run *run, int index, const bool *innocent, Reason reason) {
+    const int16_t *pair = run->tournament.fixtures[index].entrants;
+    int winner = innocent[pair[0]] ? 1 : innocent[pair[1]] ? 2 : 0;
+    seating_set_fixture(run, index, 0, (Result){winner, reason});
+}
+
+/* FIXTURE_NONE also once this pass has stored its share. */
+static int next_forfeit(const Run *run, int entrant, const bool *among) {
+    return run->saves_left > 0 ? tournament_earliest_waiting(&run->tournament, entrant, among)
+                               : FIXTURE_NONE;
+}
+
+static void forfeit_the_withdrawn(Run *run) {
+    const Tournament *tournament = &run->tournament;
+    bool staying[LIMIT_ENTRANTS];
+    for (int i = 0; i < tournament->entrant_count; i++)
+        staying[i] = !tournament->entrants[i].withdrawn;
+    for (int i = 0; i < tournament->entrant_count; i++)
+        for (int index; !staying[i] && (index = next_forfeit(run, i, NULL)) != FIXTURE_NONE;)
+            forfeit(run, index, staying, REASON_RESIGNED);
 }
 
 /* The wait runs from when the entrant went, so it is spent once for all of its games. One that
  * keeps coming and going cannot stretch it past the same time of standing idle. */
-static bool is_overdue(Core *core, Event *event, int entrant, const Standby *field) {
-    if (field[entrant].player) return true;
-    int64_t since_ms = event->attendance[entrant].away_since_ms;
-    if (event->idle_since_ms < since_ms) since_ms = event->idle_since_ms;
-    int64_t due_ms = since_ms + event->tournament.settings.wait_ms;
-    if (due_ms > core->now.ms) wake_by(core, event, due_ms);
-    return due_ms <= core->now.ms;
+static bool is_overdue(Run *run, int entrant) {
+    int64_t since_ms = run->attendance[entrant].away_since_ms;
+    if (run->idle_since_ms < since_ms) since_ms = run->idle_since_ms;
+    int64_t due_ms = since_ms + run->tournament.settings.wait_ms;
+    if (due_ms <= core_now(run->core).ms) return true;
+    wake_by(run, due_ms);
+    return false;
 }
 
-/* Returns whether any fixture still waits. */
-static bool forfeit_the_missing(Core *core, Event *event, const Standby *field) {
-    bool waiting = false;
-    if (event->idle_since_ms == INT64_MAX) event->idle_since_ms = core->now.ms;
-    for (int i = 0; i < event->tournament.fixture_count; i++) {
-        const Fixture *fixture = &event->tournament.fixtures[i];
-        if (!fixture_is_waiting(fixture)) continue;
-        const Standby *first = &field[fixture->entrants[0]], *second = &field[fixture->entrants[1]];
-        if (!is_overdue(core, event, fixture->entrants[0], field) ||
-            !is_overdue(core, event, fixture->entrants[1], field))
-            waiting = true;
-        else if (!first->player || !second->player)
-            forfeit(core, event, i, !first->player, !second->player, REASON_ABSENT);
-        else
-            forfeit(core, event, i, first->silent, second->silent, REASON_TIMEOUT);
-    }
-    return waiting;
-}
-
-bool seating_fill(Core *core, Event *event) {
-    const Tournament *tournament = &event->tournament;
-    Standby field[LIMIT_ENTRANTS];
-    for (int i = 0; i < tournament->entrant_count; i++) field[i] = look_up(core, event, i);
-    bool playable = event->live.count;
-    for (int i = 0; i < tournament->fixture_count; i++) {
-        if (!fixture_is_waiting(&tournament->fixtures[i])) continue;
-        int first = tournament->fixtures[i].entrants[0],
-            second = tournament->fixtures[i].entrants[1];
-        bool gone[] = {tournament->entrants[first].withdrawn,
-                       tournament->entrants[second].withdrawn};
-        if (gone[0] || gone[1]) {
-            forfeit(core, event, i, gone[0], gone[1], REASON_RESIGNED);
-        } else if (is_ready(&field[first]) && is_ready(&field[second])) {
-            playable = true;
-            if (field[first].free > 0 && field[second].free > 0) start_game(core, event, i, field);
+static void forfeit_the_missing(Run *run, const Field *field) {
+    const Tournament *tournament = &run->tournament;
+    if (run->idle_since_ms == INT64_MAX) run->idle_since_ms = core_now(run->core).ms;
+    bool waited_for[LIMIT_ENTRANTS];
+    for (int i = 0; i < tournament->entrant_count; i++)
+        waited_for[i] = field->present[i] || is_overdue(run, i);
+    for (int i = 0; i < tournament->entrant_count; i++)
+        for (int index;
+             waited_for[i] && (index = next_forfeit(run, i, waited_for)) != FIXTURE_NONE;) {
+            const int16_t *pair = tournament->fixtures[index].entrants;
+            if (field->present[pair[0]] && field->present[pair[1]])
+                forfeit(run, index, field->ready, REASON_TIMEOUT);
+            else
+                forfeit(run, index, field->present, REASON_ABSENT);
         }
-    }
+}
+
+static bool is_playable(const Run *run, const Field *field) {
+    if (run->live.count) return true;
+    for (int i = 0; i < run->tournament.entrant_count; i++)
+        if (field->ready[i] &&
+            tournament_earliest_waiting(&run->tournament, i, field->ready) != FIXTURE_NONE)
+            return true;
+    return false;
+}
+
+void seating_fill(Run *run) {
+    Field field = {0};
+    forfeit_the_withdrawn(run);
+    look_around(run, &field);
+    start_games(run, &field);
     /* Forfeits come last, which costs no time and lets a latecomer play. */
-    if (!playable) return forfeit_the_missing(core, event, field);
-    event->idle_since_ms = INT64_MAX;
-    return true;
-}
-
-void seating_release(Core *core, Event *event, LiveGame *game) {
-    const Fixture *fixture = &event->tournament.fixtures[game->fixture];
-    for (int seat = 1; seat <= 2; seat++) {
-        Attendance *attendance = &event->attendance[fixture->entrants[seat - 1]];
-        bool moved = game->room->ply > (seat != game->room->game.terms.start.seat);
-        attendance->rests_until_ms = core->now.ms + event->tournament.settings.rest_ms;
-        if (moved)
-            attendance->silent_games = 0;
-        else if (fixture->result.reason == REASON_TIMEOUT && fixture->result.winner != seat)
-            attendance->silent_games++;
-    }
-    list_remove(&event->live, &game->link);
-    free(game);
-}
-
-bool seating_restore(Core *core, Event *event) {
-    for (int i = 0; i < event->tournament.fixture_count; i++) {
-        const Fixture *fixture = &event->tournament.fixtures[i];
-        if (!fixture_is_playing(fixture)) continue;
-        Room *room = directory_find(&core->directory, fixture->match);
-        if (!room || room->game.terms.tournament != event->tournament.id) return false;
-        add_live(event, room, i);
-    }
-    return true;
+    if (is_playable(run, &field))
+        run->idle_since_ms = INT64_MAX;
+    else
+        forfeit_the_missing(run, &field);
 }

@@ -1,25 +1,16 @@
-/* The part of the Storage that rosters, ratings and tournaments need. The same rules hold. */
+/* What ratings and tournaments need kept. The rules of server/core/storage.h hold. */
 #pragma once
 
-#include <limits.h>
-
-#include "server/core/core.h"
+#include "server/core/storage.h"
 #include "server/tournament/tournament.h"
 
-/* Stored together, so that the largest tournament is a few thousand writes. */
-enum { FIXTURES_IN_A_PAGE = 32 };
-
 typedef struct {
-    char text[NAME_SIZE];
-} Name;
-
-typedef struct {
-    Name name;
+    char name[NAME_SIZE];
     double value;
     int64_t games;
 } Rating;
 
-/* A tournament's line in a list. The settings hold only its name, game and format. */
+/* A tournament's line in a list. */
 typedef struct {
     int64_t id;
     TournamentSettings settings;
@@ -27,29 +18,35 @@ typedef struct {
     int entrants, played, total;
 } TournamentSummary;
 
+enum { ALL_FIXTURES = INT32_MAX };
+
 typedef struct HostStorage {
-    /* Each list fills its array with at most `limit` items, and returns how many. */
-    int (*list_members)(Storage *storage, Name *names, int limit);
-    /* What a name's token was derived from, or 0. */
-    int64_t (*find_salt)(Storage *storage, const char *name);
-    void (*save_salt)(Storage *storage, const char *name, int64_t salt);
+    /* The rating, or `otherwise`, of an account whose game is being stored. A failure fails the
+     * commit, so that no result is ever kept without its ratings. */
+    double (*rating_to_change)(Storage *storage, const Game *game, int64_t account,
+                               double otherwise);
+    /* Sets the rating, and adds to the number of its games. */
+    void (*save_rating)(Storage *storage, const Game *game, int64_t account, double value,
+                        int games);
 
-    /* Leaves the rating as it is if the name has none. */
-    void (*find_rating)(Storage *storage, const Game *game, Rating *rating);
-    void (*save_rating)(Storage *storage, const Game *game, const Rating *rating);
-    int (*list_ratings)(Storage *storage, const Game *game, Rating *best, int limit);
-
-    int64_t (*last_tournament)(Storage *storage);
-    /* Newest first. */
-    int (*list_tournaments)(Storage *storage, bool unfinished, TournamentSummary *list, int limit);
-    /* The caller frees a tournament that was found. */
-    bool (*find_tournament)(Storage *storage, int64_t id, Tournament *tournament);
     /* All but its entrants and fixtures. */
     void (*save_tournament)(Storage *storage, const Tournament *tournament);
     void (*save_entrant)(Storage *storage, const Tournament *tournament, int index);
-    void (*save_fixtures)(Storage *storage, const Tournament *tournament, int page);
+    void (*save_fixture)(Storage *storage, const Tournament *tournament, int index);
+    /* Ends all of its waiting fixtures as aborted. */
+    void (*abort_waiting)(Storage *storage, const Tournament *tournament);
 
-    /* Copies all that is committed to a new file, and gives its path. Unlike the rest it may be
-     * called on any thread, and reports its own failure. */
-    bool (*back_up)(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], Fault *fault);
+    /* These belong to the archive: use them in a job that reads it, or while the core opens. */
+
+    /* Gives the newest tournament's id or 0, and those of the unfinished, oldest first. */
+    bool (*load)(Archive *archive, int64_t *newest, int64_t unfinished[LIMIT_TOURNAMENTS],
+                 Fault *fault);
+    /* Appends at most `limit` of Rating, best first. */
+    bool (*list_ratings)(Archive *archive, const Game *game, int limit, Buf *ratings, Fault *fault);
+    /* Appends at most `limit` of TournamentSummary, newest first. */
+    bool (*list_tournaments)(Archive *archive, int limit, Buf *summaries, Fault *fault);
+    /* With at most `limit` of its fixtures, from index `first`. The caller frees one that is
+     * found. */
+    Read (*find_tournament)(Archive *archive, int64_t id, int first, int limit,
+                            Tournament *tournament, Fault *fault);
 } HostStorage;

@@ -1,1 +1,1 @@
-folder_library(proto m)
+folder_library(proto)

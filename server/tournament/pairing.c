@@ -1,7 +1,9 @@
 #include "server/tournament/pairing.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
+#include "common/base/rng.h"
 #include "server/tournament/standings.h"
 
 /* In an odd field the bye is one more opponent. */
@@ -21,10 +23,25 @@ bool pairing_plan(Tournament *tournament, Fault *fault) {
                     "With %d entrants the most Swiss rounds is %d. For more, play a round robin.",
                     entrants, most);
     }
-    int games = tournament_progress(tournament).total;
+    int games = tournament_total(tournament);
     return games <= LIMIT_TOURNAMENT_GAMES ||
            FAIL(fault, "That makes %d games, and the limit is %d. Use fewer openings or rounds.",
                 games, LIMIT_TOURNAMENT_GAMES);
+}
+
+static int compare_names(const void *one, const void *other) {
+    return strcasecmp(((const Entrant *)one)->name, ((const Entrant *)other)->name);
+}
+
+void pairing_order_entrants(Tournament *tournament) {
+    Entrant *entrants = tournament->entrants;
+    qsort(entrants, tournament->entrant_count, sizeof *entrants, compare_names);
+    if (tournament->settings.format != FORMAT_SWISS) return;
+    Rng rng = {tournament->settings.seed};
+    for (int last = tournament->entrant_count - 1; last > 0; last--) {
+        uint32_t other = rng_below(&rng, last + 1);
+        SWAP(entrants[last], entrants[other]);
+    }
 }
 
 static void add_pairing(Tournament *tournament, int round, int one, int other) {
@@ -37,13 +54,11 @@ static void add_pairing(Tournament *tournament, int round, int one, int other) {
 }
 
 /* The circle method: all but the last stand in a ring, which turns one step a round. */
-static void pair_round_robin(Tournament *tournament) {
-    int ring = even_size(tournament->entrant_count) - 1;
-    for (int turn = 0; turn < ring; turn++) {
-        if (ring < tournament->entrant_count) add_pairing(tournament, turn + 1, turn, ring);
-        for (int step = 1; step <= ring / 2; step++)
-            add_pairing(tournament, turn + 1, (turn + step) % ring, (turn + ring - step) % ring);
-    }
+static void pair_round_robin(Tournament *tournament, int round) {
+    int ring = even_size(tournament->entrant_count) - 1, turn = round - 1;
+    if (ring < tournament->entrant_count) add_pairing(tournament, round, turn, ring);
+    for (int step = 1; step <= ring / 2; step++)
+        add_pairing(tournament, round, (turn + step) % ring, (turn + ring - step) % ring);
 }
 
 /* A Swiss round in the making. `line` holds the entrants who are still in, best first, and is
@@ -133,11 +148,10 @@ static bool pair_swiss(Tournament *tournament, int round) {
     return true;
 }
 
-bool pairing_extend(Tournament *tournament) {
-    int count = tournament->fixture_count;
-    int paired = count ? tournament->fixtures[count - 1].round : 0;
-    if (paired >= tournament->settings.rounds) return false;
-    if (tournament->settings.format == FORMAT_SWISS) return pair_swiss(tournament, paired + 1);
-    pair_round_robin(tournament);
+bool pairing_add_round(Tournament *tournament) {
+    int round = tournament_rounds_paired(tournament) + 1;
+    if (round > tournament->settings.rounds) return false;
+    if (tournament->settings.format == FORMAT_SWISS) return pair_swiss(tournament, round);
+    pair_round_robin(tournament, round);
     return true;
 }

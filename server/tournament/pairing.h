@@ -7,6 +7,10 @@
 /* Settles settings.rounds, where 0 asks for the default, and checks the tournament's size. */
 bool pairing_plan(Tournament *tournament, Fault *fault);
 
-/* Adds the next fixtures: all of a round robin, or one Swiss round. Call it when every game so far
- * is over. False if there is nothing left to pair. */
-bool pairing_extend(Tournament *tournament);
+/* By name, so that a seed repeats a draw whoever connected first, and then shuffled for a Swiss
+ * tournament, whose first round the order pairs. */
+void pairing_order_entrants(Tournament *tournament);
+
+/* Adds the next round's fixtures, which in a Swiss tournament follow from all the results so far.
+ * False if there is nothing left to pair. */
+bool pairing_add_round(Tournament *tournament);

@@ -12,10 +12,7 @@ double standing_accuracy(const Standing *row) {
 }
 
 double standings_points(Result result, int seat) {
-    if (result.winner) return result.winner == seat;
-    bool drawn = result.reason == REASON_BOARD_FULL || result.reason == REASON_MOVE_LIMIT ||
-                 result.reason == REASON_AGREED;
-    return drawn ? 0.5 : 0;
+    return result_is_draw(result) ? 0.5 : result.winner == seat;
 }
 
 bool standings_is_forfeit(Reason reason) {
@@ -30,7 +27,8 @@ static void add_game(Standing *row, const Fixture *fixture, int seat) {
     row->wins += points == 1;
     row->draws += points == 0.5;
     row->losses += points == 0;
-    row->losses_by[fixture->result.reason] += points == 0;
+    if (standings_is_forfeit(fixture->result.reason))
+        row->forfeits[fixture->result.reason] += points == 0;
     row->moves += fixture->moves[seat - 1];
     row->kept += fixture->kept[seat - 1];
 }

@@ -9,7 +9,7 @@ typedef struct {
     double points;
     double tiebreak; /* see standings_tiebreak_name */
     int games, wins, draws, losses, byes;
-    int losses_by[REASON_COUNT];
+    int forfeits[REASON_OF_GAME]; /* by reason */
     int moves, kept;
 } Standing;
 
@@ -21,7 +21,7 @@ void standings_rank(const Tournament *tournament, Standing *rows);
  * totals of the opponents met. */
 const char *standings_tiebreak_name(TournamentFormat format);
 
-/* The share of moves that kept the position's value; NAN before the first. */
+/* The share of moves that kept the position's value; NAN if none was graded. */
 double standing_accuracy(const Standing *row);
 
 /* What a seat earns from a game that is over. If neither player came, both lose. */

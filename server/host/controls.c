@@ -1,0 +1,233 @@
+#include "server/host/controls.h"
+
+#include <inttypes.h>
+
+#include "common/base/text.h"
+#include "common/games/list.h"
+#include "server/host/reports.h"
+#include "server/host/roster.h"
+#include "server/tournament/pairing.h"
+#include "server/tournament/standings.h"
+
+enum {
+    DEFAULT_OPENINGS = 2,
+    DEFAULT_INITIAL_MS = 60 * 1000,
+    DEFAULT_INCREMENT_MS = 1000,
+    RANDOM_SEEDS = 1000000, /* short enough to type again */
+};
+
+#define TOO_MANY_UNFINISHED "%d tournaments are unfinished, which is the limit. Stop one first."
+
+static void conclude(Session *session, Run *run) {
+    director_advance(run);
+    reports_reply_standings(session, run);
+}
+
+/* Starting */
+
+static void read_settings(const CoreConfig *config, Request *request,
+                          TournamentSettings *settings) {
+    const char *name = request_text(request, "name"), *format = request_text(request, "format");
+    const Game *game = request_game(request, game_list[0]);
+    TimeControl clock = request_clock(request);
+    uint32_t random;
+    config->random_bytes(&random, sizeof random);
+    *settings = (TournamentSettings){
+        .game = game,
+        .format = format ? tournament_format_find(format) : FORMAT_ROUND_ROBIN,
+        .rounds = request_int(request, "rounds", 1, LIMIT_ENTRANTS / 2, 0),
+        .openings = request_int(request, "openings", 0, LIMIT_OPENINGS, DEFAULT_OPENINGS),
+        .seed = request_int(request, "seed", 0, TOURNAMENT_MAX_SEED, random % RANDOM_SEEDS),
+        .clock = clock.initial_ms ? clock : (TimeControl){DEFAULT_INITIAL_MS, DEFAULT_INCREMENT_MS},
+        .move_limit = request_int(request, "move_limit", 1, GAME_MAX_PLIES, game->move_limit),
+        .parallel = request_int(request, "parallel", 1, LIMIT_PARALLEL, 1),
+        .wait_ms = request_int(request, "wait_ms", 0, LIMIT_CLOCK_MS, config->grace_ms),
+        .rest_ms = request_int(request, "rest_ms", 0, LIMIT_CLOCK_MS, 0),
+    };
+    if (settings->format == FORMAT_COUNT)
+        request_refuse(request, ERROR_BAD_REQUEST, "\"format\" must be round-robin or swiss.");
+    long length = name ? text_printable_length(name) : 0;
+    if (length < 0 || length > LIMIT_NAME_CHARACTERS)
+        request_refuse(request, ERROR_BAD_REQUEST,
+                       "A tournament's name has at most %d characters, on one line.",
+                       LIMIT_NAME_CHARACTERS);
+    if (name) text_copy(settings->name, sizeof settings->name, name);
+}
+
+static void enter(Tournament *tournament, Request *request, const Account *account) {
+    Entrant entrant = {account->id};
+    text_copy(entrant.name, sizeof entrant.name, account->name);
+    if (!account->registered)
+        request_refuse(request, ERROR_NO_SUCH_PLAYER,
+                       "%s is not registered. Check the spelling, or import the name first.",
+                       account->name);
+    else if (tournament->entrant_count == LIMIT_ENTRANTS)
+        request_refuse(request, ERROR_LIMIT_REACHED,
+                       "A tournament has at most %d entrants. List those who are to play.",
+                       LIMIT_ENTRANTS);
+    else
+        tournament_add_entrant(tournament, &entrant);
+}
+
+static void read_entrants(Session *session, Request *request, Tournament *tournament) {
+    Buf accounts = roster_take_names(session, request);
+    const char *group = request_text(request, "entrants");
+    if (!group) group = accounts.size ? "listed" : "connected";
+    if (text_same(group, "roster") && !accounts.size) {
+        accounts = roster_members(session, request);
+    } else if (text_same(group, "connected") && !accounts.size) {
+        core_list_present(core_asker(session).core, &accounts);
+        if (roster_count(&accounts) < 2)
+            request_refuse(
+                request, ERROR_NOT_ALLOWED,
+                "A tournament needs at least 2 entrants, and %s registered player is "
+                "connected. Have them connect with their tokens, or enter the whole roster.",
+                accounts.size ? "only one" : "no");
+    } else if (!text_same(group, "listed")) {
+        request_refuse(request, ERROR_BAD_REQUEST,
+                       "\"entrants\" must be connected or roster, or listed with \"names\".");
+    }
+    for (int i = 0; i < roster_count(&accounts) && !request->error; i++)
+        enter(tournament, request, roster_at(&accounts, i));
+    buf_free(&accounts);
+}
+
+void handle_admin_start(Session *session, Request *request) {
+    Asker asker = core_asker(session);
+    Tournament tournament = {0};
+    Fault fault;
+    read_settings(core_config(asker.core), request, &tournament.settings);
+    read_entrants(session, request, &tournament);
+    if (director_count_unfinished(asker.host) >= LIMIT_TOURNAMENTS)
+        request_refuse(request, ERROR_LIMIT_REACHED, TOO_MANY_UNFINISHED, LIMIT_TOURNAMENTS);
+    if (!request->error && !pairing_plan(&tournament, &fault))
+        request_refuse(request, ERROR_NOT_ALLOWED, "%s", fault.text);
+    if (!request->error) {
+        pairing_order_entrants(&tournament);
+        conclude(session, director_start(asker.host, &tournament));
+    }
+    tournament_free(&tournament);
+}
+
+/* Steering an unfinished one */
+
+/* NULL if the request is refused. Every unfinished tournament is in memory. */
+static Run *find_unfinished(Session *session, Request *request) {
+    const Host *host = core_asker(session).host;
+    int64_t id = reports_read_id(host, request);
+    Run *run = director_find(host, id);
+    if (run && run->tournament.status != TOURNAMENT_FINISHED) return run;
+    request_refuse(request, ERROR_NOT_ALLOWED, "Tournament %" PRId64 " has finished.", id);
+    return NULL;
+}
+
+static void steer(Session *session, Request *request, void (*action)(Run *run)) {
+    Run *run = find_unfinished(session, request);
+    if (!run) return;
+    action(run);
+    conclude(session, run);
+}
+
+void handle_admin_pause(Session *session, Request *request) {
+    steer(session, request, director_pause);
+}
+
+void handle_admin_resume(Session *session, Request *request) {
+    steer(session, request, director_resume);
+}
+
+void handle_admin_stop(Session *session, Request *request) {
+    steer(session, request, director_stop);
+}
+
+/* Replies with an error if it gives ENTRANT_NONE. */
+static int find_entrant(Session *session, const Tournament *tournament, const char *name) {
+    int entrant = tournament_find_entrant(tournament, name);
+    if (entrant == ENTRANT_NONE)
+        reports_reply_error(session, ERROR_NO_SUCH_PLAYER,
+                            "%.128s is not in tournament %" PRId64 ".", name, tournament->id);
+    return entrant;
+}
+
+void handle_admin_withdraw(Session *session, Request *request) {
+    Run *run = find_unfinished(session, request);
+    request_need(request, "name");
+    const char *name = request_text(request, "name");
+    int entrant = request->error ? ENTRANT_NONE : find_entrant(session, &run->tournament, name);
+    if (entrant == ENTRANT_NONE) return;
+    director_set_withdrawn(run, entrant, true);
+    conclude(session, run);
+}
+
+/* Replaying, which may reopen a finished one */
+
+/* Replies with an error if it cannot. */
+static bool reopen(Session *session, Run *run) {
+    TournamentStatus status = run->tournament.status;
+    if (status == TOURNAMENT_FINISHED &&
+        director_count_unfinished(core_asker(session).host) >= LIMIT_TOURNAMENTS) {
+        reports_reply_error(session, ERROR_LIMIT_REACHED, TOO_MANY_UNFINISHED, LIMIT_TOURNAMENTS);
+        return false;
+    }
+    if (status != TOURNAMENT_PAUSED) director_resume(run);
+    return true;
+}
+
+static bool was_forfeited_by(const Fixture *fixture, int entrant) {
+    int seat = fixture_seat_of(fixture, entrant);
+    return seat && fixture_counts(fixture) && fixture->result.winner != seat &&
+           (!fixture->match || standings_is_forfeit(fixture->result.reason));
+}
+
+static void replay_forfeits(Session *session, Run *run, const Subject *subject) {
+    const Tournament *tournament = &run->tournament;
+    int entrant = find_entrant(session, tournament, subject->name);
+    if (entrant == ENTRANT_NONE) return;
+    bool any = tournament->entrants[entrant].withdrawn;
+    for (int i = 0; i < tournament->fixture_count; i++)
+        any |= was_forfeited_by(&tournament->fixtures[i], entrant);
+    if (!any) {
+        reports_reply_error(session, ERROR_NOT_ALLOWED, "%s has forfeited no game.",
+                            tournament->entrants[entrant].name);
+        return;
+    }
+    if (!reopen(session, run)) return;
+    director_set_withdrawn(run, entrant, false);
+    for (int i = 0; i < tournament->fixture_count; i++)
+        if (was_forfeited_by(&tournament->fixtures[i], entrant)) director_strike(run, i);
+    conclude(session, run);
+}
+
+static void replay_match(Session *session, Run *run, const Subject *subject) {
+    const Tournament *tournament = &run->tournament;
+    int index = 0;
+    while (index < tournament->fixture_count && tournament->fixtures[index].match != subject->match)
+        index++;
+    if (index == tournament->fixture_count) {
+        reports_reply_error(session, ERROR_NOT_ALLOWED,
+                            "Match %" PRId64 " has already been replayed.", subject->match);
+        return;
+    }
+    for (int side = 0; side < 2; side++) {
+        const Entrant *entrant = &tournament->entrants[tournament->fixtures[index].entrants[side]];
+        if (!entrant->withdrawn) continue;
+        reports_reply_error(session, ERROR_NOT_ALLOWED,
+                            "%s has withdrawn. Replay that entrant's forfeits first.",
+                            entrant->name);
+        return;
+    }
+    if (!reopen(session, run)) return;
+    director_strike(run, index);
+    conclude(session, run);
+}
+
+void handle_admin_replay(Session *session, Request *request) {
+    bool by_match = request_has(request, "match");
+    if (by_match == request_has(request, "name"))
+        request_refuse(request, ERROR_BAD_REQUEST, "Give either \"match\" or \"name\".");
+    Subject subject = {by_match ? replay_match : replay_forfeits,
+                       request_int(request, "match", 0, INT64_MAX, 0), by_match};
+    const char *name = request_text(request, "name");
+    if (name) text_copy(subject.name, sizeof subject.name, name);
+    reports_find_tournament(session, request, &subject);
+}

@@ -1,0 +1,378 @@
+#include "server/host/reports.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "common/games/list.h"
+#include "proto/messages.h"
+#include "proto/writer.h"
+#include "server/tournament/standings.h"
+
+enum { FIXTURES_READ_FOR_A_PAGE = 2000 };
+
+void reports_reply_error(Session *session, ErrorCode error, const char *format, ...) {
+    Buf message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buf_vprintf(&message, format, arguments);
+    va_end(arguments);
+    core_reply_error(session, error, message.data);
+    buf_free(&message);
+}
+
+/* Finding a tournament */
+
+int64_t reports_read_id(const Host *host, Request *request) {
+    int64_t id = request_int(request, "tournament", 0, INT64_MAX, host->newest);
+    if (!host->newest)
+        request_refuse(request, ERROR_NO_SUCH_TOURNAMENT, "This server has had no tournament yet.");
+    else if (!id || id > host->newest)
+        request_refuse(request, ERROR_NO_SUCH_TOURNAMENT,
+                       "There is no tournament %" PRId64 ". The newest is %" PRId64 ".", id,
+                       host->newest);
+    return request->error ? 0 : id;
+}
+
+static Read read_tournament(Storage *storage, int64_t id, int first, int limit,
+                            Tournament *tournament, Fault *fault) {
+    Read read =
+        storage->host->find_tournament(storage->archive, id, first, limit, tournament, fault);
+    if (read != READ_MISSING) return read;
+    fault_format(fault, "the database is damaged: tournament %" PRId64 " is missing", id);
+    return READ_FAILED;
+}
+
+typedef struct {
+    Job job;
+    Subject subject;
+    int64_t id; /* 0 until the match has told, and for a match that is in no tournament */
+    int64_t changed_runs_dropped;
+    Read read;
+    Tournament tournament;
+    Fault fault;
+} Lookup;
+
+static void look_up(Job *job) {
+    Lookup *lookup = (Lookup *)job;
+    Archive *archive = job->storage->archive;
+    if (lookup->subject.by_match) {
+        StoredMatch stored;
+        lookup->read = archive->find_match(archive, lookup->subject.match, &stored, &lookup->fault);
+        if (lookup->read != READ_FOUND) return;
+        lookup->id = stored.match.terms.tournament;
+        stored_match_free(&stored);
+    }
+    if (lookup->id)
+        lookup->read = read_tournament(job->storage, lookup->id, 0, ALL_FIXTURES,
+                                       &lookup->tournament, &lookup->fault);
+}
+
+static void act_on(Session *session, Run *run, const Subject *subject) {
+    if (run)
+        subject->act(session, run, subject);
+    else
+        reports_reply_error(session, ERROR_NOT_ALLOWED,
+                            "Match %" PRId64 " is not a tournament game.", subject->match);
+}
+
+/* What is in memory is newer than what was read, and so may be what has just left memory. */
+static void finish_lookup(Core *core UNUSED, Job *job) {
+    Lookup *lookup = (Lookup *)job;
+    Host *host = core_asker(job->session).host;
+    Run *run = director_find(host, lookup->id);
+    if (lookup->read == READ_FAILED)
+        core_read_failed(job->session, NULL, &lookup->fault);
+    else if (lookup->read == READ_MISSING)
+        reports_reply_error(job->session, ERROR_NO_SUCH_MATCH, "There is no match %" PRId64 ".",
+                            lookup->subject.match);
+    else if (run || !lookup->id)
+        act_on(job->session, run, &lookup->subject);
+    else if (lookup->tournament.status != TOURNAMENT_FINISHED ||
+             lookup->changed_runs_dropped != host->changed_runs_dropped)
+        core_reply_error(job->session, ERROR_FAILED,
+                         "The tournament may have changed while it was read. Ask again.");
+    else
+        act_on(job->session, director_adopt(host, &lookup->tournament), &lookup->subject);
+}
+
+static void release_lookup(Job *job) { tournament_free(&((Lookup *)job)->tournament); }
+
+/* Reading one back can take as long as thousands of moves, so all but the host share a limit. */
+static bool may_read(Host *host) {
+    int64_t now_ms = core_now(host->core).ms;
+    if (now_ms - host->reads_began_ms >= 1000) {
+        host->reads_began_ms = now_ms;
+        host->reads = 0;
+    }
+    return host->reads++ < LIMIT_OLD_TOURNAMENT_READS;
+}
+
+void reports_find_tournament(Session *session, Request *request, const Subject *subject) {
+    Asker asker = core_asker(session);
+    const Match *open = subject->by_match ? core_find_match(asker.core, subject->match) : NULL;
+    int64_t id = open                ? open->terms.tournament
+                 : subject->by_match ? 0
+                                     : reports_read_id(asker.host, request);
+    if (request->error) return;
+    Run *run = director_find(asker.host, id);
+    if (run || open) {
+        act_on(session, run, subject);
+    } else if (!asker.is_admin && !may_read(asker.host)) {
+        request_refuse(request, ERROR_RATE_LIMITED,
+                       "Too many old tournaments are being read. Ask again in a second.");
+    } else {
+        Lookup *lookup = mem_alloc(sizeof *lookup);
+        *lookup = (Lookup){{look_up, finish_lookup, release_lookup, session, .reads_archive = true},
+                           *subject,
+                           id,
+                           asker.host->changed_runs_dropped};
+        core_submit(asker.core, &lookup->job);
+    }
+}
+
+/* Standings */
+
+static void describe_summary(Buf *out, const TournamentSummary *summary) {
+    write_int(out, "tournament", summary->id);
+    write_text(out, "name", summary->settings.name);
+    write_text(out, "game", summary->settings.game->name);
+    write_text(out, "format", tournament_format_code(summary->settings.format));
+    write_text(out, "status", tournament_status_code(summary->status));
+    write_int(out, "entrants", summary->entrants);
+    write_int(out, "played", summary->played);
+    write_int(out, "total", summary->total);
+}
+
+static void describe_settings(Buf *out, const TournamentSettings *settings) {
+    write_object(out, "settings");
+    write_int(out, "openings", settings->openings);
+    write_int(out, "seed", settings->seed);
+    write_clock(out, settings->clock);
+    write_unless_zero(out, "move_limit", settings->move_limit);
+    write_int(out, "parallel", settings->parallel);
+    write_int(out, "wait_ms", settings->wait_ms);
+    write_int(out, "rest_ms", settings->rest_ms);
+    write_object_end(out);
+}
+
+static void describe_standing(Buf *out, const Standing *row, const Entrant *entrant) {
+    write_object(out, NULL);
+    write_int(out, "rank", row->rank);
+    write_text(out, "name", entrant->name);
+    write_real(out, "points", row->points);
+    write_int(out, "games", row->games);
+    write_int(out, "wins", row->wins);
+    write_int(out, "draws", row->draws);
+    write_int(out, "losses", row->losses);
+    int forfeits = 0;
+    for (Reason reason = 0; reason < REASON_OF_GAME; reason++) {
+        if (!standings_is_forfeit(reason)) continue;
+        write_int(out, reason_code(NULL, reason), row->forfeits[reason]);
+        forfeits += row->forfeits[reason];
+    }
+    write_int(out, "forfeits", forfeits);
+    write_int(out, "byes", row->byes);
+    write_real(out, "tiebreak", row->tiebreak);
+    write_real(out, "accuracy", standing_accuracy(row));
+    write_bool(out, "withdrawn", entrant->withdrawn);
+    write_object_end(out);
+}
+
+static void describe_live(Buf *out, Session *session, const Run *run) {
+    int count = 0;
+    write_array(out, "live");
+    LIST_EACH(game, &run->live, LiveGame, link) {
+        if (count++ == LIMIT_PAGE) break;
+        core_write_room(session, game->match);
+    }
+    write_array_end(out);
+}
+
+void reports_reply_standings(Session *session, const Run *run) {
+    const Tournament *tournament = &run->tournament;
+    Standing rows[LIMIT_ENTRANTS];
+    standings_rank(tournament, rows);
+    Buf *out = core_reply(session, "standings");
+    describe_summary(out, &(TournamentSummary){tournament->id, tournament->settings,
+                                               tournament->status, tournament->entrant_count,
+                                               tournament->played, tournament_total(tournament)});
+    write_int(out, "round", tournament_round(tournament));
+    write_int(out, "rounds", tournament->settings.rounds);
+    write_text(out, "tiebreak_name", standings_tiebreak_name(tournament->settings.format));
+    describe_settings(out, &tournament->settings);
+    write_array(out, "standings");
+    for (int i = 0; i < tournament->entrant_count; i++)
+        describe_standing(out, &rows[i], &tournament->entrants[rows[i].entrant]);
+    write_array_end(out);
+    describe_live(out, session, run);
+    core_reply_end(session);
+}
+
+static void show_standings(Session *session, Run *run, const Subject *subject UNUSED) {
+    reports_reply_standings(session, run);
+}
+
+void handle_standings(Session *session, Request *request) {
+    reports_find_tournament(session, request, &(Subject){show_standings});
+}
+
+/* Replies that a job writes from the archive alone */
+
+typedef struct Report Report;
+struct Report {
+    const char *type;
+    bool (*write)(Buf *out, Storage *storage, const Report *report, Fault *fault);
+    const Game *game;
+    int64_t tournament;
+    int after, limit;
+};
+
+typedef struct {
+    Job job;
+    Report report;
+    bool written;
+    Buf fields;
+    Fault fault;
+} ReportJob;
+
+static void write_report(Job *job) {
+    ReportJob *work = (ReportJob *)job;
+    work->written = work->report.write(&work->fields, job->storage, &work->report, &work->fault);
+}
+
+static void send_report(Core *core UNUSED, Job *job) {
+    const ReportJob *work = (ReportJob *)job;
+    if (!work->written) {
+        core_read_failed(job->session, NULL, &work->fault);
+        return;
+    }
+    write_raw(core_reply(job->session, work->report.type), NULL, work->fields.data);
+    core_reply_end(job->session);
+}
+
+static void release_report(Job *job) { buf_free(&((ReportJob *)job)->fields); }
+
+static void submit_report(Session *session, const Request *request, Report report) {
+    if (request->error) return;
+    ReportJob *work = mem_alloc(sizeof *work);
+    *work = (ReportJob){{write_report, send_report, release_report, session, .reads_archive = true},
+                        report};
+    core_submit(core_asker(session).core, &work->job);
+}
+
+static bool write_leaderboard(Buf *out, Storage *storage, const Report *report, Fault *fault) {
+    Buf list = {0};
+    bool read =
+        storage->host->list_ratings(storage->archive, report->game, report->limit, &list, fault);
+    write_text(out, "game", report->game->name);
+    write_array(out, "players");
+    for (size_t i = 0; i < list.size / sizeof(Rating); i++) {
+        const Rating *rating = (const Rating *)list.data + i;
+        write_object(out, NULL);
+        write_text(out, "name", rating->name);
+        write_int(out, "rating", llround(rating->value));
+        write_int(out, "games", rating->games);
+        write_object_end(out);
+    }
+    write_array_end(out);
+    buf_free(&list);
+    return read;
+}
+
+void handle_leaderboard(Session *session, Request *request) {
+    Report report = {"leaderboard", write_leaderboard, request_game(request, game_list[0])};
+    report.limit = (int)request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE);
+    submit_report(session, request, report);
+}
+
+static bool write_tournaments(Buf *out, Storage *storage, const Report *report, Fault *fault) {
+    Buf list = {0};
+    bool read = storage->host->list_tournaments(storage->archive, report->limit, &list, fault);
+    write_array(out, "tournaments");
+    for (size_t i = 0; i < list.size / sizeof(TournamentSummary); i++) {
+        write_object(out, NULL);
+        describe_summary(out, (const TournamentSummary *)list.data + i);
+        write_object_end(out);
+    }
+    write_array_end(out);
+    buf_free(&list);
+    return read;
+}
+
+void handle_tournaments(Session *session, Request *request) {
+    submit_report(session, request,
+                  (Report){"tournaments", write_tournaments, .limit = LIMIT_PAGE});
+}
+
+static void describe_by_seat(Buf *out, const char *key, double first, double second) {
+    write_array(out, key);
+    write_real(out, NULL, first);
+    write_real(out, NULL, second);
+    write_array_end(out);
+}
+
+static void describe_fixture(Buf *out, const Tournament *tournament, const Fixture *fixture) {
+    const Game *game = tournament->settings.game;
+    Position start = tournament_start_of(tournament, fixture);
+    write_int(out, "round", fixture->round);
+    write_unless_zero(out, "match", fixture->match);
+    write_array(out, "players");
+    for (int i = 0; i < 2; i++)
+        write_text(out, NULL, tournament->entrants[fixture->entrants[i]].name);
+    write_array_end(out);
+    write_position(out, "start", game, &start);
+    write_result(out, game, fixture->result);
+    if (fixture_counts(fixture))
+        describe_by_seat(out, "points", standings_points(fixture->result, 1),
+                         standings_points(fixture->result, 2));
+    else
+        write_null(out, "points");
+    describe_by_seat(out, "moves_made", fixture->moves[0], fixture->moves[1]);
+    describe_by_seat(out, "moves_kept", fixture->kept[0], fixture->kept[1]);
+}
+
+static bool describe_play(Buf *out, Archive *archive, const Fixture *fixture, Fault *fault) {
+    StoredMatch stored;
+    Read read = fixture->match && fixture_is_over(fixture)
+                    ? archive->find_match(archive, fixture->match, &stored, fault)
+                    : READ_MISSING;
+    const Match *match = read == READ_FOUND ? &stored.match : &(Match){0};
+    Move moves[GAME_MAX_PLIES];
+    if (match->ply) match_moves(match, moves);
+    write_unless_zero(out, "started_at", match->started_at);
+    write_unless_zero(out, "ended_at", match->ended_at);
+    write_moves(out, "moves", match->terms.game, moves, match->ply);
+    if (read == READ_FOUND) stored_match_free(&stored);
+    return read != READ_FAILED;
+}
+
+static bool write_games(Buf *out, Storage *storage, const Report *report, Fault *fault) {
+    Tournament page;
+    if (!read_tournament(storage, report->tournament, report->after, report->limit, &page, fault))
+        return false;
+    write_int(out, "tournament", page.id);
+    write_array(out, "games");
+    bool read = true;
+    int done = 0;
+    for (; read && done < page.fixture_count && out->size < LIMIT_REPLY_BYTES / 8; done++) {
+        const Fixture *fixture = &page.fixtures[done];
+        if (!fixture->match && !fixture_counts(fixture)) continue;
+        write_object(out, NULL);
+        write_int(out, "number", report->after + done + 1);
+        describe_fixture(out, &page, fixture);
+        read = describe_play(out, storage->archive, fixture, fault);
+        write_object_end(out);
+    }
+    write_array_end(out);
+    bool more = done < page.fixture_count || done == report->limit;
+    write_unless_zero(out, "next", more ? report->after + done : 0);
+    tournament_free(&page);
+    return read;
+}
+
+void handle_admin_games(Session *session, Request *request) {
+    Report report = {"games", write_games, .limit = FIXTURES_READ_FOR_A_PAGE};
+    report.after = (int)request_int(request, "after", 0, INT32_MAX, 0);
+    report.tournament = reports_read_id(core_asker(session).host, request);
+    submit_report(session, request, report);
+}

@@ -1,0 +1,30 @@
+/* Answers questions about ratings and tournaments, and finds the tournament that a request is
+ * about. */
+#pragma once
+
+#include "server/host/director.h"
+
+Handler handle_leaderboard, handle_tournaments, handle_standings, handle_admin_games;
+
+void reports_reply_standings(Session *session, const Run *run);
+
+/* The id in the field `tournament`, or else the newest; 0 if the request is refused. */
+int64_t reports_read_id(const Host *host, Request *request);
+
+/* What a request is about, which may have to outlive it. */
+typedef struct Subject Subject;
+struct Subject {
+    /* Replies, perhaps with core_reply_error. */
+    void (*act)(Session *session, Run *run, const Subject *subject);
+    int64_t match; /* if `by_match`, it names the tournament */
+    bool by_match;
+    char name[2 * NAME_SIZE]; /* an entrant's; one that is too long is not cut down to a real one */
+};
+
+/* Acts on the tournament that the request names, or else the newest: at once, or when a job has
+ * read it. Does nothing if the request is refused. */
+void reports_find_tournament(Session *session, Request *request, const Subject *subject);
+
+/* core_reply_error, with a format. */
+void reports_reply_error(Session *session, ErrorCode error, const char *format, ...)
+    PRINTF_LIKE(3, 4);
