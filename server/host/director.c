@@ -140,11 +140,11 @@ static void play_on(Run *run) {
     }
     grade_late(run);
     while (tournament->status == TOURNAMENT_RUNNING && run->saves_left > 0) {
-        if ((settings->format == FORMAT_ROUND_ROBIN || !has_games_left(run)) && pair_round(run))
-            continue;
+        bool may_pair = settings->format == FORMAT_ROUND_ROBIN || !has_games_left(run);
+        bool paired = may_pair && pair_round(run);
         if (!has_games_left(run)) set_status(run, TOURNAMENT_FINISHED);
         if (tournament->waiting) seating_fill(run);
-        if (has_games_left(run)) break;
+        if (!paired && has_games_left(run)) break;
     }
 }
 

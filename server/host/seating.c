@@ -167,10 +167,13 @@ static void forfeit_the_missing(Run *run, const Field *field) {
 }
 
 static bool is_playable(const Run *run, const Field *field) {
-    if (run->live.count) return true;
-    for (int i = 0; i < run->tournament.entrant_count; i++)
+    const Tournament *tournament = &run->tournament;
+    bool being_paired = tournament->settings.format == FORMAT_ROUND_ROBIN &&
+                        tournament_rounds_paired(tournament) < tournament->settings.rounds;
+    if (run->live.count || being_paired) return true;
+    for (int i = 0; i < tournament->entrant_count; i++)
         if (field->ready[i] &&
-            tournament_earliest_waiting(&run->tournament, i, field->ready) != FIXTURE_NONE)
+            tournament_earliest_waiting(tournament, i, field->ready) != FIXTURE_NONE)
             return true;
     return false;
 }

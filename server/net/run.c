@@ -107,7 +107,7 @@ bool server_restore(Server *server, Storage *storage, const char *admin_token, F
                                        .members_only = server->config->members_only,
                                        .admin_token = admin_token,
                                        .random_bytes = rng_system_bytes,
-                                       .host = &host_hooks,
+                                       .host = &host_side,
                                        .log = server->log};
     if (!open_core(server, fault) || !core_commit(server->core, fault)) return false;
     log_event(&server->log, LOG_INFO,
