@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "client/cli/options.h"
-#include "client/study/solved.h"
-#include "client/term/plain_board.h"
+#include "client/study/progress.h"
+#include "client/term/board_text.h"
 #include "common/ai/value.h"
 #include "common/base/text.h"
 #include "proto/writer.h"
@@ -22,7 +22,7 @@ typedef struct {
     const Game *game; /* NULL: by the position */
     const char *moves;
     bool json;
-    Table *table;
+    Tables *tables;
     int shown, status;
 } Analysis;
 
@@ -60,12 +60,11 @@ static void add_table(const Game *game, const Position *position, const MoveValu
     char text[POSITION_TEXT_SIZE], words[VALUE_TEXT_SIZE];
     game->write_position(position, text);
     buf_printf(out, "%s\n\n", text);
-    plain_board_write(game, position, out);
+    Scene scene;
+    game->scene(position, 0, &scene);
+    board_text_write(&scene, out);
     buf_printf(out, "\nPlayer %d moves and, with perfect play, %s%s.\n\n", position->seat,
-               value_describe(all->best, words),
-               !all->best            ? ""
-               : abs(all->best) == 1 ? " ply"
-                                     : " plies");
+               value_describe(all->best, words), value_unit(all->best));
     MoveValues sorted = *all;
     qsort(sorted.values, (size_t)all->count, sizeof(int), compare_values);
     for (int i = 0; i < all->count; i++)
@@ -73,24 +72,17 @@ static void add_table(const Game *game, const Position *position, const MoveValu
             add_moves_of_value(game, all, sorted.values[i], out);
 }
 
-/* By the length of the first row. */
-static const Game *game_of(const char *text) {
-    for (int i = 0; i < GAME_COUNT; i++)
-        if (strchr(text, '/') && strcspn(text, "/") == (size_t)game_list[i]->side)
-            return game_list[i];
-    return game_list[0];
-}
-
 static bool play_moves(const Game *game, const char *moves, Position *position, Fault *fault) {
     char *words = mem_copy_text(moves), *rest = words;
     bool played = true;
     for (const char *word; played && (word = strtok_r(rest, " ,\t\r\n", &rest));) {
         Move move;
-        Refusal refusal = game->read_move(position, word, &move);
+        Fault why;
+        const char *refusal = game->read_move(position, word, &move, &why);
         if (!refusal) game->play(position, move);
         if (refusal)
-            played = FAIL(fault, "move '%s': %s", word, refusal_message(game, refusal));
-        else if (position->outcome)
+            played = FAIL(fault, "move '%s': %s", word, why.text);
+        else if (position->result.reason)
             played = FAIL(fault, "move '%s' ends the game", word);
     }
     free(words);
@@ -109,20 +101,25 @@ static void refuse(Analysis *analysis, const char *text, const char *cause) {
 
 /* Returns false if there is no use in going on. */
 static bool analyze(Analysis *analysis, const char *text) {
-    const Game *game = analysis->game ? analysis->game : game_of(text);
-    Position position = game->start;
+    const Game *game = analysis->game ? analysis->game : game_guess(text);
+    Position position = game_start(game);
     Fault fault;
     if (!(text_same(text, "start") || game_read_start(game, text, &position, &fault)) ||
         (analysis->moves && !play_moves(game, analysis->moves, &position, &fault))) {
         refuse(analysis, text, fault.text);
         return true;
     }
-    if (!solved_table_for(game, &analysis->table)) {
+    if (value_objection(game)) {
+        refuse(analysis, text, value_objection(game));
+        return true;
+    }
+    const Table *table;
+    if (!progress_await_table(analysis->tables, game, &table)) {
         analysis->status = EXIT_FAILED;
         return false;
     }
     MoveValues all;
-    value_of_moves(game, analysis->table, &position, &all);
+    value_of_moves(game, table, &position, &all);
     Buf out = {0};
     if (analysis->json)
         add_json(game, &all, &out);
@@ -157,20 +154,20 @@ static int run(const CommandLine *line) {
         option_text("--moves 'M'", &analysis.moves,
                     "play these moves first, from the start if no position is given"),
         option_switch("--json", &analysis.json,
-                      "print {\"value\":9,\"moves\":{\"A5\":9,...}} or {\"error\":\"...\"} for "
+                      "print {\"value\":n,\"moves\":{\"MOVE\":n,...}} or {\"error\":\"...\"} for "
                       "each position: n wins in n plies, -n loses in n, and 0 draws"),
         option_note("\nA move's value counts the move itself. Values assume no move limit.\n"
-                    "Examples: tictactwo analyze --moves 'A5 a1'\n"
-                    "          tictactwo analyze '...../..A../..Dc./..b../..... 1 2 9'\n"),
+                    "Example: tictactwo analyze start\n"),
         {0}};
     char **positions = options_read(line, options, ANY_OPERANDS);
+    analysis.tables = tables_open(NULL, NULL, NULL);
     if (*positions)
         while (*positions && analyze(&analysis, text_trim(*positions))) positions++;
     else if (analysis.moves)
         analyze(&analysis, "start");
     else
         analyze_input(&analysis);
-    table_close(analysis.table);
+    tables_close(analysis.tables);
     return analysis.status;
 }
 

@@ -3,10 +3,10 @@
 
 #include "client/cli/options.h"
 #include "client/study/count.h"
+#include "client/study/progress.h"
 #include "client/study/simulation.h"
-#include "client/study/solved.h"
-#include "common/ai/crew.h"
 #include "common/ai/openings.h"
+#include "common/ai/parallel.h"
 
 #define EXEC "exec:"
 
@@ -41,32 +41,26 @@ static bool read_games(const Argument *argument) {
     return count_read(argument->text, argument->option->target);
 }
 
-static int simulate(Options *options, Position starts[OPENINGS_MAX]) {
+static int simulate(Options *options, Tables *tables, Position starts[OPENINGS_MAX]) {
     Simulation *simulation = &options->simulation;
     Selfplay *plan = &simulation->plan;
     const Game *game = plan->game;
-    Table *table = NULL;
-    if (level_needs_table(game, plan->players[0].level) ||
-        level_needs_table(game, plan->players[1].level) ||
-        (options->openings && table_needed(game))) {
-        table = solved_table();
-        if (!table) return EXIT_FAILED;
-    }
+    bool uses_values = options->openings || level_needs_table(game, plan->players[0].level) ||
+                       level_needs_table(game, plan->players[1].level);
+    if (uses_values && !progress_await_table(tables, game, &plan->table)) return EXIT_FAILED;
     bool has_command = simulation->commands[0] || simulation->commands[1];
-    plan->table = table;
     plan->seed = (uint64_t)options->seed;
-    if (!plan->threads) plan->threads = has_command ? 1 : crew_cores();
+    if (!plan->threads) plan->threads = has_command ? 1 : parallel_cores();
     if (!plan->move_limit) plan->move_limit = game->move_limit;
     plan->starts = starts;
     plan->start_count = 1;
     if (options->openings)
-        plan->start_count = openings_choose(game, table, plan->seed, options->openings, starts);
+        plan->start_count =
+            openings_choose(game, plan->table, plan->seed, options->openings, starts);
     if (plan->start_count < options->openings)
         fprintf(stderr, "%s has only %d such openings.\n", game->title, plan->start_count);
 
-    bool done = simulation_run(simulation);
-    table_close(table);
-    if (!done) return EXIT_FAILED;
+    if (!simulation_run(simulation)) return EXIT_FAILED;
     Buf out = {0};
     (options->json ? simulation_write_json : simulation_write_text)(simulation, &out);
     command_print(&out);
@@ -89,13 +83,13 @@ static int run(const CommandLine *line) {
         {"--second P", "the other player", read_second, simulation},
         option_switch("--alternate", &plan->alternate, "the players take turns to move first"),
         option_int("--openings N", &options.openings, 1, OPENINGS_MAX,
-                   "start from N drawn openings in turn (at most 100)"),
+                   "start from N even openings in turn (at most 100)"),
         option_text("--position TEXT", &options.position, "start from this position"),
         option_move_limit(&plan->move_limit),
         option_move_time(&simulation->move_ms),
         option_int64("--seed S", &options.seed, 0, INT64_MAX,
                      "repeat a run; the number of threads makes no difference"),
-        option_int("--threads T", &plan->threads, 1, CREW_MAX_THREADS,
+        option_int("--threads T", &plan->threads, 1, PARALLEL_MAX_THREADS,
                    "default: one for each core, but 1 with exec:"),
         option_switch("--json", &options.json, "print one line of JSON"),
         option_note(
@@ -110,9 +104,16 @@ static int run(const CommandLine *line) {
                         stray);
     if (options.position && options.openings)
         options_misused(line, "give --position or --openings, not both");
-    Position starts[OPENINGS_MAX] = {plan->game->start};
+    for (int player = 0; player < 2; player++) {
+        const char *objection = level_objection(plan->game, plan->players[player].level);
+        if (objection) options_misused(line, "%s", objection);
+    }
+    Position starts[OPENINGS_MAX] = {game_start(plan->game)};
     if (options.position) starts[0] = options_position(line, plan->game, options.position);
-    return simulate(&options, starts);
+    Tables *tables = tables_open(NULL, NULL, NULL);
+    int status = simulate(&options, tables, starts);
+    tables_close(tables);
+    return status;
 }
 
 const Command command_simulate = {"simulate", GROUP_STUDY,

@@ -1,32 +1,40 @@
-/* tictactwo solve: builds the table, or checks the one that is there. */
+/* tictactwo solve: builds the tables, or checks those that are there. */
 #include <stdio.h>
 
 #include "client/cli/options.h"
 #include "client/study/progress.h"
-#include "client/study/solved.h"
-#include "common/ai/crew.h"
+#include "common/ai/parallel.h"
 #include "common/ai/value.h"
+
+/* False unless the table ends up in its file. */
+static bool solve(Tables *tables, const Game *game) {
+    double started_s = progress_now_s();
+    const Table *table;
+    if (!progress_await_table(tables, game, &table) || !table_path(table)) return false;
+    Position start = game_start(game);
+    int value = value_of_position(game, table, &start);
+    char text[VALUE_TEXT_SIZE];
+    printf("The %s table is ready and checked, after %.1f s: %s\n"
+           "With perfect play seat %d %s%s. 'tictactwo analyze' shows how.\n",
+           game->title, progress_now_s() - started_s, table_path(table), start.seat,
+           value_describe(value, text), value_unit(value));
+    return true;
+}
 
 static int run(const CommandLine *line) {
     TableOptions options = {0};
     Option rows[] = {
         option_switch("--rebuild", &options.rebuild, "build it even if a sound one is there"),
-        option_int("--threads N", &options.threads, 1, CREW_MAX_THREADS,
+        option_int("--threads N", &options.solving.threads, 1, PARALLEL_MAX_THREADS,
                    "use N threads (default: one for each core; 16 at most are used)"),
         {0}};
     options_read(line, rows, 0);
-    double started_s = progress_now_s();
-    Table *table = solved_table_with(options);
-    const char *path = table ? table_path(table) : NULL;
-    if (path) {
-        char text[VALUE_TEXT_SIZE];
-        int value = value_of_position(&game_tictactwo, table, &game_tictactwo.start);
-        printf("The table is ready and checked, after %.1f s: %s\n"
-               "With perfect play seat 1 %s plies. 'tictactwo analyze' shows how.\n",
-               progress_now_s() - started_s, path, value_describe(value, text));
-    }
-    table_close(table);
-    return path ? EXIT_DONE : EXIT_FAILED;
+    Tables *tables = tables_open(&options, NULL, NULL);
+    int status = EXIT_DONE;
+    for (int i = 0; i < GAME_COUNT; i++)
+        if (table_needed(game_list[i]) && !solve(tables, game_list[i])) status = EXIT_FAILED;
+    tables_close(tables);
+    return status;
 }
 
 const Command command_solve = {

@@ -41,3 +41,22 @@ void progress_end(Progress *progress) {
     if (progress->drawn) fputs("\r\033[K", stderr);
     progress->drawn = false;
 }
+
+bool progress_await_table(Tables *tables, const Game *game, const Table **table) {
+    *table = tables_status(tables, game).table;
+    if (*table || !table_needed(game)) return true;
+    tables_want(tables, game);
+    Progress bar = {"Solving"};
+    TableStatus status;
+    for (bool announced = false; table_is_coming(status = tables_wait(tables, game));
+         announced = true) {
+        if (!announced)
+            fprintf(stderr, "Building the table of solved %s positions. This is done once.\n",
+                    game->title);
+        progress_show(&bar, status.percent / 100.0);
+    }
+    progress_end(&bar);
+    if (status.note) command_failed("%s", status.note);
+    *table = status.table;
+    return status.table;
+}

@@ -1,7 +1,7 @@
 /* A progress bar on standard error, drawn only if that is a terminal. Start with {.label = ...}. */
 #pragma once
 
-#include <stdbool.h>
+#include "common/ai/tables.h"
 
 typedef struct {
     const char *label;
@@ -16,3 +16,7 @@ double progress_now_s(void);
 void progress_show(Progress *progress, double done);
 /* Wipes the bar. */
 void progress_end(Progress *progress);
+
+/* Waits for the game's table, with a bar if it has to be built. *table is NULL if the game needs
+ * none. A failure is reported on standard error. */
+bool progress_await_table(Tables *tables, const Game *game, const Table **table);

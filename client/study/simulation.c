@@ -8,13 +8,13 @@
 #include "client/bot/program.h"
 #include "client/cli/command.h"
 #include "client/study/progress.h"
-#include "common/ai/crew.h"
+#include "common/ai/parallel.h"
 
 enum { FAULTS_TOLD = 3 }; /* of each kind and player; the rest are only counted */
 
 typedef struct {
     Simulation *simulation;
-    Program *programs[CREW_MAX_THREADS][2]; /* by worker and player */
+    Program *programs[PARALLEL_MAX_THREADS][2]; /* by worker and player */
     sigset_t interrupts;
     atomic_bool failed;
     pthread_mutex_t lock; /* for the bar and the faults */
@@ -24,7 +24,7 @@ typedef struct {
 static void note_fault(Run *run, const SelfplayTurn *turn, const Answer *answer) {
     const char *who = turn->player ? "second" : "first";
     char position[POSITION_TEXT_SIZE];
-    run->simulation->plan.game->write_position(turn->position, position);
+    run->simulation->plan.game->write_position(&turn->match->position, position);
     pthread_mutex_lock(&run->lock);
     if (!run->failed &&
         run->simulation->faults[turn->player].counts[answer->kind]++ < FAULTS_TOLD) {
@@ -33,8 +33,8 @@ static void note_fault(Run *run, const SelfplayTurn *turn, const Answer *answer)
         if (run->failed)
             command_failed("the %s player's command %s", who, answer->diagnosis.text);
         else
-            command_failed("the %s player forfeits game %" PRIu64 " at '%s': its command %s", who,
-                           turn->game + 1, position, answer->diagnosis.text);
+            command_failed("the %s player forfeits game %" PRId64 " at '%s': its command %s", who,
+                           turn->match->number, position, answer->diagnosis.text);
     }
     pthread_mutex_unlock(&run->lock);
 }
@@ -45,9 +45,7 @@ static Move ask(void *context, const SelfplayTurn *turn) {
     if (run->failed) return 0;
     Program **program = &run->programs[turn->worker][turn->player];
     if (!*program) *program = program_open_shell(simulation->commands[turn->player]);
-    Answer answer =
-        program_ask(*program, &(Question){simulation->plan.game, *turn->position,
-                                          (int64_t)turn->game + 1, turn->ply, simulation->move_ms});
+    Answer answer = program_ask(*program, &(Question){turn->match, simulation->move_ms});
     if (answer.kind == ANSWER_MOVE) return answer.move;
     note_fault(run, turn, &answer);
     return 0;

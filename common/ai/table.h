@@ -27,6 +27,10 @@ typedef struct {
     const char *note;   /* why it failed; or, once ready, a warning for its user; or NULL */
 } TableStatus;
 
+static inline bool table_is_coming(TableStatus status) {
+    return status.state == TABLE_LOADING || status.state == TABLE_BUILDING;
+}
+
 /* {0} gives the defaults. */
 typedef struct {
     const char *folder; /* NULL: $XDG_CACHE_HOME/tictactwo */

@@ -25,13 +25,15 @@ struct Tables {
     void (*wake)(void *context);
     void *context;
     pthread_mutex_t lock;
+    pthread_cond_t news;
     atomic_bool stopping;
     Loader loaders[GAME_COUNT];
 };
 
 Tables *tables_open(const TableOptions *options, void (*wake)(void *context), void *context) {
     Tables *tables = mem_alloc(sizeof *tables);
-    *tables = (Tables){*options, wake, context, PTHREAD_MUTEX_INITIALIZER};
+    *tables = (Tables){options ? *options : (TableOptions){0}, wake, context,
+                       PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     for (int i = 0; i < GAME_COUNT; i++) tables->loaders[i] = (Loader){tables, game_list[i]};
     return tables;
 }
@@ -42,6 +44,7 @@ static void report(Loader *loader, TableStatus status) {
     bool is_news = status.state != loader->status.state || status.percent != loader->status.percent;
     loader->status = status;
     loader->changed |= is_news;
+    pthread_cond_signal(&tables->news);
     pthread_mutex_unlock(&tables->lock);
     if (is_news && tables->wake) tables->wake(tables->context);
 }
@@ -70,8 +73,8 @@ static void join(Loader *loader) {
 
 void tables_want(Tables *tables, const Game *game) {
     CHECK(table_needed(game));
-    TableState state = tables_status(tables, game).state;
-    if (tables->stopping || (state != TABLE_ABSENT && state != TABLE_FAILED)) return;
+    TableStatus status = tables_status(tables, game);
+    if (tables->stopping || status.table || table_is_coming(status)) return;
     Loader *loader = &tables->loaders[game_index(game)];
     join(loader);
     loader->status = (TableStatus){TABLE_LOADING};
@@ -99,6 +102,17 @@ const Game *tables_take_change(Tables *tables, TableStatus *status) {
     }
     pthread_mutex_unlock(&tables->lock);
     return game;
+}
+
+TableStatus tables_wait(Tables *tables, const Game *game) {
+    Loader *loader = &tables->loaders[game_index(game)];
+    pthread_mutex_lock(&tables->lock);
+    while (table_is_coming(loader->status) && !loader->changed)
+        pthread_cond_wait(&tables->news, &tables->lock);
+    loader->changed = false;
+    TableStatus status = loader->status;
+    pthread_mutex_unlock(&tables->lock);
+    return status;
 }
 
 void tables_stop(Tables *tables) {

@@ -49,6 +49,10 @@ static inline int value_of_ending(const Position *before, const Position *after)
 /* "wins in 9", "draws" or "loses in 4". Returns `text`. */
 enum { VALUE_TEXT_SIZE = 24 };
 const char *value_describe(int value, char text[VALUE_TEXT_SIZE]);
+/* What may follow that in a sentence. */
+static inline const char *value_unit(int value) {
+    return !value ? "" : value == 1 || value == -1 ? " ply" : " plies";
+}
 
 typedef enum {
     VERDICT_BEST,

@@ -20,6 +20,17 @@ const Game *game_find(const char *name) {
     return NULL;
 }
 
+const Game *game_guess(const char *position) {
+    const Game *alike = NULL; /* in the length of its first row */
+    for (int i = 0; i < GAME_COUNT; i++) {
+        const Game *game = game_list[i];
+        if (game_read_position(game, position, &(Position){0}, &(Fault){""})) return game;
+        size_t row = strcspn(game->start, "/");
+        if (!alike && strcspn(position, "/") == row && position[row]) alike = game;
+    }
+    return alike ? alike : game_list[0];
+}
+
 GameNames game_names(void) {
     GameNames names = {0};
     for (int i = 0; i < GAME_COUNT; i++) {

@@ -21,6 +21,8 @@ extern const Game *const game_list[GAME_COUNT];
 int game_index(const Game *game);
 /* By name or title, in any letter case; NULL if there is none. */
 const Game *game_find(const char *name);
+/* The first game that can read this position; or else the one that it was most likely meant for. */
+const Game *game_guess(const char *position);
 
 /* Their names as a choice to put in a sentence: "a, b or c". */
 typedef struct {
