@@ -29,24 +29,26 @@ typedef struct {
     size_t discarded;
 } Deadline;
 
+/* All that a write looks at comes first, so that it costs one miss of the cache. */
 struct Stream {
+    int socket; /* -1 until there is one */
+    bool sniffing, opening, paused, reading, peer_ended, peer_closed, shut, gone;
+    StreamFailure failure;
+    Tls *tls;
+    Queue *queue;
+    Net *net;
+    const StreamEvents *events; /* NULL once the owner has let go */
+    void *owner;
     union {
         uv_tcp_t tcp;
         uv_stream_t io;
         uv_handle_t handle;
     };
-    Net *net;
     ListLink link;
-    const StreamEvents *events; /* NULL once the owner has let go */
-    void *owner;
     const TlsContext *offered;
-    Tls *tls;
     Dial *dial;
-    Queue *queue;
     Deadline *deadline;
     char *cause;
-    StreamFailure failure;
-    bool sniffing, opening, paused, reading, peer_ended, peer_closed, shut, gone;
 };
 
 /* Going away */
@@ -110,9 +112,7 @@ static bool is_heard(const Stream *stream) { return stream->events && !stream->g
 /* The next step of stream_close. */
 static void wind_down(Stream *stream) {
     if (stream->gone || stream->queue) return;
-    uv_os_fd_t socket;
-    if (stream->peer_closed || uv_fileno(&stream->handle, &socket) ||
-        (!stream->shut && shutdown(socket, SHUT_WR)))
+    if (stream->peer_closed || (!stream->shut && shutdown(stream->socket, SHUT_WR)))
         destroy(stream);
     stream->shut = true;
 }
@@ -156,10 +156,7 @@ static bool would_overflow(const Stream *stream, size_t size) {
 
 /* As uv_try_write, which goes by write() and so pays for the kernel's file layer too. */
 static int try_send(const Stream *stream, const char *bytes, size_t size) {
-    uv_os_fd_t socket;
-    int status = uv_fileno(&stream->handle, &socket);
-    if (status) return status;
-    ssize_t sent = send(socket, bytes, size, MSG_DONTWAIT);
+    ssize_t sent = send(stream->socket, bytes, size, MSG_DONTWAIT);
     return sent < 0 ? uv_translate_sys_error(errno) : (int)sent;
 }
 
@@ -246,12 +243,12 @@ static void deliver(Stream *stream, const char *bytes, size_t size) {
 }
 
 static void lend_input(uv_handle_t *handle, size_t wanted UNUSED, uv_buf_t *out) {
-    Net *net = ((Stream *)handle->data)->net;
+    Net *net = CONTAINER_OF(handle, Stream, handle)->net;
     *out = (uv_buf_t){.base = net->input, .len = sizeof net->input};
 }
 
 static void on_read(uv_stream_t *io, ssize_t size, const uv_buf_t *input) {
-    Stream *stream = io->data;
+    Stream *stream = CONTAINER_OF(io, Stream, io);
     if (size == UV_EOF) {
         stream->peer_closed = true;
         if (stream->events)
@@ -288,6 +285,7 @@ static Stream *make_stream(Net *net, const StreamEvents *events, void *owner) {
     Stream *stream = mem_alloc(sizeof *stream);
     CHECK(!uv_tcp_init(net->loop, &stream->tcp));
     stream->handle.data = stream;
+    stream->socket = -1;
     stream->net = net;
     stream->events = events;
     stream->owner = owner;
@@ -306,14 +304,14 @@ static void start(Stream *stream, int error) {
         {IPPROTO_TCP, TCP_USER_TIMEOUT, DEAD_PEER_MS},
         {IPPROTO_TCP, TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES},
     };
-    uv_os_fd_t socket = -1;
-    if (!error) error = uv_fileno(&stream->handle, &socket);
+    if (!error) error = uv_fileno(&stream->handle, &stream->socket);
     if (error) {
         fail_with(stream, error);
         return;
     }
     for (size_t i = 0; i < COUNT_OF(options); i++)
-        setsockopt(socket, options[i].level, options[i].name, &options[i].value, sizeof(int));
+        setsockopt(stream->socket, options[i].level, options[i].name, &options[i].value,
+                   sizeof(int));
     update_reading(stream);
 }
 
