@@ -17,7 +17,7 @@ static void read_options(CommandLine line, BotConfig *config) {
     Option options[] = {
         option_name(&config->link.name, "the bot's name"),
         option_token(&config->link),
-        option_level("--level LEVEL", &config->mind.level, "%s"),
+        option_level("--level LEVEL", &config->player.level, "%s"),
         option_game(&config->game, NULL),
         option_int64("--games N", &config->games, 1, INT32_MAX, "seek N games, then exit"),
         option_level("--vs LEVEL", &opponent,
@@ -25,9 +25,9 @@ static void read_options(CommandLine line, BotConfig *config) {
         option_room(&config->room, "join or create this room; play until the opponent leaves"),
         option_int64("--parallel N", &config->parallel, 1, LIMIT_PLAYER_ROOMS,
                      "have up to N of the games in play at once (default 1)"),
-        option_int64("--jobs N", &config->mind.jobs, 1, MIND_MAX_JOBS,
+        option_int64("--jobs N", &config->player.jobs, 1, BOT_MAX_JOBS,
                      "run up to N copies of COMMAND when turns wait (default 1)"),
-        option_move_time(&config->move_ms),
+        option_move_time(&config->player.move_ms),
         option_timeout(&config->link),
         option_ca(&config->link),
         option_server_note(),
@@ -36,12 +36,12 @@ static void read_options(CommandLine line, BotConfig *config) {
         {0}};
     int own = 1;
     while (own < line.argc && strcmp(line.argv[own], "--") != 0) own++;
-    if (own + 1 < line.argc) config->mind.command = line.argv + own + 1;
+    if (own + 1 < line.argc) config->player.command = line.argv + own + 1;
     line.argv[line.argc = own] = NULL;
     char **operands = options_read(&line, options, ANY_OPERANDS);
     if (operands[0] && operands[1])
         options_misused(&line, "unexpected '%s': put -- before the command", operands[1]);
-    if ((config->mind.level != LEVEL_COUNT) == (config->mind.command != NULL))
+    if ((config->player.level != LEVEL_COUNT) == (config->player.command != NULL))
         options_misused(&line, "give either --level LEVEL or -- COMMAND");
     options_server(&line, *operands, &config->link);
     if (config->link.name) config->link.identity = IDENTITY_BOT;

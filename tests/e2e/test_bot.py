@@ -208,3 +208,57 @@ def test_a_given_token_is_remembered(server, user):
 ])
 def test_mistakes_are_named(server, user, arguments, status, words):
     assert words in user.run("bot", server.address, *arguments, status=status).stderr
+
+
+def start_owned_bot(server, user, address, *flags):
+    """A bot that says what it is asked, and its owner on a device of their own."""
+    owner = server.hello("bot", device="phone")
+    command = script(f"print('asked in', turn['room'], file=sys.stderr); {ANSWER}")
+    return start_bot(user, address, "--token", owner.token, *flags, command=command), owner
+
+
+def test_a_bot_is_never_handed_a_game_that_its_owner_plays(server, proxy, user):
+    bot, owner = start_owned_bot(server, user, proxy.address, "--room", "BOTS", "--games", 1)
+    ann = server.hello("ann")
+    owner.call("create", game="tictactoe", room="HAND")
+    ann.call("join", room="HAND")
+    proxy.cut()
+    bot.err.wait_for("reconnected")
+    owner.close()
+    ann.wait_for("presence", room="HAND", present=False)
+    proxy.cut()
+    bot.err.wait_for("reconnected")
+    assert ann.call("state", room="HAND")["ply"] == 0
+    ann.call("resign", room="HAND")
+
+    ann.call("join", room="BOTS")
+    play_out(ann, "BOTS")
+    result = bot.wait()
+    assert set(re.findall(r"asked in (\w+)", result.stderr)) == {"BOTS"}
+    assert result.stdout.count("Match ") == 1 and "Played 1: won 1" in result.stdout
+
+
+def test_a_bot_sent_to_its_owners_room_leaves_them_their_seat(server, user):
+    owner, _, room = server.pair(("bot", "ann"), game="tictactoe")
+    phone = server.hello("bot", token=owner.token, device="phone")
+    phone.call("join", room=room)
+    result = start_bot(user, server.address, "--token", owner.token, "--room", room).wait()
+    assert result.returncode == 1 and "another of your clients plays in that room" in result.stderr
+    assert phone.call("state", room=room)["here"]
+
+
+@pytest.mark.parametrize("link_is_down", [False, True])
+def test_a_bot_does_not_take_back_a_seat_that_its_owner_took(server, proxy, user, link_is_down):
+    ann = server.hello("ann")
+    ann.call("create", game="tictactoe", room="r")
+    bot, owner = start_owned_bot(server, user, proxy.address, "--room", "r")
+    ann.wait_for("turn")
+    if link_is_down:
+        proxy.silence()
+    owner.call("join", room="r")
+    if link_is_down:
+        proxy.cut()
+    result = bot.wait()
+    assert result.returncode == link_is_down and "asked in" not in result.stderr
+    assert ("taken over" in result.stdout) != link_is_down
+    assert owner.call("state", room="r")["here"]

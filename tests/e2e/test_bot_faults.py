@@ -138,6 +138,27 @@ def test_a_silent_link_is_noticed_and_a_result_lost_in_it_is_counted(server, pro
     assert "beat ann (resigned" in output and "Played 2" in output
 
 
+def test_a_missed_result_is_counted_once_and_the_series_goes_on(server, proxy, user):
+    sent = []
+    proxy.cut_when = lambda chunk, to_server: to_server and sent.append(chunk)
+    bot = start_bot(user, proxy.address, "--games", 2, "--room", "r")
+    ann = server.hello("ann")
+    wait_until(lambda: ann.call("list")["rooms"])
+    ann.call("join", room="r")
+    ann.wait_for("turn", yours=True)
+    proxy.silence()
+    ann.call("resign")
+    ann.call("rematch")
+    for _ in range(2):
+        proxy.cut()
+        bot.err.wait_for("reconnected")
+    ann.wait_for("state", status="over")
+    play_out(ann)
+    result = bot.wait()
+    assert result.stdout.count("beat ann (resigned") == 1 and "Played 2" in result.stdout
+    assert "the server says" not in result.stderr and b'"record"' not in b"".join(sent)
+
+
 def test_a_seek_is_made_again_after_the_server_restarts(server, user):
     bot = start_bot(user, server.address, "--games", 1)
     server.restart()

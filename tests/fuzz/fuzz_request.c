@@ -2,6 +2,7 @@
  * JSON. */
 #include <jansson.h>
 
+#include "common/games/list.h"
 #include "proto/limits.h"
 #include "proto/names.h"
 #include "proto/request.h"

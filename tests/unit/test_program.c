@@ -2,16 +2,26 @@
 #include <signal.h>
 
 #include "client/bot/program.h"
+#include "common/games/list.h"
 #include "tests/support/test.h"
 
 enum { AMPLE_MS = 60 * 1000, SHORT_MS = 200 };
 
-static Answer ask(Program *program, int64_t match, int64_t limit_ms) {
+static Answer ask(Program *program, int64_t number, int64_t limit_ms) {
     signal(SIGPIPE, SIG_IGN);
-    Question question = {&game_tictactoe, .match = match, .ply = 1, .limit_ms = limit_ms};
-    Fault fault;
-    assert_true(game_read_start(question.game, ".../.X./... 2", &question.position, &fault));
-    return program_ask(program, &question);
+    Terms terms = terms_usual(&game_tictactoe);
+    terms.move_limit = 8;
+    Match match;
+    match_init(&match, &terms);
+    match.number = number;
+    match_start(&match, (Now){0});
+    Move middle;
+    Fault why;
+    assert_null(match_judge(&match, 1, "5", true, &middle, &why));
+    match_play(&match, middle, (Now){0});
+    Answer answer = program_ask(program, &(Question){&match, limit_ms});
+    match_free(&match);
+    return answer;
 }
 
 static void expect_move(Answer answer, const char *expected) {
@@ -53,16 +63,16 @@ TEST(one_process_answers_every_turn) {
 }
 
 TEST(the_made_up_turn_is_like_the_servers) {
-    Question question = {&game_tictactoe, .match = 3, .ply = 7};
-    Fault fault;
-    assert_true(game_read_start(question.game, "XOX/XOO/.X. 2", &question.position, &fault));
-    Buf line = {0};
-    question_write(&question, &line);
-    assert_string_equal(line.data,
-                        "{\"type\":\"turn\",\"room\":\"LOCAL\",\"match\":3,\"game\":"
-                        "\"tictactoe\",\"ply\":7,\"seat\":2,\"position\":\"XOX/XOO/.X. "
-                        "2\",\"clock_ms\":null,\"yours\":true,\"legal\":[\"1\",\"3\"]}\n");
-    buf_free(&line);
+    static char turn[] =
+        "{\"type\":\"turn\",\"room\":\"LOCAL\",\"match\":3,\"game\":\"tictactoe\",\"ply\":1,"
+        "\"seat\":2,\"position\":\".../.X./... 2\",\"last\":\"5\",\"move_limit\":8,"
+        "\"clock_ms\":null,\"yours\":true,"
+        "\"legal\":[\"1\",\"2\",\"3\",\"4\",\"6\",\"7\",\"8\",\"9\"]}";
+    char *argv[] = {"sh", "-c", "read -r t; [ \"$t\" = \"$0\" ] && echo 1 || echo \"$t\" >&2", turn,
+                    NULL};
+    Program *program = program_open(argv);
+    expect_move(ask(program, 3, AMPLE_MS), "1");
+    program_close(program);
 }
 
 TEST(blank_lines_blanks_and_crlf_are_allowed) {
