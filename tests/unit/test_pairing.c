@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "common/base/rng.h"
-#include "server/tournament/elo.h"
+#include "server/host/ratings.h"
 #include "server/tournament/pairing.h"
 #include "server/tournament/standings.h"
 #include "tests/support/test.h"
@@ -30,10 +30,9 @@ static Tournament plan(TournamentFormat format, int entrants, int rounds, int op
 
 static void play_at_random(Tournament *tournament, Rng *rng) {
     for (int i = 0; i < tournament->fixture_count; i++) {
-        Fixture *fixture = &tournament->fixtures[i];
         int winner = (int)rng_below(rng, 3);
-        if (fixture_is_waiting(fixture))
-            fixture->result = (Result){winner, winner ? REASON_LINE : REASON_MOVE_LIMIT};
+        if (fixture_is_waiting(&tournament->fixtures[i])) /* an ending that only its game knows */
+            tournament_set_fixture(tournament, i, 0, (Result){winner, REASON_OF_GAME + 5});
     }
 }
 
@@ -83,14 +82,15 @@ static void check_points_add_up(const Tournament *tournament) {
         assert_int_equal(rows[i].games, rows[i].wins + rows[i].draws + rows[i].losses);
         assert_true(!i || rows[i - 1].points >= rows[i].points);
     }
-    assert_true(points == tournament_progress(tournament).played);
+    assert_true(points == tournament->played);
 }
 
 TEST(in_a_round_robin_every_pair_meets_once_and_nobody_rests_twice) {
     for (int size = 2; size <= MOST; size++) {
         Tournament tournament = plan(FORMAT_ROUND_ROBIN, size, 0, OPENINGS);
-        assert_int_equal(tournament_progress(&tournament).total, size * (size - 1) * OPENINGS);
-        assert_true(pairing_extend(&tournament));
+        assert_int_equal(tournament_total(&tournament), size * (size - 1) * OPENINGS);
+        while (pairing_add_round(&tournament))
+            assert_int_equal(tournament_total(&tournament), size * (size - 1) * OPENINGS);
         Tally tally;
         tally_up(&tournament, &tally);
         for (int one = 0; one < size; one++) {
@@ -102,7 +102,7 @@ TEST(in_a_round_robin_every_pair_meets_once_and_nobody_rests_twice) {
             assert_int_equal(rests, size % 2);
         }
         play_at_random(&tournament, &(Rng){size});
-        assert_false(pairing_extend(&tournament));
+        assert_false(pairing_add_round(&tournament));
         check_points_add_up(&tournament);
         tournament_free(&tournament);
     }
@@ -132,7 +132,7 @@ static void run_swiss(int size, int seed, bool withdrawals) {
     Rng rng = {size * 1000 + seed};
     Tournament tournament = plan(FORMAT_SWISS, size, (size + 1) / 2, OPENINGS);
     int round = 0, active = size;
-    while (pairing_extend(&tournament)) {
+    while (pairing_add_round(&tournament)) {
         check_swiss_round(&tournament, ++round);
         play_at_random(&tournament, &rng);
         for (int i = withdrawals ? (int)rng_below(&rng, 4) : 0; i > 0; i--) {
@@ -155,12 +155,13 @@ TEST(swiss_pairs_equal_scores_and_finds_the_strongest) {
     Tournament tournament = plan(FORMAT_SWISS, 16, 0, 0);
     assert_int_equal(tournament.settings.rounds, 4);
     int points[16] = {0};
-    for (int first = 0; pairing_extend(&tournament); first = tournament.fixture_count) {
+    for (int first = 0; pairing_add_round(&tournament); first = tournament.fixture_count) {
         for (int i = first; i < tournament.fixture_count; i++) {
             Fixture *fixture = &tournament.fixtures[i];
             const int16_t *pair = fixture->entrants;
             if (i % 2 == 0) assert_int_equal(points[pair[0]], points[pair[1]]);
-            fixture->result = (Result){pair[0] > pair[1] ? 1 : 2, REASON_LINE};
+            Result result = {pair[0] > pair[1] ? 1 : 2, REASON_OF_GAME};
+            tournament_set_fixture(&tournament, i, 0, result);
             points[pair[fixture->result.winner - 1]]++;
         }
     }
@@ -169,6 +170,42 @@ TEST(swiss_pairs_equal_scores_and_finds_the_strongest) {
     assert_int_equal(rows[0].entrant, 15);
     assert_true(rows[0].points == 8 && rows[1].points == 6);
     assert_true(rows[0].tiebreak == points[14] + points[13] + points[11] + points[7]);
+    tournament_free(&tournament);
+}
+
+static int earliest_by_looking(const Tournament *tournament, int entrant, const bool *among) {
+    for (int i = 0; i < tournament->fixture_count; i++) {
+        const Fixture *fixture = &tournament->fixtures[i];
+        int seat = fixture_seat_of(fixture, entrant);
+        if (seat && fixture_is_waiting(fixture) && among[fixture->entrants[2 - seat]]) return i;
+    }
+    return FIXTURE_NONE;
+}
+
+TEST(the_waiting_lists_and_counts_follow_any_change_to_the_fixtures) {
+    enum { SIZE = 7 };
+    Tournament tournament = plan(FORMAT_ROUND_ROBIN, SIZE, 0, OPENINGS);
+    while (pairing_add_round(&tournament)) continue;
+    Rng rng = {1};
+    for (int step = 0; step < 2000; step++) {
+        const Reason reasons[] = {REASON_NONE, REASON_NONE, REASON_AGREED, REASON_ABORTED};
+        int index = (int)rng_below(&rng, tournament.fixture_count), match = (int)rng_below(&rng, 2);
+        tournament_set_fixture(&tournament, index, match, (Result){0, reasons[rng_below(&rng, 4)]});
+        bool among[SIZE];
+        for (int i = 0; i < SIZE; i++) among[i] = rng_below(&rng, 2);
+        for (int i = 0; i < SIZE; i++)
+            assert_int_equal(tournament_earliest_waiting(&tournament, i, among),
+                             earliest_by_looking(&tournament, i, among));
+        int played = 0, playing = 0, waiting = 0;
+        for (int i = 0; i < tournament.fixture_count; i++) {
+            played += fixture_counts(&tournament.fixtures[i]);
+            playing += fixture_is_playing(&tournament.fixtures[i]);
+            waiting += fixture_is_waiting(&tournament.fixtures[i]);
+        }
+        assert_int_equal(tournament.played, played);
+        assert_int_equal(tournament.playing, playing);
+        assert_int_equal(tournament.waiting, waiting);
+    }
     tournament_free(&tournament);
 }
 
@@ -193,7 +230,7 @@ TEST(an_impossible_plan_is_refused_with_its_cause) {
 TEST(standings_match_a_worked_example) {
     Tournament tournament = enter(FORMAT_ROUND_ROBIN, 4, 0, 0);
     const Fixture games[] = {
-        {.entrants = {0, 1}, .result = {1, REASON_LINE}, .moves = {4, 4}, .kept = {4, 3}},
+        {.entrants = {0, 1}, .result = {1, REASON_OF_GAME}, .moves = {4, 4}, .kept = {4, 3}},
         {.entrants = {1, 2}, .result = {1, REASON_TIMEOUT}},
         {.entrants = {2, 3}, .result = {0, REASON_AGREED}},
         {.entrants = {3, 0}, .result = {0, REASON_ABSENT}},
@@ -210,21 +247,22 @@ TEST(standings_match_a_worked_example) {
         assert_int_equal(rows[i].rank, i < 3 ? i + 1 : 3);
         assert_true(rows[i].points == points[i] && rows[i].tiebreak == tiebreaks[i]);
     }
-    assert_int_equal(rows[0].losses_by[REASON_ABSENT] + rows[3].losses_by[REASON_ABSENT], 2);
-    assert_int_equal(rows[2].losses_by[REASON_TIMEOUT], 1);
+    assert_int_equal(rows[0].forfeits[REASON_ABSENT] + rows[3].forfeits[REASON_ABSENT], 2);
+    assert_int_equal(rows[2].forfeits[REASON_TIMEOUT], 1);
     assert_true(standing_accuracy(&rows[1]) == 0.75 && isnan(standing_accuracy(&rows[2])));
     tournament_free(&tournament);
 }
 
 TEST(elo_gains_follow_the_odds) {
-    assert_true(elo_gain(1500, 1500, 1) == 16 && elo_gain(1500, 1500, 0.5) == 0);
-    assert_true(fabs(elo_gain(1900, 1500, 1) - 32.0 / 11) < 1e-9); /* 400 points are 10 to 1 */
-    assert_true(fabs(elo_gain(1500, 1900, 0) + 32.0 / 11) < 1e-9);
+    assert_true(ratings_gain(1500, 1500, 1) == 16 && ratings_gain(1500, 1500, 0.5) == 0);
+    assert_true(fabs(ratings_gain(1900, 1500, 1) - 32.0 / 11) < 1e-9); /* 400 points are 10 to 1 */
+    assert_true(fabs(ratings_gain(1500, 1900, 0) + 32.0 / 11) < 1e-9);
 }
 
 RUN_TESTS(cmocka_unit_test(in_a_round_robin_every_pair_meets_once_and_nobody_rests_twice),
           cmocka_unit_test(swiss_has_no_rematch_and_no_early_second_bye),
           cmocka_unit_test(swiss_pairs_equal_scores_and_finds_the_strongest),
+          cmocka_unit_test(the_waiting_lists_and_counts_follow_any_change_to_the_fixtures),
           cmocka_unit_test(an_impossible_plan_is_refused_with_its_cause),
           cmocka_unit_test(standings_match_a_worked_example),
           cmocka_unit_test(elo_gains_follow_the_odds))
