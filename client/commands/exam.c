@@ -8,6 +8,7 @@
 #include "common/ai/puzzles.h"
 #include "common/ai/value.h"
 #include "common/base/text.h"
+#include "proto/messages.h"
 #include "proto/writer.h"
 
 enum { SILENCES_IN_A_ROW = 3 }; /* each costs the whole time for a move */
@@ -175,7 +176,8 @@ static void add_report(const Exam *exam, Buf *out) {
 static void add_single(const Exam *exam, Buf *out) {
     Match match = match_for(exam, 0);
     buf_add_text(out, "Sent: ");
-    question_write(&(Question){&match, exam->move_ms}, out);
+    write_turn_head(out, "LOCAL", &match, 0);
+    write_turn_end(out, &match, true);
     buf_printf(out, "%s: the command ", is_right(exam, 0) ? "Right" : "Wrong");
     add_finding(exam, 0, out);
     buf_add_char(out, '\n');

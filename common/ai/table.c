@@ -116,6 +116,13 @@ static bool locate(Table *table, const char *folder, Fault *fault) {
     return true;
 }
 
+Table *table_open(const Game *game, const char *folder, Fault *fault) {
+    Table *table = table_new(game);
+    if (locate(table, folder, fault) && map_file(table, fault)) return table;
+    table_close(table);
+    return NULL;
+}
+
 /* Whoever builds holds a lock on a file, and keeps the percentage in it for those who wait. */
 typedef struct {
     const TableOptions *options;

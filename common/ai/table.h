@@ -38,7 +38,10 @@ typedef struct {
     Solving solving;    /* its `progress` also follows a build by another process */
 } TableOptions;
 
-/* Maps and checks the file; or else builds the table and saves it; or, if another process is
+/* Maps and checks the file; NULL if it is missing, damaged or of another version. */
+Table *table_open(const Game *game, const char *folder, Fault *fault);
+
+/* table_open; or else builds the table and saves it; or, if another process is
  * building it, waits for that one. Blocks until then. NULL if it was cancelled or memory is short.
  * The holder calls table_close. */
 Table *table_obtain(const Game *game, const TableOptions *options, Fault *fault);
