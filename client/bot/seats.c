@@ -77,7 +77,7 @@ void seats_resign(Seats *seats, BotSeat *seat, const char *fault) {
 
 static Move choose_by_level(Seats *seats, const Match *turn) {
     const Game *game = turn->terms.game;
-    const Table *table = seats->player->tables[game_index(game)];
+    const Table *table = tables_status(seats->player->tables, game).table;
     Level level = seats->player->level;
     if ((level_needs_table(game, level) && !table) || level_objection(game, level))
         level = LEVEL_HARD;

@@ -7,9 +7,9 @@
 #include "client/bot/runner.h"
 #include "client/link/link.h"
 #include "common/ai/level.h"
+#include "common/ai/tables.h"
 #include "common/base/list.h"
 #include "common/base/map.h"
-#include "common/games/list.h"
 
 enum { BOT_MAX_JOBS = 64 };
 
@@ -19,7 +19,7 @@ typedef struct {
     int64_t jobs;         /* copies of the command, each started when first needed */
     int64_t move_ms;      /* that the command may take */
     Level level;
-    const Table *tables[GAME_COUNT]; /* where one is lacking, `perfect` plays as `hard` does */
+    Tables *tables; /* until a table is ready, `perfect` plays as `hard` does */
 } BotPlayer;
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "client/bot/bot.h"
 #include "client/cli/options.h"
-#include "client/study/solved.h"
+#include "client/study/progress.h"
 
 static const char about[] =
     "Usage: tictactwo bot [SERVER] [OPTION]... --level LEVEL\n"
@@ -52,24 +52,35 @@ static void read_options(CommandLine line, BotConfig *config) {
     if (!config->games) config->games = 1;
 }
 
+/* Waits for the table of the bot's own game. One that stays may be given any other, whose table
+ * then comes in the background. */
+static bool prepare_tables(const BotConfig *config) {
+    const BotPlayer *player = &config->player;
+    const Table *table;
+    if (level_needs_table(config->game, player->level) &&
+        !progress_await_table(player->tables, config->game, &table))
+        return false;
+    for (int i = 0; i < GAME_COUNT && !config->games; i++)
+        if (level_needs_table(game_list[i], player->level))
+            tables_want(player->tables, game_list[i]);
+    return true;
+}
+
 static int run(const CommandLine *line) {
-    BotConfig config = {.mind = {.jobs = 1, .level = LEVEL_COUNT, .seed = rng_system_seed()},
-                        .move_ms = QUESTION_DEFAULT_MS,
+    BotConfig config = {.player = {.jobs = 1, .move_ms = QUESTION_DEFAULT_MS, .level = LEVEL_COUNT},
                         .game = game_list[0],
                         .parallel = 1};
     read_options(*line, &config);
+    const char *objection = level_objection(config.game, config.player.level);
+    if (objection) options_misused(line, "%s", objection);
 
+    config.player.tables = tables_open(&(TableOptions){0}, NULL, NULL);
     Fault fault;
-    Table *table = NULL;
-    if (level_needs_table(config.game, config.mind.level)) {
-        if (!(table = solved_table())) return EXIT_FAILED;
-    } else if (config.mind.level == LEVEL_PERFECT && !config.games) {
-        table = table_open(NULL, &fault); /* it may yet be given the other game */
-    }
-    config.mind.table = table;
-    bool done = bot_run(&config, &fault);
-    table_close(table);
-    return done ? EXIT_DONE : command_failed("%s", fault.text);
+    int status = EXIT_FAILED;
+    if (prepare_tables(&config))
+        status = bot_run(&config, &fault) ? EXIT_DONE : command_failed("%s", fault.text);
+    tables_close(config.player.tables);
+    return status;
 }
 
 const Command command_bot = {"bot", GROUP_PROGRAM,
