@@ -25,6 +25,7 @@ void action_print_missing(FILE *out, const char *label, const Json *who) {
 
 bool action_who(Task *task) {
     static const Column connections[] = {{"name", "Name"},
+                                         {"device", "Device", "", .optional = true},
                                          {"address", "Address"},
                                          {"member", "Roster"},
                                          {"admin", "Admin", .optional = true},
@@ -35,6 +36,7 @@ bool action_who(Task *task) {
                                          {"error", "Last error"},
                                          {"error_at", NULL, "error_time", CELL_TIME},
                                          {"reads_as"},
+                                         {"device"},
                                          {0}};
     static const Column departed[] = {{"name", "Name"},
                                       {"address", "Address"},
