@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "common/ai/crew.h"
-#include "common/ai/playout.h"
+#include "common/ai/parallel.h"
 #include "common/ai/selfplay.h"
+#include "common/ai/tictactoe_playout.h"
+#include "common/games/list.h"
 
 enum { ROUNDS = 5 };
 
@@ -35,9 +36,10 @@ static void by_textbook(const Game *game UNUSED, uint64_t games, Tally *tally) {
 }
 
 static void by_selfplay(const Game *game, uint64_t games, Tally *tally, int threads, bool engine) {
+    Position start = game_start(game);
     /* Alternating the players of random games changes nothing but the path taken. */
     selfplay_run(&(Selfplay){.game = game,
-                             .starts = &game->start,
+                             .starts = &start,
                              .start_count = 1,
                              .alternate = engine,
                              .move_limit = game->move_limit,
@@ -51,7 +53,7 @@ static void by_engine(const Game *game, uint64_t games, Tally *tally) {
 }
 
 static void by_portable(const Game *game UNUSED, uint64_t games, Tally *tally) {
-    playout_tictactoe(&(Playout){.games = games, .tally = tally, .portable = true});
+    tictactoe_playout(&(Playout){.games = games, .tally = tally, .portable = true});
 }
 
 static void by_one_thread(const Game *game, uint64_t games, Tally *tally) {
@@ -59,7 +61,7 @@ static void by_one_thread(const Game *game, uint64_t games, Tally *tally) {
 }
 
 static void by_all_cores(const Game *game, uint64_t games, Tally *tally) {
-    by_selfplay(game, games, tally, crew_cores(), false);
+    by_selfplay(game, games, tally, parallel_cores(), false);
 }
 
 static const struct {
