@@ -1,84 +1,109 @@
-/* Names, their tokens' hashes, and the results that their holders missed. */
+#include "server/store/accounts.h"
+
+#include <inttypes.h>
+
 #include "common/base/text.h"
-#include "server/store/tables.h"
 
-static bool find_account(Storage *storage, const char *name, Account *account,
-                         char spelling[NAME_SIZE]) {
-    Store *store = store_of(storage);
+#define SELECT_ACCOUNTS                                                                            \
+    "SELECT id, name, token_hash, salt, missed, registered, member, played FROM accounts "
+
+static void read_account(Sql *sql, sqlite3_stmt *row, Account *account) {
+    *account = (Account){.id = sql_int(row, 0),
+                         .salt = sql_int(row, 3),
+                         .missed = sql_int(row, 4),
+                         .registered = sql_int(row, 5),
+                         .member = sql_int(row, 6),
+                         .played = sql_int(row, 7)};
+    Span hash = sql_blob(row, 2);
+    if (hash.size == TOKEN_HASH_SIZE) memcpy(account->token_hash, hash.data, hash.size);
+    if (!text_copy(account->name, NAME_SIZE, sql_text(row, 1)) || !*account->name ||
+        account->id <= 0 || account->missed < 0 || (hash.size && hash.size != TOKEN_HASH_SIZE))
+        sql_damaged(sql, "account %" PRId64 " cannot be read", account->id);
+}
+
+static Read find(Storage *storage, const char *query, SqlValue key, Account *account,
+                 Fault *fault) {
+    Sql *sql = sql_of(storage);
     bool found = false;
-    SQL_EACH(row, store,
-             "SELECT name, id, token_hash, registered, member, played FROM accounts WHERE name = ?",
-             TEXT(name)) {
-        *account = (Account){.id = sql_int(row, 1),
-                             .registered = sql_int(row, 3),
-                             .member = sql_int(row, 4),
-                             .played = sql_int(row, 5)};
-        Span hash = sql_blob(row, 2);
-        found = hash.size == TOKEN_HASH_SIZE && text_copy(spelling, NAME_SIZE, sql_text(row, 0));
-        if (found)
-            memcpy(account->token_hash, hash.data, hash.size);
-        else
-            sql_damaged(store, "an account cannot be read");
+    sql_begin_read(sql);
+    SQL_EACH(row, sql, query, key) {
+        read_account(sql, row, account);
+        found = true;
     }
-    return found;
+    return sql_end_find(sql, found, fault);
 }
 
-static void save_account(Storage *storage, const char *name, const Account *account) {
-    SQL_WRITE(store_of(storage),
-              "REPLACE INTO accounts (name, id, token_hash, registered, member, played) VALUES (?, "
-              "?, ?, ?, ?, ?)",
-              TEXT(name), INT(account->id), BLOB(account->token_hash, TOKEN_HASH_SIZE),
-              INT(account->registered), INT(account->member), INT(account->played));
+static Read find_account(Storage *storage, int64_t id, Account *account, Fault *fault) {
+    return find(storage, SELECT_ACCOUNTS "WHERE id = ?", INT(id), account, fault);
 }
 
-static void drop_account(Storage *storage, const char *name) {
-    SQL_WRITE(store_of(storage), "DELETE FROM accounts WHERE name = ?", TEXT(name));
+static Read find_name(Storage *storage, const char *name, Account *account, Fault *fault) {
+    return find(storage, SELECT_ACCOUNTS "WHERE name = ? ORDER BY claim DESC LIMIT 1", TEXT(name),
+                account, fault);
 }
 
-static void list_idle_guests(Storage *storage, Buf *names) {
-    SQL_EACH(
-        row, store_of(storage),
-        "SELECT name FROM accounts INDEXED BY idle_guests WHERE NOT registered AND NOT played") {
-        buf_add_text(names, sql_text(row, 0));
-        buf_add_char(names, '\0');
+static Read find_token(Storage *storage, const uint8_t hash[TOKEN_HASH_SIZE], Account *account,
+                       Fault *fault) {
+    return find(storage, SELECT_ACCOUNTS "WHERE token_hash = ? LIMIT 1",
+                BLOB(hash, TOKEN_HASH_SIZE), account, fault);
+}
+
+static bool list_members(Storage *storage, Buf *accounts, Fault *fault) {
+    Sql *sql = sql_of(storage);
+    size_t size = accounts->size;
+    sql_begin_read(sql);
+    SQL_EACH(row, sql, SELECT_ACCOUNTS "WHERE registered AND member = 1 ORDER BY name") {
+        Account account;
+        read_account(sql, row, &account);
+        buf_add(accounts, &account, sizeof account);
     }
+    if (sql->failed) buf_truncate(accounts, size);
+    return sql_end_read(sql, fault);
 }
 
-static int64_t count_registered(Storage *storage) {
-    return SQL_NUMBER(store_of(storage), "SELECT count(*) FROM accounts WHERE registered");
+static void save_account(Storage *storage, const Account *account, bool takes_name) {
+    static const uint8_t no_token[TOKEN_HASH_SIZE];
+    bool has_token = memcmp(account->token_hash, no_token, TOKEN_HASH_SIZE) != 0;
+    SQL_WRITE(sql_of(storage),
+              "INSERT INTO accounts"
+              " (id, name, token_hash, salt, missed, registered, member, played, claim)"
+              " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,"
+              "  (SELECT coalesce(max(claim), 0) + 1 FROM accounts WHERE name = ?2))"
+              " ON CONFLICT (id) DO UPDATE SET name = ?2, token_hash = ?3, salt = ?4, missed = ?5,"
+              "  registered = ?6, member = ?7, played = ?8,"
+              "  claim = CASE WHEN ?9 THEN excluded.claim WHEN name = ?2 THEN claim ELSE 0 END",
+              INT(account->id), TEXT(account->name),
+              has_token ? BLOB(account->token_hash, TOKEN_HASH_SIZE) : (SqlValue){SQL_NULL},
+              INT(account->salt), INT(account->missed), INT(account->registered),
+              INT(account->member), INT(account->played), INT(takes_name));
 }
 
-static void forget_missed(Store *store, int64_t before) {
-    SQL_WRITE(store, "DELETE FROM missed WHERE ended_at < ?", INT(before));
-}
-
-static void add_missed(Storage *storage, int64_t account, const GameRecord *game) {
-    Store *store = store_of(storage);
-    forget_missed(store, game->ended_at - LIMIT_MISSED_RESULT_MS);
-    SQL_WRITE(store, "REPLACE INTO missed VALUES (?, ?, ?)", INT(account), INT(game->match),
-              INT(game->ended_at));
-}
-
-static int take_missed(Storage *storage, int64_t account, int64_t since, int64_t *matches,
-                       int limit) {
-    Store *store = store_of(storage);
-    int count = 0;
-    SQL_EACH(row, store,
-             "SELECT match FROM (SELECT match FROM missed WHERE account = ? AND ended_at >= ? "
-             "ORDER BY match DESC LIMIT ?) ORDER BY match",
-             INT(account), INT(since), INT(limit)) {
-        matches[count++] = sql_int(row, 0);
-    }
-    if (count) SQL_WRITE(store, "DELETE FROM missed WHERE account = ?", INT(account));
-    return count;
+static void drop_account(Storage *storage, int64_t id) {
+    SQL_WRITE(sql_of(storage), "DELETE FROM accounts WHERE id = ?", INT(id));
 }
 
 void accounts_attach(Storage *storage) {
     storage->find_account = find_account;
+    storage->find_name = find_name;
+    storage->find_token = find_token;
+    storage->list_members = list_members;
     storage->save_account = save_account;
     storage->drop_account = drop_account;
-    storage->list_idle_guests = list_idle_guests;
-    storage->count_registered = count_registered;
-    storage->add_missed = add_missed;
-    storage->take_missed = take_missed;
+}
+
+void accounts_load(Sql *sql, StoredServer *server) {
+    server->registered = SQL_NUMBER(
+        sql, "SELECT count(*) FROM accounts INDEXED BY registered_accounts WHERE registered");
+    SQL_EACH(row, sql,
+             "SELECT id FROM accounts INDEXED BY idle_guests WHERE NOT registered AND NOT played") {
+        buf_add(&server->idle_guests, &(int64_t){sql_int(row, 0)}, sizeof(int64_t));
+    }
+}
+
+bool accounts_name(Sql *sql, int64_t id, char name[NAME_SIZE]) {
+    bool found = false;
+    SQL_EACH(row, sql, "SELECT name FROM accounts WHERE id = ?", INT(id)) {
+        found = text_copy(name, NAME_SIZE, sql_text(row, 0)) && *name;
+    }
+    return found;
 }

@@ -1,96 +1,214 @@
-/* Finished games, and each name's history and totals. Filing a game touches pages all over these
- * tables, so a game is first appended to `recent`, and filed with many others or before a read. */
+#include "server/store/archive.h"
+
+#include <inttypes.h>
 #include <stdlib.h>
 
-#include "server/store/tables.h"
+#include "server/store/fields.h"
 
-enum { MOST_RECENT = 1024 };
+enum {
+    FILED_TOGETHER = 1024,
+    /* `results` is kept in volumes of this many games, so that filing stays within a few pages. The
+     * number is part of the format. */
+    VOLUME_GAMES = 8192,
+};
 
-#define RECENT_SEATS                                                                               \
-    "(SELECT name1 name, game, private * id1 owner, match, 1 seat, winner, reason FROM recent "    \
-    "WHERE id1 "                                                                                   \
-    "UNION ALL SELECT name2, game, private * id2, match, 2, winner, reason FROM recent WHERE id2)"
+#define COLUMNS                                                                                    \
+    "match, cursor, code, game, start, move_limit, initial_ms, increment_ms, private, "            \
+    "tournament, refusal_limit, account1, account2, label1, label2, device1, device2, winner, "    \
+    "reason, started_at, ended_at, steps"
 
-static void file_recent(Store *store) {
-    if (!SQL_NUMBER(store, "SELECT max(rowid) FROM recent")) return;
-    SQL_WRITE(store, "INSERT INTO games SELECT * FROM recent ORDER BY match");
-    SQL_WRITE(store, "INSERT INTO history SELECT name, game, owner, match FROM " RECENT_SEATS);
-    SQL_WRITE(
-        store,
-        "INSERT INTO totals SELECT name, game, owner, sum(winner = seat), sum(winner = 3 - seat), "
-        "sum(winner = 0) FROM " RECENT_SEATS
-        " WHERE reason != 'aborted' GROUP BY name, game, owner "
-        "ON CONFLICT (name, game, owner) DO UPDATE SET wins = wins + excluded.wins, "
-        "losses = losses + excluded.losses, draws = draws + excluded.draws");
-    SQL_WRITE(store, "DELETE FROM recent");
+static const Field column_fields[] = {
+    FIELD_MATCH,         FIELD_CURSOR,     FIELD_CODE,         FIELD_GAME,    FIELD_START,
+    FIELD_MOVE_LIMIT,    FIELD_INITIAL_MS, FIELD_INCREMENT_MS, FIELD_PRIVATE, FIELD_TOURNAMENT,
+    FIELD_REFUSAL_LIMIT, FIELD_ACCOUNT,    FIELD_ACCOUNT + 1,  FIELD_LABEL,   FIELD_LABEL + 1,
+    FIELD_DEVICE,        FIELD_DEVICE + 1, FIELD_WINNER,       FIELD_REASON,  FIELD_STARTED_AT,
+    FIELD_ENDED_AT,      FIELD_STEPS};
+
+enum { COLUMN_COUNT = COUNT_OF(column_fields) };
+
+#define LAST_FILED "SELECT coalesce(max(cursor), 0) FROM filed"
+/* A row for each account's seat in the games after the cursor ?1. */
+#define SEATS                                                                                      \
+    "(SELECT account1 account, game, private, match, cursor, winner = 1 won, winner = 2 lost,"     \
+    "  drawn FROM games WHERE cursor > ?1 AND account1 UNION ALL"                                  \
+    " SELECT account2, game, private, match, cursor, winner = 2, winner = 1, drawn"                \
+    "  FROM games WHERE cursor > ?1 AND account2)"
+
+/* Writing */
+
+/* OR IGNORE keeps a damaged row from failing every commit. */
+void archive_file(Sql *sql) {
+    SqlValue filed = INT(SQL_NUMBER(sql, LAST_FILED));
+    SQL_WRITE(sql, "INSERT OR IGNORE INTO numbers SELECT match, cursor FROM games WHERE cursor > ?",
+              filed);
+    SQL_WRITE(sql, "INSERT OR IGNORE INTO history SELECT account, game, private, match FROM " SEATS,
+              filed);
+    SQL_WRITE(sql, "INSERT OR IGNORE INTO results SELECT cursor / ?2, account, cursor FROM " SEATS,
+              filed, INT(VOLUME_GAMES));
+    SQL_WRITE(sql,
+              "INSERT OR IGNORE INTO totals SELECT account, game, private, won, lost, drawn"
+              " FROM " SEATS " WHERE true ON CONFLICT (account, game, private) DO UPDATE SET"
+              " wins = wins + excluded.wins, losses = losses + excluded.losses,"
+              " draws = draws + excluded.draws",
+              filed);
+    SQL_WRITE(sql, "REPLACE INTO filed (rowid, cursor) VALUES (1, ?)",
+              INT(archive_last_cursor(sql)));
 }
 
-static void archive_game(Storage *storage, const GameRecord *game) {
-    Store *store = store_of(storage);
-    SqlValue values[1 + GAME_COLUMNS + 1] = {0};
-    char start[POSITION_TEXT_SIZE];
-    games_write(game, values + 1, start);
-    sql_write(store, "INSERT INTO recent VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", values);
-    if (sqlite3_last_insert_rowid(store->db) >= MOST_RECENT) file_recent(store);
+void archive_add(Sql *sql, const StoredMatch *stored) {
+    Fields fields;
+    fields_describe(&fields, stored);
+    SqlValue values[2 + COLUMN_COUNT + 1] = {[1] = INT(result_is_draw(stored->match.result))};
+    for (int i = 0; i < COLUMN_COUNT; i++) values[2 + i] = fields.values[column_fields[i]];
+    values[2 + COLUMN_COUNT].kind = SQL_END;
+    sql_write(sql,
+              "INSERT INTO games (drawn, " COLUMNS ")"
+              " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+              values);
+    if (stored->cursor % FILED_TOGETHER == 0) archive_file(sql);
 }
 
-static bool find_game(Storage *storage, int64_t match, GameRecord *game) {
-    Store *store = store_of(storage);
-    file_recent(store);
-    bool found = false;
-    SQL_EACH(row, store, "SELECT * FROM games WHERE match = ?", INT(match)) {
-        SqlValue values[GAME_COLUMNS];
-        for (int i = 0; i < GAME_COLUMNS; i++) values[i] = sql_value(row, i);
-        found = games_read(values, game);
-        if (!found) sql_damaged(store, "a game cannot be read");
+int64_t archive_last_cursor(Sql *sql) { return SQL_NUMBER(sql, "SELECT max(cursor) FROM games"); }
+
+/* Reading */
+
+typedef struct {
+    Sql *sql;
+    sqlite3_stmt *held; /* while it is unfinished, every query sees the same commit */
+    int64_t filed;
+    Buf games; /* the StoredMatches that have been read */
+} Snapshot;
+
+static Snapshot begin(Archive *archive) {
+    Sql *sql = sql_of_archive(archive);
+    sql_begin_read(sql);
+    sqlite3_stmt *held = sql_start(sql, LAST_FILED, SQL_VALUES());
+    return (Snapshot){sql, held, sql_next(sql, held) ? sql_int(held, 0) : 0};
+}
+
+static bool end(Snapshot *snapshot, StoredMatches *list, Fault *fault) {
+    sqlite3_reset(snapshot->held);
+    bool done = sql_end_read(snapshot->sql, fault);
+    StoredMatches read = {(StoredMatch *)snapshot->games.data,
+                          snapshot->games.size / sizeof(StoredMatch)};
+    *list = done ? read : (StoredMatches){0};
+    if (!done) stored_matches_free(&read);
+    return done;
+}
+
+static void read_game(Snapshot *snapshot, int64_t cursor) {
+    size_t size = snapshot->games.size;
+    SQL_EACH(row, snapshot->sql, "SELECT " COLUMNS " FROM games WHERE cursor = ?", INT(cursor)) {
+        Fields fields = {0};
+        for (int i = 0; i < COLUMN_COUNT; i++) fields.values[column_fields[i]] = sql_value(row, i);
+        StoredMatch game;
+        if (fields_read(&fields, snapshot->sql, &game))
+            buf_add(&snapshot->games, &game, sizeof game);
     }
-    return found;
+    if (snapshot->games.size == size)
+        sql_damaged(snapshot->sql, "the game with cursor %" PRId64 " is missing", cursor);
 }
 
-static int newest_first(const void *a, const void *b) {
-    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
+static Read find_match(Archive *archive, int64_t number, StoredMatch *stored, Fault *fault) {
+    Snapshot snapshot = begin(archive);
+    int64_t cursor = SQL_NUMBER(snapshot.sql,
+                                "SELECT cursor FROM numbers WHERE match = ?2 UNION ALL"
+                                " SELECT cursor FROM games WHERE cursor > ?1 AND match = ?2",
+                                INT(snapshot.filed), INT(number));
+    if (cursor) read_game(&snapshot, cursor);
+    StoredMatches list;
+    if (!end(&snapshot, &list, fault)) return READ_FAILED;
+    if (list.count) *stored = *list.items;
+    free(list.items);
+    return list.count ? READ_FOUND : READ_MISSING;
+}
+
+typedef struct {
+    int64_t match, cursor;
+} GameKey;
+
+static int highest_number_first(const void *a, const void *b) {
+    int64_t first = ((const GameKey *)a)->match, second = ((const GameKey *)b)->match;
     return (first < second) - (first > second);
 }
 
-/* Merges one page from each run of the index, so that the cost never depends on a history's
- * length. */
-static int list_history(Storage *storage, const HistoryQuery *query, int64_t *matches) {
-    int64_t found[2 * GAME_COUNT * (LIMIT_PAGE + 1)];
-    int count = 0;
-    CHECK(query->limit <= LIMIT_PAGE + 1);
-    file_recent(store_of(storage));
-    for (int run = 0; run < 2 * GAME_COUNT; run++) {
-        const Game *game = game_list[run / 2];
-        if (query->game && query->game != game) continue;
-        SQL_EACH(row, store_of(storage),
-                 "SELECT match FROM history WHERE name = ? AND game = ? AND owner = ? AND match < "
-                 "? ORDER BY match DESC LIMIT ?",
-                 TEXT(query->name), TEXT(game->name), INT(run % 2 ? query->viewer : 0),
-                 INT(query->before), INT(query->limit)) {
-            found[count++] = sql_int(row, 0);
+/* From the row's first three columns. */
+static void add_totals(Sql *sql, sqlite3_stmt *row, int64_t account, Totals *totals) {
+    int64_t *sums[] = {&totals->wins, &totals->losses, &totals->draws};
+    for (int i = 0; i < 3; i++)
+        if (sql_int(row, i) < 0 || __builtin_add_overflow(*sums[i], sql_int(row, i), sums[i]))
+            sql_damaged(sql, "the totals of account %" PRId64 " cannot be read", account);
+}
+
+/* Merges a page from each run of `history`, so that the cost never depends on its length. */
+static bool list_history(Archive *archive, const HistoryQuery *query, StoredMatches *list,
+                         Totals *totals, Fault *fault) {
+    Snapshot snapshot = begin(archive);
+    Sql *sql = snapshot.sql;
+    SqlValue account = INT(query->account), game = TEXT(query->game ? query->game->name : NULL);
+    Buf found = {0};
+    *totals = (Totals){0};
+    SQL_EACH(run, sql,
+             "SELECT wins, losses, draws, game, private FROM totals"
+             " WHERE account = ? AND game = coalesce(?, game) AND private <= ?",
+             account, game, INT(query->with_private)) {
+        add_totals(sql, run, query->account, totals);
+        SQL_EACH(row, sql,
+                 "SELECT match, cursor FROM history CROSS JOIN numbers USING (match)"
+                 " WHERE account = ? AND game = ? AND private = ? AND match < ?"
+                 " ORDER BY match DESC LIMIT ?",
+                 account, sql_value(run, 3), sql_value(run, 4), INT(query->before),
+                 INT(query->limit)) {
+            buf_add(&found, &(GameKey){sql_int(row, 0), sql_int(row, 1)}, sizeof(GameKey));
         }
     }
-    qsort(found, count, sizeof *found, newest_first);
-    if (count > query->limit) count = query->limit;
-    memcpy(matches, found, count * sizeof *found);
-    return count;
-}
-
-static Totals count_history(Storage *storage, const HistoryQuery *query) {
-    Totals totals = {0};
-    file_recent(store_of(storage));
-    SQL_EACH(row, store_of(storage),
-             "SELECT sum(wins), sum(losses), sum(draws) FROM totals WHERE name = ?1 AND (?2 IS "
-             "NULL OR game = ?2) AND owner IN (0, ?3)",
-             TEXT(query->name), TEXT(query->game ? query->game->name : NULL), INT(query->viewer)) {
-        totals = (Totals){sql_int(row, 0), sql_int(row, 1), sql_int(row, 2)};
+    SQL_EACH(row, sql,
+             "SELECT won, lost, drawn, match, cursor FROM " SEATS
+             " WHERE account = ?2 AND game = coalesce(?3, game) AND private <= ?4",
+             INT(snapshot.filed), account, game, INT(query->with_private)) {
+        add_totals(sql, row, query->account, totals);
+        GameKey key = {sql_int(row, 3), sql_int(row, 4)};
+        if (key.match < query->before) buf_add(&found, &key, sizeof key);
     }
-    return totals;
+    GameKey *keys = (GameKey *)found.data;
+    int count = (int)(found.size / sizeof *keys);
+    if (count) qsort(keys, count, sizeof *keys, highest_number_first);
+    for (int i = 0; i < count && i < query->limit; i++) read_game(&snapshot, keys[i].cursor);
+    buf_free(&found);
+    return end(&snapshot, list, fault);
 }
 
-void archive_attach(Storage *storage) {
-    storage->archive_game = archive_game;
-    storage->find_game = find_game;
-    storage->list_history = list_history;
-    storage->count_history = count_history;
+static bool list_results(Archive *archive, int64_t account, int64_t after, int64_t until, int limit,
+                         StoredMatches *list, Fault *fault) {
+    Snapshot snapshot = begin(archive);
+    Sql *sql = snapshot.sql;
+    int64_t filed = snapshot.filed;
+    SQL_EACH(row, sql,
+             "SELECT cursor FROM games WHERE cursor > ? AND cursor <= ?"
+             " AND ? IN (account1, account2) ORDER BY cursor DESC LIMIT ?",
+             INT(after > filed ? after : filed), INT(until), INT(account), INT(limit)) {
+        read_game(&snapshot, sql_int(row, 0));
+        limit--;
+    }
+    int64_t volume = SQL_NUMBER(sql, "SELECT max(volume) FROM results WHERE volume <= ?",
+                                INT(until / VOLUME_GAMES));
+    for (; limit > 0 && volume >= 0 && volume >= after / VOLUME_GAMES && !sql->failed; volume--) {
+        SQL_EACH(row, sql,
+                 "SELECT cursor FROM results WHERE volume = ? AND account = ?"
+                 " AND cursor > ? AND cursor <= ? ORDER BY cursor DESC LIMIT ?",
+                 INT(volume), INT(account), INT(after), INT(until), INT(limit)) {
+            read_game(&snapshot, sql_int(row, 0));
+            limit--;
+        }
+    }
+    bool done = end(&snapshot, list, fault);
+    for (size_t i = 0; i < list->count / 2; i++)
+        SWAP(list->items[i], list->items[list->count - 1 - i]);
+    return done;
+}
+
+void archive_attach(Archive *archive) {
+    archive->find_match = find_match;
+    archive->list_history = list_history;
+    archive->list_results = list_results;
 }

@@ -1,14 +1,15 @@
-/* A copy of the live database, read through a connection of its own so that games go on. It gets
- * its name only when it is whole. */
+#include "server/store/backup.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "common/base/buf.h"
 #include "common/base/files.h"
-#include "server/store/tables.h"
 
 /* One step copies one snapshot: with several, every commit in between would start it again. */
 static int copy_pages(const char *from, const char *to) {
@@ -42,10 +43,9 @@ static bool write_copy(const char *from, const char *path, Fault *fault) {
     return done;
 }
 
-static bool back_up(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], Fault *fault) {
-    const Store *store = CONTAINER_OF(storage, const Store, storage);
-    char *database = realpath(store->path, NULL);
-    if (!database) return FAIL(fault, "Cannot find %s: %s.", store->path, strerror(errno));
+bool backup_write(const char *from, int64_t wall_ms, char path[PATH_MAX], Fault *fault) {
+    char *database = realpath(from, NULL);
+    if (!database) return FAIL(fault, "Cannot find %s: %s.", from, strerror(errno));
     char moment[32] = "";
     struct tm parts;
     if (gmtime_r(&(time_t){wall_ms / 1000}, &parts))
@@ -61,5 +61,3 @@ static bool back_up(const Storage *storage, int64_t wall_ms, char path[PATH_MAX]
     free(database);
     return done;
 }
-
-void backup_attach(Storage *storage) { storage->host->back_up = back_up; }

@@ -48,7 +48,7 @@ bool sql_check(const Sql *sql, Fault *fault) {
 }
 
 void sql_open(Sql *sql, const char *path, int flags) {
-    sql->path = path;
+    *sql = (Sql){.path = path, .read_lock = PTHREAD_MUTEX_INITIALIZER};
     if (sqlite3_open_v2(path, &sql->db, flags | SQLITE_OPEN_NOMUTEX, NULL))
         fail(sql);
     else
@@ -58,6 +58,12 @@ void sql_open(Sql *sql, const char *path, int flags) {
 void sql_close(Sql *sql) {
     for (int i = 0; i < SQL_STATEMENTS; i++) sqlite3_finalize(sql->statements[i].statement);
     sqlite3_close(sql->db);
+}
+
+void sql_begin_write(Sql *sql) {
+    CHECK(!sql->reading);
+    if (!sql->writing) SQL_NUMBER(sql, "BEGIN IMMEDIATE");
+    sql->writing = true;
 }
 
 void sql_commit(Sql *sql) {
@@ -72,6 +78,7 @@ void sql_rollback(Sql *sql) {
 
 void sql_begin_read(Sql *sql) {
     CHECK(!sql->reading);
+    pthread_mutex_lock(&sql->read_lock);
     sql->reading = true;
 }
 
@@ -79,6 +86,7 @@ bool sql_end_read(Sql *sql, Fault *fault) {
     bool done = sql_check(sql, fault);
     if (sql->read_failed) sql->failed = false;
     sql->reading = sql->read_failed = false;
+    pthread_mutex_unlock(&sql->read_lock);
     return done;
 }
 
@@ -98,6 +106,7 @@ static sqlite3_stmt *prepared(Sql *sql, const char *text) {
 }
 
 static int bind(sqlite3_stmt *statement, int index, const SqlValue *value) {
+    if (value->kind == SQL_NULL) return sqlite3_bind_null(statement, index);
     if (value->kind == SQL_INT) return sqlite3_bind_int64(statement, index, value->number);
     if (value->kind == SQL_REAL) return sqlite3_bind_double(statement, index, value->real);
     if (value->kind == SQL_TEXT)
@@ -130,9 +139,7 @@ int64_t sql_number(Sql *sql, const char *text, const SqlValue *values) {
 }
 
 void sql_write(Sql *sql, const char *text, const SqlValue *values) {
-    CHECK(!sql->reading);
-    if (!sql->writing) SQL_NUMBER(sql, "BEGIN IMMEDIATE");
-    sql->writing = true;
+    sql_begin_write(sql);
     sql_number(sql, text, values);
 }
 
@@ -148,4 +155,13 @@ const char *sql_text(sqlite3_stmt *row, int column) {
 Span sql_blob(sqlite3_stmt *row, int column) {
     const char *bytes = sqlite3_column_blob(row, column);
     return (Span){bytes, (size_t)sqlite3_column_bytes(row, column)};
+}
+
+SqlValue sql_value(sqlite3_stmt *row, int column) {
+    int type = sqlite3_column_type(row, column);
+    if (type == SQLITE_NULL) return (SqlValue){SQL_NULL};
+    if (type == SQLITE_INTEGER) return INT(sql_int(row, column));
+    if (type != SQLITE_BLOB) return TEXT(sql_text(row, column));
+    Span blob = sql_blob(row, column);
+    return BLOB(blob.data, blob.size);
 }

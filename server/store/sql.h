@@ -5,6 +5,7 @@
  * until that end. Any other fails the commit, and lasts until sql_rollback. */
 #pragma once
 
+#include <pthread.h>
 #include <sqlite3.h>
 
 #include "server/core/storage.h"
@@ -16,6 +17,7 @@ typedef struct {
     const char *path;
     bool writing; /* a transaction is open */
     bool reading;
+    pthread_mutex_t read_lock; /* held while `reading`, for another thread to wait on */
     bool failed;
     bool read_failed; /* the failure is only this read's */
     Fault fault;
@@ -33,9 +35,19 @@ typedef struct {
 
 static inline Sql *sql_of(Storage *storage) { return &((SqlStorage *)storage)->sql; }
 
+/* The same for the Archive. */
+typedef struct {
+    Archive archive;
+    Sql *sql;
+} SqlArchive;
+
+static inline Sql *sql_of_archive(Archive *archive) { return ((SqlArchive *)archive)->sql; }
+
 /* Borrows the path. `flags` are sqlite3_open_v2's. Even after a failure, call sql_close. */
 void sql_open(Sql *sql, const char *path, int flags);
 void sql_close(Sql *sql);
+/* Opens the transaction, if it is not open. SQL_WRITE does this by itself. */
+void sql_begin_write(Sql *sql);
 void sql_commit(Sql *sql);
 void sql_rollback(Sql *sql);
 /* False, with the reason, if there is a failure. */
@@ -52,7 +64,7 @@ static inline Read sql_end_find(Sql *sql, bool found, Fault *fault) {
 void sql_damaged(Sql *sql, const char *format, ...) PRINTF_LIKE(2, 3);
 
 typedef struct {
-    enum { SQL_END, SQL_INT, SQL_REAL, SQL_TEXT, SQL_BLOB } kind;
+    enum { SQL_NULL, SQL_END, SQL_INT, SQL_REAL, SQL_TEXT, SQL_BLOB } kind;
     int64_t number; /* or a blob's size */
     const void *bytes;
     double real;
@@ -69,8 +81,8 @@ typedef struct {
 #define SQL_WRITE(sql, text, ...) sql_write(sql, text, SQL_VALUES(__VA_ARGS__))
 /* The first column of the first row, or 0. */
 #define SQL_NUMBER(sql, text, ...) sql_number(sql, text, SQL_VALUES(__VA_ARGS__))
-/* A loop over a query's rows. Leave it early only by failing: a statement that is not run to its
- * end keeps the write-ahead log from being reused. */
+/* A loop over a query's rows. Leave it early only by failing: a statement that is neither run to
+ * its end nor reset keeps the write-ahead log from being reused. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `row` is a declared name
 #define SQL_EACH(row, sql, text, ...)                                                              \
     for (sqlite3_stmt *row = sql_start(sql, text, SQL_VALUES(__VA_ARGS__)); sql_next(sql, row);)
@@ -89,3 +101,4 @@ static inline int64_t sql_int(sqlite3_stmt *row, int column) {
 /* These are valid until the next row. NULL reads as empty. */
 const char *sql_text(sqlite3_stmt *row, int column);
 Span sql_blob(sqlite3_stmt *row, int column);
+SqlValue sql_value(sqlite3_stmt *row, int column);

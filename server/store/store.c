@@ -8,29 +8,103 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
-#include "server/store/tables.h"
+#include "server/store/accounts.h"
+#include "server/store/archive.h"
+#include "server/store/backup.h"
+#include "server/store/host_tables.h"
+#include "server/store/journal.h"
+#include "server/store/schema.h"
 
-/* For a write lock held from outside, such as by the sqlite3 shell. */
-enum { BUSY_TIMEOUT_MS = 5000 };
+/* Lengths of the write-ahead log, in pages. */
+enum { CHECKPOINT_PAGES = 1000, OVERDUE_PAGES = 4000 };
+
+struct Store {
+    SqlStorage base;
+    Journal *journal;
+    Sql read_only;
+    SqlArchive archive;
+    char *path;
+    int folder; /* its descriptor holds the lock */
+};
+
+static Store *store_of(const Storage *storage) { return (Store *)storage; }
+
+/* Transactions */
 
 static void checkpoint_on_close(Store *store, bool wanted) {
-    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !wanted, NULL);
+    sqlite3_db_config(store->base.sql.db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !wanted, NULL);
+}
+
+/* A checkpoint cannot finish while an older commit is being read. So that reads that follow each
+ * other closely cannot make the log grow without end, one that is overdue waits for a gap. */
+static int checkpoint(void *context, sqlite3 *db, const char *name, int pages) {
+    Store *store = context;
+    if (pages >= OVERDUE_PAGES) pthread_mutex_lock(&store->read_only.read_lock);
+    if (pages >= CHECKPOINT_PAGES) sqlite3_wal_checkpoint(db, name);
+    if (pages >= OVERDUE_PAGES) pthread_mutex_unlock(&store->read_only.read_lock);
+    return SQLITE_OK;
 }
 
 static bool pending(const Storage *storage) {
-    const Store *store = CONTAINER_OF(storage, const Store, storage);
-    return store->writing || store->failed || store->journal.size;
+    const Store *store = store_of(storage);
+    return store->base.sql.writing || store->base.sql.failed || journal_pending(store->journal);
 }
 
 static bool commit(Storage *storage, Fault *fault) {
     Store *store = store_of(storage);
-    journal_flush(store);
-    if (store->writing) SQL_NUMBER(store, "COMMIT");
-    store->writing = false;
-    if (store->failed) return FAIL(fault, "%s", store->fault.text);
+    journal_flush(store->journal);
+    sql_commit(sql_of(storage));
+    if (!sql_check(sql_of(storage), fault)) return false;
     checkpoint_on_close(store, true);
     return true;
 }
+
+static void rollback(Storage *storage) {
+    sql_rollback(sql_of(storage));
+    journal_forget(store_of(storage)->journal);
+}
+
+/* The calls that the parts answer */
+
+static bool load(Storage *storage, StoredServer *server, Fault *fault) {
+    Sql *sql = sql_of(storage);
+    *server = (StoredServer){0};
+    sql_begin_read(sql);
+    server->last_cursor = archive_last_cursor(sql);
+    accounts_load(sql, server);
+    journal_load(store_of(storage)->journal, server);
+    if (sql_end_read(sql, fault)) return true;
+    stored_matches_free(&server->rooms);
+    buf_free(&server->idle_guests);
+    *server = (StoredServer){0};
+    return false;
+}
+
+static void save_last_match(Storage *storage, int64_t number) {
+    journal_save_last_match(store_of(storage)->journal, number);
+}
+
+static void save_room(Storage *storage, const StoredMatch *room) {
+    journal_save_room(store_of(storage)->journal, room);
+}
+
+static void add_steps(Storage *storage, const Match *match, size_t offset) {
+    journal_add_steps(store_of(storage)->journal, match, offset);
+}
+
+static void drop_room(Storage *storage, int64_t number) {
+    journal_drop_room(store_of(storage)->journal, number);
+}
+
+static void archive_match(Storage *storage, const StoredMatch *stored) {
+    archive_add(sql_of(storage), stored);
+}
+
+static bool back_up(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], Fault *fault) {
+    return backup_write(store_of(storage)->path, wall_ms, path, fault);
+}
+
+/* Opening */
 
 static bool has_bytes(const Store *store, const char *name) {
     struct stat status;
@@ -52,8 +126,8 @@ static bool claim_folder(Store *store, const char *folder, Fault *fault) {
     }
     if (has_bytes(store, STORE_FILE)) return true;
     if (has_bytes(store, STORE_FILE "-wal")) { /* which SQLite would delete */
-        sql_damaged(store, "it is missing or empty, but its write-ahead log is not");
-        return FAIL(fault, "%s", store->fault.text);
+        sql_damaged(&store->base.sql, "it is missing or empty, but its write-ahead log is not");
+        return sql_check(&store->base.sql, fault);
     }
     /* SQLite would make it readable by all, and gives its other files the same mode. */
     int file = openat(store->folder, STORE_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
@@ -63,47 +137,62 @@ static bool claim_folder(Store *store, const char *folder, Fault *fault) {
 }
 
 static bool open_database(Store *store, Fault *fault) {
+    Sql *sql = &store->base.sql;
     bool has_log = has_bytes(store, STORE_FILE "-wal");
-    if (sqlite3_open_v2(store->path, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                        NULL)) {
-        sql_fail(store);
-    } else {
-        /* Until a commit has shown it sound, closing must not fold the log into the database. */
-        checkpoint_on_close(store, !has_log);
-        sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
-        schema_prepare(store);
-    }
-    return !store->failed || FAIL(fault, "%s", store->fault.text);
+    sql_open(sql, store->path, SQLITE_OPEN_READWRITE);
+    if (!sql_check(sql, fault)) return false;
+    /* Until a commit has shown it sound, closing must not fold the log into the database. */
+    checkpoint_on_close(store, !has_log);
+    sqlite3_wal_hook(sql->db, checkpoint, store);
+    schema_prepare(sql);
+    return sql_check(sql, fault);
+}
+
+static bool open_folder(Store *store, const char *folder, Fault *fault) {
+    if (!claim_folder(store, folder, fault) || !open_database(store, fault)) return false;
+    sql_open(&store->read_only, store->path, SQLITE_OPEN_READONLY);
+    /* A first read opens the log, while descriptors cannot have run out. */
+    archive_last_cursor(&store->read_only);
+    return sql_check(&store->read_only, fault);
 }
 
 Store *store_open(const char *folder, Fault *fault) {
     Store *store = mem_alloc(sizeof *store);
     Buf path = {0};
     buf_printf(&path, folder ? "%s/" STORE_FILE : ":memory:", folder);
-    store->path = path.data;
+    store->base.sql.path = store->path = path.data;
     store->folder = -1;
-    store->storage = (Storage){.commit = commit, .pending = pending, .host = &store->host};
-    accounts_attach(&store->storage);
-    archive_attach(&store->storage);
-    journal_attach(&store->storage);
-    backup_attach(&store->storage);
-    members_attach(&store->storage);
-    tournaments_attach(&store->storage);
-    if ((!folder || claim_folder(store, folder, fault)) && open_database(store, fault))
-        return store;
+    store->journal = journal_open(&store->base.sql);
+    store->archive.sql = folder ? &store->read_only : &store->base.sql;
+    store->base.storage = (Storage){.pending = pending,
+                                    .commit = commit,
+                                    .rollback = rollback,
+                                    .load = load,
+                                    .save_last_match = save_last_match,
+                                    .save_room = save_room,
+                                    .add_steps = add_steps,
+                                    .drop_room = drop_room,
+                                    .archive_match = archive_match,
+                                    .back_up = back_up,
+                                    .archive = &store->archive.archive};
+    archive_attach(&store->archive.archive);
+    accounts_attach(&store->base.storage);
+    host_tables_attach(&store->base.storage);
+    if (folder ? open_folder(store, folder, fault) : open_database(store, fault)) return store;
     store_close(store);
     return NULL;
 }
 
-Storage *store_storage(Store *store) { return &store->storage; }
+Storage *store_storage(Store *store) { return &store->base.storage; }
+
+void store_skip_syncs(Store *store) { sql_script(&store->base.sql, "PRAGMA synchronous = OFF"); }
 
 void store_close(Store *store) {
     if (!store) return;
-    for (int i = 0; i < SQL_STATEMENTS; i++) sqlite3_finalize(store->statements[i].statement);
-    sqlite3_close(store->db);
+    journal_close(store->journal);
+    sql_close(&store->read_only); /* first, as only the last to close folds in the log */
+    sql_close(&store->base.sql);
     if (store->folder >= 0) close(store->folder);
-    buf_free(&store->journal);
-    buf_free(&store->scratch);
     free(store->path);
     free(store);
 }

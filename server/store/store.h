@@ -2,7 +2,7 @@
  * core's Storage interface. */
 #pragma once
 
-#include "server/core/core.h"
+#include "server/core/storage.h"
 
 #define STORE_FILE "tictactwo.db"
 
@@ -10,10 +10,14 @@ typedef struct Store Store;
 
 /* Creates the folder and the database if need be, and brings an older database up to date. Refuses,
  * changing nothing, a folder that another server is using and a database that is damaged or from a
- * newer version. A NULL folder keeps everything in memory, for tests. */
+ * newer version. A NULL folder keeps everything in memory, for fuzzers: its archive then shares the
+ * one connection, and so must stay on the same thread. */
 Store *store_open(const char *folder, Fault *fault);
 
 Storage *store_storage(Store *store);
+
+/* For tests: commits no longer wait for the disk, which only a power cut could tell. */
+void store_skip_syncs(Store *store);
 
 /* Whatever is uncommitted is lost, as in a crash. Accepts NULL. */
 void store_close(Store *store);

@@ -1,0 +1,14 @@
+/* The games that have ended. Each is appended to `games`. The tables that find it by number and by
+ * player are touched all over, so games are filed there many at a time, and a read also looks
+ * through those that are not yet. */
+#pragma once
+
+#include "server/store/sql.h"
+
+void archive_add(Sql *sql, const StoredMatch *stored);
+/* Files all the games that are not yet. */
+void archive_file(Sql *sql);
+int64_t archive_last_cursor(Sql *sql);
+
+/* Fills in the Archive's calls. */
+void archive_attach(Archive *archive);

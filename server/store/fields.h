@@ -1,0 +1,48 @@
+/* A stored match as plain values: the form from which both a row of `games` and a room in the
+ * journal are made, and in which both are checked when they are read. */
+#pragma once
+
+#include "server/store/sql.h"
+
+/* The journal stores these numbers: add at the end only. A field that a seat has comes twice. */
+typedef enum {
+    FIELD_MATCH,
+    FIELD_CURSOR,
+    FIELD_CODE,
+    FIELD_GAME,
+    FIELD_START,
+    FIELD_MOVE_LIMIT,
+    FIELD_INITIAL_MS,
+    FIELD_INCREMENT_MS,
+    FIELD_PRIVATE,
+    FIELD_TOURNAMENT,
+    FIELD_REFUSAL_LIMIT,
+    FIELD_ACCOUNT,
+    FIELD_LABEL = FIELD_ACCOUNT + 2,
+    FIELD_DEVICE = FIELD_LABEL + 2,
+    FIELD_WINNER = FIELD_DEVICE + 2,
+    FIELD_REASON,
+    FIELD_STARTED_AT,
+    FIELD_ENDED_AT,
+    FIELD_STEPS,
+    FIELD_OFFER,
+    FIELD_SCORE = FIELD_OFFER + 2,
+    FIELD_LEVEL = FIELD_SCORE + 3,
+    FIELD_CHAT,
+    FIELD_COUNT
+} Field;
+
+/* The values are borrowed. One that is SQL_NULL reads as 0 or as empty. */
+typedef struct {
+    SqlValue values[FIELD_COUNT];
+    char start[POSITION_TEXT_SIZE]; /* where fields_describe puts that value's text */
+} Fields;
+
+void fields_describe(Fields *fields, const StoredMatch *stored);
+/* Makes the match, with its accounts' names, and replays it. For damage it fails the connection,
+ * naming the match, and gives nothing. */
+bool fields_read(const Fields *fields, Sql *sql, StoredMatch *stored);
+
+/* To and from the bytes of a room in the journal. Unpacking gives false for damage. */
+void fields_pack(const Fields *fields, Buf *out);
+bool fields_unpack(Fields *fields, Span bytes);

@@ -1,0 +1,132 @@
+#include "server/store/migrate_v1.h"
+
+#include "common/games/list.h"
+#include "server/store/archive.h"
+#include "server/store/host_tables.h"
+#include "server/store/journal.h"
+#include "server/store/migrate_v1_blobs.h"
+
+static const char *const old_tables[] = {"counters",    "accounts", "games",   "recent", "journal",
+                                         "history",     "totals",   "missed",  "salts",  "ratings",
+                                         "tournaments", "entrants", "fixtures"};
+
+/* The format may take the table's name twice. */
+static void for_each_old_table(Sql *sql, const char *format) {
+    Buf script = {0};
+    for (size_t i = 0; i < COUNT_OF(old_tables); i++)
+        buf_printf(&script, format, old_tables[i], old_tables[i]);
+    sql_script(sql, script.data);
+    buf_free(&script);
+}
+
+void migrate_v1_set_aside(Sql *sql) {
+    sql_script(sql, "DROP INDEX registered_accounts; DROP INDEX idle_guests;"
+                    "DROP INDEX missed_by_age; DROP INDEX ratings_by_rank");
+    for_each_old_table(sql, "ALTER TABLE %s RENAME TO v1_%s;");
+}
+
+/* The SQL function new_steps(steps) */
+static void new_steps(sqlite3_context *context, int count UNUSED, sqlite3_value **arguments) {
+    const char *old = sqlite3_value_blob(arguments[0]);
+    Buf steps = {0};
+    v1_convert_steps((Span){old, (size_t)sqlite3_value_bytes(arguments[0])}, &steps);
+    sqlite3_result_blob64(context, buf_text(&steps), steps.size, SQLITE_TRANSIENT);
+    buf_free(&steps);
+}
+
+/* The SQL function is_draw(game, winner, reason) */
+static void is_draw(sqlite3_context *context, int count UNUSED, sqlite3_value **arguments) {
+    const char *name = (const char *)sqlite3_value_text(arguments[0]);
+    const char *reason = (const char *)sqlite3_value_text(arguments[2]);
+    const Game *game = name ? game_find(name) : NULL;
+    Result result = {sqlite3_value_int(arguments[1]) != 0,
+                     game && reason ? reason_find(game, reason) : REASON_NONE};
+    sqlite3_result_int(context, result_is_draw(result));
+}
+
+/* Rows are copied without being judged: a damaged game stays as it is, and stops no upgrade. Their
+ * cursors follow the order in which they ended. */
+static void move_games(Sql *sql) {
+    CHECK(!sqlite3_create_function(sql->db, "new_steps", 1, SQLITE_UTF8, NULL, new_steps, NULL,
+                                   NULL));
+    CHECK(!sqlite3_create_function(sql->db, "is_draw", 3, SQLITE_UTF8, NULL, is_draw, NULL, NULL));
+    SQL_WRITE(sql, "INSERT INTO v1_games SELECT * FROM v1_recent");
+    SQL_EACH(row, sql, "SELECT match FROM v1_games ORDER BY ended_at, match") {
+        SQL_WRITE(sql,
+                  "INSERT OR FAIL INTO games (match, account1, account2, game, private, winner,"
+                  "  drawn, reason, code, label1, label2, device1, device2, start, move_limit,"
+                  "  initial_ms, increment_ms, tournament, refusal_limit, started_at, ended_at,"
+                  "  steps)"
+                  " SELECT match, id1, id2, game, private, winner, is_draw(game, winner, reason),"
+                  "  reason, code, CASE WHEN NOT id1 THEN name1 END,"
+                  "  CASE WHEN NOT id2 THEN name2 END, CASE WHEN id1 THEN '' END,"
+                  "  CASE WHEN id2 THEN '' END, start, move_limit, initial_ms, increment_ms,"
+                  "  tournament, refusal_limit, started_at, ended_at, new_steps(steps)"
+                  " FROM v1_games WHERE match = ?",
+                  INT(sql_int(row, 0)));
+    }
+    archive_file(sql);
+}
+
+/* A guest whose name was taken lost their row, and is known only from their games. They get an
+ * account with no token, whose claim on the name is older than its present holder's. */
+static void move_accounts(Sql *sql, int64_t last_match) {
+    SQL_WRITE(sql,
+              "INSERT INTO accounts"
+              " (id, name, claim, token_hash, salt, missed, registered, member, played)"
+              " SELECT id, name, ? + 1, token_hash, coalesce(salt, 0),"
+              "  (SELECT coalesce(min(cursor), 0) FROM v1_missed JOIN numbers USING (match)"
+              "   WHERE account = id),"
+              "  registered, member, played FROM v1_accounts LEFT JOIN v1_salts USING (name)",
+              INT(last_match));
+    SQL_WRITE(sql,
+              "INSERT INTO accounts (id, name, claim, salt, missed, registered, member, played)"
+              " SELECT id, name, max(match), 0, 0, 0, 0, 1"
+              " FROM (SELECT id1 id, name1 name, match FROM v1_games"
+              "  UNION ALL SELECT id2, name2, match FROM v1_games)"
+              " WHERE typeof(id) = 'integer' AND id > 0 AND id NOT IN (SELECT id FROM accounts)"
+              " GROUP BY id");
+}
+
+typedef struct {
+    Sql *sql;
+    Journal *journal;
+} Destination;
+
+static void move_room(void *context, Fields *fields) {
+    Destination *to = context;
+    fields->values[FIELD_CURSOR] = INT(SQL_NUMBER(
+        to->sql, "SELECT cursor FROM numbers WHERE match = ?", fields->values[FIELD_MATCH]));
+    StoredMatch room;
+    if (!fields_read(fields, to->sql, &room)) return;
+    journal_save_room(to->journal, &room);
+    stored_match_free(&room);
+}
+
+static void move_rooms(Sql *sql, int64_t last_match) {
+    Buf old = {0};
+    SQL_EACH(row, sql, "SELECT entries FROM v1_journal ORDER BY id") {
+        Span entries = sql_blob(row, 0);
+        buf_add(&old, entries.data, entries.size);
+    }
+    Destination to = {sql, journal_open(sql)};
+    journal_save_last_match(to.journal, last_match);
+    if (!v1_read_journal((Span){old.data, old.size}, move_room, &to))
+        sql_damaged(sql, "the journal of open rooms cannot be read");
+    journal_flush(to.journal);
+    journal_close(to.journal);
+    buf_free(&old);
+}
+
+void migrate_v1_move_in(Sql *sql) {
+    int64_t last_match = SQL_NUMBER(sql, "SELECT value FROM v1_counters WHERE name = 'match'");
+    if (last_match < 0 || last_match == INT64_MAX) {
+        sql_damaged(sql, "the last match number cannot be read");
+        return;
+    }
+    move_games(sql);
+    move_accounts(sql, last_match);
+    move_rooms(sql, last_match);
+    host_tables_migrate_v1(sql);
+    for_each_old_table(sql, "DROP TABLE v1_%s;");
+}

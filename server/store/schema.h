@@ -1,0 +1,7 @@
+/* The database's layout, which docs/storage.md explains. */
+#pragma once
+
+#include "server/store/sql.h"
+
+/* Checks the database, and creates or migrates its tables in one transaction. */
+void schema_prepare(Sql *sql);
