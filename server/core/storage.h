@@ -36,6 +36,7 @@ typedef struct {
     char
         *devices[2]; /* that play the seats; NULL for a seat that is empty, left, or no account's */
     int64_t cursor;  /* its place in the order in which games ended, from 1; 0 until it has */
+    bool away[2];    /* the seat's device was not connected when it ended */
     /* Only while the room is open, like the match's offers and score */
     Level level; /* of the computer, if it has a seat */
     Buf chat;    /* the latest lines: a name and a text in turn, each with its NUL */
