@@ -1,117 +1,316 @@
 #include "server/core/announce.h"
 
+#include "proto/messages.h"
+#include "proto/scenes.h"
 #include "proto/writer.h"
-#include "server/core/describe.h"
+#include "server/core/output.h"
 
-static Buf *begin(Core *core, const char *type) {
-    buf_truncate(&core->scratch, 0);
-    write_message(&core->scratch, type);
-    return &core->scratch;
+/* Who hears */
+
+typedef struct {
+    size_t count;
+    Session *sessions[2 * (LIMIT_PLAYER_CONNECTIONS + 1) + LIMIT_SPECTATORS];
+} Hearers;
+
+static void add_seat(Hearers *hearers, const Seat *seat) {
+    if (!seat->device) return;
+    LIST_EACH(device, &seat->device->player->devices, Device, link) {
+        if (device->session && (device == seat->device || device_sees_all(device)))
+            hearers->sessions[hearers->count++] = device->session;
+    }
 }
 
-/* Ends the message in the scratch buffer and sends it to all in the room but one seat. */
-static void broadcast(Core *core, const Room *room, const Seat *except) {
-    write_message_end(&core->scratch);
-    for (const Seat *seat = room->seats; seat < room->seats + 2; seat++)
-        if (seat != except) session_push(seat_session(seat), &core->scratch);
-    LIST_EACH(watch, &room->watches, Watch, room_link) session_push(watch->session, &core->scratch);
+static void find_players(Hearers *hearers, const Room *room) {
+    hearers->count = 0;
+    add_seat(hearers, &room->seats[0]);
+    add_seat(hearers, &room->seats[1]);
 }
 
-void announce_state(Core *core, Room *room) {
-    describe_state(begin(core, "state"), core, room);
-    broadcast(core, room, NULL);
+static void find_all(Hearers *hearers, const Room *room) {
+    find_players(hearers, room);
+    LIST_EACH(watch, &room->watches, Watch, room_link)
+        hearers->sessions[hearers->count++] = watch->session;
 }
 
-void announce_state_to(Session *session, const Room *room) {
-    Buf *out = session_output(session);
-    write_message(out, "state");
-    describe_state(out, session->core, room);
-    write_message_end(out);
+/* A push is written once, in core->message. */
+static Buf *begin(Core *core, const char *type, const Room *room) {
+    buf_truncate(&core->message, 0);
+    write_message(&core->message, type);
+    write_text(&core->message, "room", room->code);
+    return &core->message;
 }
 
-/* Sends the part of a turn that is in the scratch buffer, and the seat's own ending. */
+static Buf *copy_message(Session *session) {
+    Buf *out = output_of(session);
+    buf_add(out, session->core->message.data, session->core->message.size);
+    return out;
+}
+
+static void send_message(const Hearers *hearers, const Session *except) {
+    for (size_t i = 0; i < hearers->count; i++)
+        if (hearers->sessions[i] != except) write_message_end(copy_message(hearers->sessions[i]));
+}
+
+static void broadcast(const Room *room, const Session *except) {
+    Hearers hearers;
+    find_all(&hearers, room);
+    send_message(&hearers, except);
+}
+
+/* The state, and the turn */
+
+static void write_heading(Buf *out, const Match *match) {
+    static const char *const statuses[] = {"\"waiting\"", "\"playing\"", "\"over\""};
+    write_int(out, "match", match->number);
+    write_text(out, "game", match->terms.game->name);
+    write_raw(out, "status", statuses[match_status(match)]);
+    write_int(out, "ply", match->ply);
+}
+
+static void write_state(Buf *out, const Core *core, const Room *room) {
+    const Match *match = &room->match;
+    const Game *game = match->terms.game;
+    Scene scene;
+    game->scene(&match->position, match->last, &scene);
+    write_heading(out, match);
+    write_int(out, "turn", match_status(match) == MATCH_PLAYING ? match->position.seat : 0);
+    write_players(out, match);
+    write_move(out, "last", game, match->last);
+    write_position(out, "position", game, &match->position);
+    write_board(out, &scene);
+    write_times(out, match, core->now.ms);
+    write_result(out, game, match->result);
+    write_array(out, "score");
+    for (int i = 0; i < 3; i++) write_int(out, NULL, match->score[i]);
+    write_array_end(out);
+    if (match->result.reason) write_int(out, "cursor", room->cursor);
+}
+
+static void write_pair(Buf *out, const char *key, bool first, bool second) {
+    write_array(out, key);
+    write_bool(out, NULL, first);
+    write_bool(out, NULL, second);
+    write_array_end(out);
+}
+
+static bool is_present(const Room *room, int index) {
+    const MatchPlayer *player = &room->match.players[index];
+    if (player->computer) return true;
+    return seat_session(&room->seats[player->name && !player->account ? 1 - index : index]);
+}
+
+static bool has_left(const Room *room, int index) {
+    return room->match.players[index].account && !room->seats[index].device;
+}
+
+static int64_t grace_left(const Core *core, const Seat *seat) {
+    const HeapNode *grace = seat->device ? &seat->device->grace.node : NULL;
+    return grace && grace->place && grace->due_ms > core->now.ms ? grace->due_ms - core->now.ms : 0;
+}
+
+static void write_details(Buf *out, const Core *core, const Room *room) {
+    const Match *match = &room->match;
+    bool over = match->result.reason;
+    write_terms_and_moves(out, match);
+    write_array(out, "movers");
+    Span steps = match_steps(match);
+    for (Step step; step_take(&steps, &step);)
+        if (!*step.refusal) write_int(out, NULL, step.seat);
+    write_array_end(out);
+    write_text(out, "opponent", room_computer(room) ? level_name(room->level) : NULL);
+    write_bool(out, "partner", room_partner(room));
+    write_pair(out, "present", is_present(room, 0), is_present(room, 1));
+    write_pair(out, "left", has_left(room, 0), has_left(room, 1));
+    write_array(out, "grace_ms");
+    for (int i = 0; i < 2; i++) write_int(out, NULL, grace_left(core, &room->seats[i]));
+    write_array_end(out);
+    write_pair(out, "draw", !over && match->offers[0], !over && match->offers[1]);
+    write_pair(out, "rematch", over && match->offers[0], over && match->offers[1]);
+    write_int(out, "spectators", (int64_t)room->watches.count);
+}
+
+/* The details that differ from one session to the next. */
+static void write_own_details(Buf *out, const Session *session, const Room *room) {
+    const Device *device = session->device;
+    int seat = 0;
+    for (int i = 0; i < 2 && !device->is_onlooker; i++)
+        if (room->match.players[i].account == device->player->account.id) seat = i + 1;
+    write_int(out, "seat", seat);
+    write_bool(out, "here", seat && room->seats[seat - 1].device == device);
+    write_array(out, "chat");
+    for (const char *name = room->chat.data; seat && name < room->chat.data + room->chat.size;) {
+        const char *text = name + strlen(name) + 1;
+        write_object(out, NULL);
+        write_text(out, "name", name);
+        write_text(out, "text", text);
+        write_object_end(out);
+        name = text + strlen(text) + 1;
+    }
+    write_array_end(out);
+}
+
+static void write_match_scene(Buf *out, const char *key, const Match *match, SceneUse use) {
+    write_scene(out, key, match->terms.game, &match->position, match->last, use);
+}
+
+void announce_state(Core *core, const Room *room, StateKind kind) {
+    Hearers hearers;
+    find_all(&hearers, room);
+    write_state(begin(core, "state", room), core, room);
+    if (kind == STATE_WHOLE) write_details(&core->message, core, room);
+    buf_truncate(&core->scene, 0);
+    for (size_t i = 0; i < hearers.count; i++) {
+        Session *session = hearers.sessions[i];
+        Buf *out = copy_message(session);
+        if (kind == STATE_WHOLE) write_own_details(out, session, room);
+        if (session->wants_scenes && !core->scene.size)
+            write_match_scene(&core->scene, NULL, &room->match, SCENE_TO_PLAY);
+        if (session->wants_scenes) write_raw(out, "scene", core->scene.data);
+        write_message_end(out);
+    }
+}
+
+static void begin_turn(Core *core, const Room *room) {
+    buf_truncate(&core->message, 0);
+    write_turn_head(&core->message, room->code, &room->match, core->now.ms);
+}
+
 static void send_turn(const Seat *seat) {
-    Session *session = seat_session(seat);
-    if (!session) return;
     const Room *room = seat->room;
-    session_push(session, &session->core->scratch);
-    bool yours = seat_number(seat) == room->position.seat;
-    write_bool(&session->out, "yours", yours);
-    if (yours) describe_legal(&session->out, room->game.terms.game, &room->position);
-    write_message_end(&session->out);
+    Session *session = seat_session(seat);
+    if (!session || room_status(room) != MATCH_PLAYING) return;
+    bool yours = seat_number(seat) == room->match.position.seat || room_partner(room);
+    write_turn_end(copy_message(session), &room->match, yours);
 }
 
-void announce_turn(Core *core, Room *room) {
-    describe_turn(begin(core, "turn"), core, room);
+void announce_turn(Core *core, const Room *room) {
+    begin_turn(core, room);
     send_turn(&room->seats[0]);
     send_turn(&room->seats[1]);
 }
 
+/* The same for one session */
+
 void announce_turn_to(const Seat *seat) {
-    if (room_status(seat->room) != ROOM_PLAYING) return;
-    Core *core = seat->player->session->core;
-    describe_turn(begin(core, "turn"), core, seat->room);
+    begin_turn(seat->device->session->core, seat->room);
     send_turn(seat);
 }
 
-void announce_closed(Core *core, Room *room) {
-    write_text(begin(core, "closed"), "room", room->game.code);
-    broadcast(core, room, NULL);
+void describe_state(Session *session, const Room *room, StateKind kind) {
+    Buf *out = &session->out;
+    write_text(out, "room", room->code);
+    write_state(out, session->core, room);
+    if (kind == STATE_PLAIN) return;
+    write_details(out, session->core, room);
+    write_own_details(out, session, room);
+    if (session->wants_scenes) write_match_scene(out, "scene", &room->match, SCENE_TO_PLAY);
+}
+
+void announce_state_to(Session *session, const Room *room, StateKind kind) {
+    write_message(output_of(session), "state");
+    describe_state(session, room, kind);
+    write_message_end(&session->out);
+}
+
+void describe_details(Session *session, const Room *room) {
+    Buf *out = &session->out;
+    write_text(out, "room", room->code);
+    write_int(out, "match", room->match.number);
+    write_text(out, "game", room->match.terms.game->name);
+    write_details(out, session->core, room);
+    write_own_details(out, session, room);
+}
+
+void describe_listing(Session *session, const Room *room) {
+    const Match *match = &room->match;
+    Buf *out = &session->out;
+    write_object(out, NULL);
+    write_text(out, "room", room->code);
+    write_heading(out, match);
+    write_players(out, match);
+    write_position(out, "position", match->terms.game, &match->position);
+    write_clock(out, match->terms.clock);
+    write_int(out, "spectators", (int64_t)room->watches.count);
+    if (session->wants_scenes) write_match_scene(out, "scene", match, SCENE_TO_LOOK_AT);
+    write_object_end(out);
+}
+
+/* Other news */
+
+void announce_closed(Core *core, const Room *room) {
+    begin(core, "closed", room);
+    broadcast(room, NULL);
+}
+
+void announce_seating(const Seat *seat) {
+    Hearers hearers;
+    hearers.count = 0;
+    add_seat(&hearers, seat);
+    for (size_t i = 0; i < hearers.count; i++)
+        announce_state_to(hearers.sessions[i], seat->room, STATE_WHOLE);
+}
+
+void announce_leaving(Core *core, const Seat *seat, const Session *leaver) {
+    Hearers hearers;
+    hearers.count = 0;
+    add_seat(&hearers, seat);
+    begin(core, "closed", seat->room);
+    send_message(&hearers, leaver);
 }
 
 static Buf *begin_from(Core *core, const char *type, const Seat *seat) {
-    Buf *out = begin(core, type);
-    write_text(out, "room", seat->room->game.code);
+    Buf *out = begin(core, type, seat->room);
     write_int(out, "seat", seat_number(seat));
     return out;
 }
 
-void announce_presence(Core *core, const Seat *seat, bool left) {
+void announce_presence(Core *core, const Seat *seat) {
     Buf *out = begin_from(core, "presence", seat);
-    const Player *player = seat->player;
-    int64_t wait_ms = player->grace.node.place ? player->grace.node.due_ms - core->now.ms : 0;
-    write_bool(out, "present", player->session && !left);
-    write_bool(out, "left", left);
-    write_int(out, "grace_ms", left || wait_ms < 0 ? 0 : wait_ms);
-    broadcast(core, seat->room, seat);
+    write_bool(out, "present", seat_session(seat));
+    write_bool(out, "left", !seat->device);
+    write_int(out, "grace_ms", grace_left(core, seat));
+    broadcast(seat->room, seat_session(seat));
 }
 
-void announce_offer(Core *core, const Seat *seat) {
-    Buf *out = begin_from(core, "offer", seat);
-    write_int(out, "match", seat->room->game.match);
-    write_text(out, "offer", room_status(seat->room) == ROOM_OVER ? "rematch" : "draw");
-    broadcast(core, seat->room, seat);
+void announce_offer(const Session *from, const Seat *seat) {
+    Buf *out = begin_from(from->core, "offer", seat);
+    write_int(out, "match", seat->room->match.number);
+    write_text(out, "offer", room_status(seat->room) == MATCH_OVER ? "rematch" : "draw");
+    broadcast(seat->room, from);
 }
 
 void announce_chat(Core *core, const Seat *from, const char *text) {
+    Hearers hearers;
+    find_players(&hearers, from->room);
     Buf *out = begin_from(core, "chat", from);
-    write_text(out, "name", from->player->name);
+    write_text(out, "name", from->device->player->account.name);
     write_text(out, "text", text);
-    write_message_end(out);
-    session_push(seat_session(from), out);
-    session_push(seat_session(seat_opposite(from)), out);
+    send_message(&hearers, NULL);
 }
 
-static void describe_rejection(Buf *out, const Seat *seat, const char *move, Refusal refusal,
-                               bool yours) {
-    const Room *room = seat->room;
-    write_text(out, "room", room->game.code);
-    write_int(out, "match", room->game.match);
-    write_int(out, "ply", room->ply);
+static void write_rejection(Buf *out, const Seat *seat, bool yours, const char *text,
+                            const char *refusal, const Fault *why) {
+    write_text(out, "room", seat->room->code);
+    write_int(out, "match", seat->room->match.number);
+    write_int(out, "ply", seat->room->match.ply);
     write_int(out, "seat", seat_number(seat));
     write_bool(out, "yours", yours);
-    write_text(out, "move", move);
-    write_text(out, "code", refusal_code(refusal));
-    write_text(out, "message", refusal_message(room->game.terms.game, refusal));
+    write_text(out, "move", text);
+    write_text(out, "code", refusal);
+    write_text(out, "message", why->text);
 }
 
-void announce_rejection(const Seat *seat, const char *move, Refusal refusal, bool shown) {
-    Session *sender = seat->player->session, *opponent = seat_session(seat_opposite(seat));
-    describe_rejection(session_reply(sender, "rejected"), seat, move, refusal, true);
-    session_reply_end(sender);
-    if (!shown || !opponent) return;
-    Buf *out = session_output(opponent);
+void announce_rejection(Session *sender, const Seat *seat, const char *text, Move move,
+                        const char *refusal, const Fault *why, bool shown) {
+    write_rejection(reply_begin(sender, "rejected"), seat, true, text, refusal, why);
+    reply_end(sender);
+    Session *opponent = seat_session(seat_opposite(seat));
+    if (!shown || !opponent || room_partner(seat->room)) return;
+    /* What is not a move is not passed on, or it would be a way to chat past a mute. */
+    char tried[MOVE_TEXT_SIZE] = "";
+    if (move) seat->room->match.terms.game->write_move(move, tried);
+    Buf *out = output_of(opponent);
     write_message(out, "rejected");
-    describe_rejection(out, seat, move, refusal, false);
+    write_rejection(out, seat, false, tried, refusal, why);
     write_message_end(out);
 }

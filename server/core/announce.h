@@ -1,21 +1,38 @@
-/* The pushes about a room, and who gets each. */
+/* The messages about a room, and who gets each. Those "in the room" are its seats' devices, its
+ * players' other devices that see all, and its spectators. */
 #pragma once
 
-#include "server/core/room.h"
+#include "server/core/state.h"
 
-/* To the players and the spectators. */
-void announce_state(Core *core, Room *room);
-void announce_closed(Core *core, Room *room);
-/* To the players. */
-void announce_turn(Core *core, Room *room);
+/* A whole state also has all that `details` has, for someone who was not following the room. */
+typedef enum { STATE_PLAIN, STATE_WHOLE } StateKind;
+
+/* To all in the room. */
+void announce_state(Core *core, const Room *room, StateKind kind);
+void announce_closed(Core *core, const Room *room);
+/* To the seats' devices, if the room is playing. */
+void announce_turn(Core *core, const Room *room);
+/* To the players' devices. */
 void announce_chat(Core *core, const Seat *from, const char *text);
-/* To all in the room but the seat's own player. */
-void announce_presence(Core *core, const Seat *seat, bool left);
-void announce_offer(Core *core, const Seat *seat);
+/* To all in the room but the seat's own device. */
+void announce_presence(Core *core, const Seat *seat);
+/* To all in the room but the one who made it. */
+void announce_offer(const Session *from, const Seat *seat);
+/* The whole state, to the devices of a player who has just sat down. */
+void announce_seating(const Seat *seat);
+/* The seat is about to be given up. Its player's devices, but for `leaver`, hear that the room has
+ * closed. */
+void announce_leaving(Core *core, const Seat *seat, const Session *leaver);
+/* Answers a move for the seat, and shows its opponent too if `shown`. */
+void announce_rejection(Session *sender, const Seat *seat, const char *text, Move move,
+                        const char *refusal, const Fault *why, bool shown);
 
-/* To one session alone. The turn is sent only if the room is playing. */
-void announce_state_to(Session *session, const Room *room);
+/* To one session alone. */
+void announce_state_to(Session *session, const Room *room, StateKind kind);
 void announce_turn_to(const Seat *seat);
 
-/* Answers the seat's move, and shows the opponent too if `shown`. */
-void announce_rejection(const Seat *seat, const char *move, Refusal refusal, bool shown);
+/* These write the fields of a message that the caller has begun in the session's output. */
+void describe_state(Session *session, const Room *room, StateKind kind);
+void describe_details(Session *session, const Room *room);
+/* An element of a list of rooms. */
+void describe_listing(Session *session, const Room *room);

@@ -2,15 +2,12 @@
  * that somebody with a thousand games cannot keep the others waiting. */
 #pragma once
 
-#include "server/core/room.h"
+#include "server/core/state.h"
 
 void computer_sit(Room *room, int seat, Level level);
-/* Asks for the table if the room's computer needs it. For any room. */
-void computer_prepare(Core *core, Room *room);
-/* It is the computer's turn. */
-void computer_prompt(Core *core, Room *room);
-/* The table is ready, or cannot be had, which aborts the games that need it. */
-void computer_table_changed(Core *core);
-
-void computer_forget_room(Room *room);
-void computer_forget_player(Player *player);
+/* Makes jobs of the moves that it owes. */
+void computer_submit_jobs(Core *core);
+/* The game's table is ready, or cannot be had, which aborts the games that need it. */
+void computer_table_changed(Core *core, const Game *game);
+/* The level that the computer's name tells, for a game from the archive. */
+Level computer_level_in(const Room *room);

@@ -1,82 +1,271 @@
-/* The core's start, its end, and the steps of a pass that are not about one session. */
 #include "server/core/core.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "server/core/departures.h"
+#include "common/base/text.h"
+#include "server/core/computer.h"
 #include "server/core/directory.h"
-#include "server/core/hooks.h"
 #include "server/core/jobs.h"
+#include "server/core/output.h"
+#include "server/core/player.h"
+#include "server/core/requests.h"
 #include "server/core/room.h"
+#include "server/core/session.h"
 
-enum {
-    /* The journal keeps this epoch and the one before, so a restart has little to read. */
-    EPOCH_ENTRIES = 100000,
-    ENTRY_BYTES = 128, /* a long game saved whole counts as several */
-    /* Results this close to the last one before a stop may have been committed and never sent. */
-    UNSENT_RESULT_MS = 10000,
+/* Deciding */
+
+static void handle_ping(Session *session, Request *request UNUSED) {
+    reply_begin(session, "pong");
+    reply_end(session);
+}
+
+/* The most frequent comes first. */
+static const Command commands[] = {
+    {"move", PLAYERS, handle_move},
+    {"hello", ANYONE, handle_hello},
+    {"ping", ANYONE, handle_ping},
+    {"create", PLAYERS, handle_create},
+    {"join", PLAYERS, handle_join},
+    {"seek", PLAYERS, handle_seek},
+    {"watch", WELCOMED, handle_watch},
+    {"resign", PLAYERS, handle_resign},
+    {"draw", PLAYERS, handle_draw},
+    {"rematch", PLAYERS, handle_rematch},
+    {"leave", WELCOMED, handle_leave},
+    {"state", WELCOMED, handle_state},
+    {"details", WELCOMED, handle_details},
+    {"list", WELCOMED, handle_list},
+    {"catalog", ANYONE, handle_catalog},
+    {"scene", WELCOMED, handle_scene},
+    {"chat", PLAYERS, handle_chat},
+    {"hint", PLAYERS, handle_hint},
+    {"register", PLAYERS, handle_register},
+    {"record", WELCOMED, handle_record},
+    {"review", WELCOMED, handle_review},
+    {"history", WELCOMED, handle_history},
+    {"admin_who", ADMINS, handle_admin_who},
+    {"admin_kick", ADMINS, handle_admin_kick},
+    {"admin_abort", ADMINS, handle_admin_abort},
+    {"admin_steps", ADMINS, handle_admin_steps},
+    {"admin_backup", ADMINS, handle_admin_backup},
 };
 
-static void save(Core *core, Room *room) {
-    list_remove(&core->unsaved, &room->unsaved_link);
-    if (room->seek) return; /* a seek ends with its connection */
-    bool seated[2] = {room->seats[0].player != NULL, room->seats[1].player != NULL};
-    core->storage->save_room(core->storage, &room->game, &room->notes, seated);
-    room->saved_epoch = core->epoch;
+/* The core's own commands and then the host's; NULL past the last. */
+static const Command *command_at(const Core *core, size_t index) {
+    if (index < COUNT_OF(commands)) return &commands[index];
+    const HostSide *host = core->config.host;
+    index -= COUNT_OF(commands);
+    return index < host->command_count ? &host->commands[index] : NULL;
 }
 
-/* Drops the journal's older epoch, and saves again the rooms that depended on it. */
-static void begin_epoch(Core *core) {
-    int64_t kept = core->epoch++;
-    core->epoch_entries = 0;
-    core->storage->begin_epoch(core->storage);
-    const List *lists[] = {&core->unfinished, &core->finished};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        LIST_EACH(room, lists[i], Room, link) {
-            if (room->saved_epoch < kept) save(core, room);
-        }
+static void refuse_type(const Core *core, Request *request) {
+    Buf types = {0};
+    const Command *command;
+    for (size_t i = 0; (command = command_at(core, i)); i++)
+        if (command->audience != ADMINS)
+            buf_printf(&types, "%s%s", types.size ? ", " : "", command->type);
+    request_refuse(request, ERROR_UNKNOWN_TYPE, "There is no request \"%.40s\". The types are %s.",
+                   request->type, buf_text(&types));
+    buf_free(&types);
+}
+
+static void dispatch(Session *session, Request *request) {
+    const Command *command;
+    for (size_t i = 0; (command = command_at(session->core, i)); i++)
+        if (text_same(command->type, request->type)) break;
+    if (!command)
+        refuse_type(session->core, request);
+    else if (command->audience != ANYONE && !session->device)
+        request_refuse(
+            request, ERROR_HELLO_FIRST,
+            "Send {\"type\":\"hello\",\"name\":\"ann\"} first, with a name of your own.");
+    else if (command->audience == PLAYERS && session->device->is_onlooker)
+        request_refuse(request, ERROR_NOT_ALLOWED,
+                       "You are only looking on. Connect as a player to do that.");
+    else if (command->audience == ADMINS && !session->is_admin)
+        request_refuse(request, ERROR_NOT_ADMIN,
+                       "This needs the admin token, in the field \"admin\" of hello.");
+    else
+        command->handle(session, request);
+}
+
+void core_receive(Core *core UNUSED, Session *session, const char *line, size_t size) {
+    CHECK(core_session_ready(session));
+    Request request;
+    if (request_parse(&request, line, size, &session->reply_id)) dispatch(session, &request);
+    request_free(&request);
+    if (request.error)
+        session_fail(session, request.error, request.fault.text);
+    else if (!session->job)
+        session->errors_in_a_row = 0;
+}
+
+/* Expiring, committing and sending */
+
+void core_set_time(Core *core, Now now) { core->now = now; }
+
+static int64_t own_deadline(const Core *core) {
+    const HeapNode *first = heap_first(&core->timers);
+    return first ? first->due_ms : INT64_MAX;
+}
+
+int64_t core_deadline(const Core *core) {
+    int64_t own = own_deadline(core), hosts = core->config.host->deadline(core->host);
+    return own < hosts ? own : hosts;
+}
+
+static void fire_timers(Core *core) {
+    while (own_deadline(core) <= core->now.ms) {
+        Timer *timer = CONTAINER_OF(heap_first(&core->timers), Timer, node);
+        timer_cancel(core, timer);
+        timer->fire(core, timer);
     }
 }
 
-static void doubt_last_results(Core *core) {
-    int64_t latest = 0;
-    LIST_EACH(room, &core->finished, Room, link) {
-        if (room->game.ended_at > latest) latest = room->game.ended_at;
-    }
-    LIST_EACH(room, &core->finished, Room, link) {
-        for (const Seat *seat = room->seats; seat < room->seats + 2; seat++)
-            if (seat->player && room->game.ended_at >= latest - UNSENT_RESULT_MS)
-                core->storage->add_missed(core->storage, seat->player->account.id, &room->game);
-    }
+void core_expire(Core *core) {
+    fire_timers(core);
+    if (core->config.host->deadline(core->host) <= core->now.ms)
+        core->config.host->advance(core->host);
 }
 
-/* Writes nothing until all has been read and found sound. */
-static bool restore(Core *core, Fault *fault) {
+bool core_commit(Core *core, Fault *fault) {
     Storage *storage = core->storage;
-    core->last_match = core->saved_match = storage->last_match(storage);
-    core->registered = storage->count_registered(storage);
-    size_t count;
-    StoredRoom *rooms = storage->load_rooms(storage, &count);
-    bool sound = true;
-    for (size_t i = 0; i < count; i++) {
-        int64_t match = rooms[i].game.match;
-        if (sound && (match > core->last_match || !room_restore(core, &rooms[i])))
-            sound = FAIL(fault,
-                         "the database is damaged: match %" PRId64 " cannot be replayed. "
-                         "Nothing was changed; restore a backup",
-                         match);
-        record_free(&rooms[i].game);
+    LIST_EACH(room, &core->unsaved, Room, unsaved_link) room_save(core, room);
+    if (core->saved_match != core->last_match) storage->save_last_match(storage, core->last_match);
+    core->saved_match = core->last_match;
+    if (!storage->pending(storage)) return true;
+    core->stats.commits++;
+    return storage->commit(storage, fault);
+}
+
+bool core_take_output(Core *core, CoreOutput *output) {
+    if (core->unsaved.count || core->last_match != core->saved_match ||
+        core->storage->pending(core->storage))
+        return false;
+    const Session *session = output_take(core);
+    if (session)
+        *output = (CoreOutput){
+            session->owner, {core->taken_output.data, core->taken_output.size}, session->closed};
+    return session;
+}
+
+/* Sessions */
+
+Session *core_connect(Core *core, void *owner, const char *address) {
+    return session_open(core, owner, address);
+}
+
+void core_refuse(Core *core UNUSED, Session *session, ErrorCode error, const char *message) {
+    session_evict(session, error, message);
+}
+
+void core_note_error(Session *session, const char *code, const char *message) {
+    session_note_error(session, code, message);
+}
+
+void core_disconnect(Core *core UNUSED, Session *session) {
+    if (!session->closed) session_withdraw(session);
+    session_free(session);
+}
+
+bool core_session_ready(const Session *session) { return !session->job && !session->closed; }
+size_t core_session_backlog(const Session *session) { return session->out.size; }
+
+/* Jobs and tables */
+
+Job *core_take_job(Core *core) {
+    computer_submit_jobs(core);
+    return jobs_take(core);
+}
+
+void core_finish_job(Core *core, Job *job) { jobs_finish(core, job); }
+
+const Game *core_take_table_request(Core *core) {
+    uint32_t wanted = core->tables_to_request;
+    core->tables_to_request &= wanted - 1;
+    return wanted ? game_list[__builtin_ctz(wanted)] : NULL;
+}
+
+void core_table_changed(Core *core, const Game *game, const TableStatus *status) {
+    jobs_table_changed(core, game, status);
+    if (status->state != TABLE_READY && status->state != TABLE_FAILED) return;
+    computer_table_changed(core, game);
+    tell_host(core, &(Event){EVENT_TABLE, .game = game});
+}
+
+const CoreStats *core_stats(Core *core) {
+    core->stats.sessions = core->sessions.count;
+    core->stats.players = core->players.count;
+    return &core->stats;
+}
+
+/* Opening and closing */
+
+/* Whether the stored parts of a room agree, so that nothing later trips over them. */
+static bool is_sound(const Core *core, const StoredMatch *stored) {
+    const Match *match = &stored->match;
+    int named = 0, seated = 0, chat_parts = 0;
+    for (int i = 0; i < 2; i++) {
+        bool has_account = match->players[i].account, has_device = stored->devices[i];
+        if (has_device != has_account && (has_device || !match->result.reason)) return false;
+        named += match->players[i].name != NULL;
+        seated += has_device;
     }
-    free(rooms);
-    if (!sound || !core->config.host->restore(core, fault)) return false;
-    player_load_idle_guests(core);
-    /* Two epochs on, the journal holds the open rooms and nothing else. */
-    storage->begin_epoch(storage);
-    core->epoch++;
-    begin_epoch(core);
-    doubt_last_results(core);
-    return core_commit(core, fault);
+    for (size_t i = 0; i < stored->chat.size; i++) chat_parts += !stored->chat.data[i];
+    return seated && named == (match_status(match) == MATCH_WAITING ? 1 : 2) &&
+           match->players[0].account != match->players[1].account && chat_parts % 2 == 0 &&
+           !(stored->chat.size && stored->chat.data[stored->chat.size - 1]) &&
+           match->number <= core->last_match && !directory_by_code(&core->directory, stored->code);
+}
+
+static Player *restore_player(Core *core, int64_t id, Fault *fault) {
+    Player *player = player_find(core, id);
+    if (player) return player;
+    Account account;
+    Read read = core->storage->find_account(core->storage, id, &account, fault);
+    if (read == READ_MISSING)
+        fault_format(fault, "the database is damaged: account %" PRId64 " is missing", id);
+    return read == READ_FOUND ? player_bring(core, &account, core->config.grace_ms) : NULL;
+}
+
+static bool restore_room(Core *core, StoredMatch *stored, Fault *fault) {
+    if (!is_sound(core, stored))
+        return FAIL(fault,
+                    "the database is damaged: match %" PRId64 " cannot be continued. Nothing was "
+                    "changed; restore a backup",
+                    stored->match.number);
+    Device *devices[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        if (!stored->devices[i]) continue;
+        Player *player = restore_player(core, stored->match.players[i].account, fault);
+        if (!player) return false;
+        devices[i] = player_device(player, stored->devices[i]);
+        if (!devices[i]) devices[i] = player_add_device(core, player, stored->devices[i]);
+    }
+    Room *room = mem_alloc(sizeof *room);
+    room_take_stored(room, stored);
+    room_reopen(core, room, devices);
+    for (int i = 0; i < 2; i++)
+        if (devices[i]) device_await(core, devices[i]);
+    return true;
+}
+
+static bool restore(Core *core, Fault *fault) {
+    StoredServer stored = {0};
+    if (!core->storage->load(core->storage, &stored, fault)) return false;
+    core->last_match = core->saved_match = stored.last_match;
+    core->last_cursor = stored.last_cursor;
+    core->registered = stored.registered;
+    bool sound = true;
+    for (size_t i = 0; sound && i < stored.rooms.count; i++)
+        sound = restore_room(core, &stored.rooms.items[i], fault);
+    /* Guests who never played get a grace period, and so an end. */
+    for (size_t at = 0; sound && at < stored.idle_guests.size; at += sizeof(int64_t))
+        sound = restore_player(core, *(int64_t *)(stored.idle_guests.data + at), fault);
+    stored_matches_free(&stored.rooms);
+    buf_free(&stored.idle_guests);
+    return sound && (core->host = core->config.host->open(core, fault));
 }
 
 Core *core_open(const CoreConfig *config, Storage *storage, Now now, Fault *fault) {
@@ -85,61 +274,26 @@ Core *core_open(const CoreConfig *config, Storage *storage, Now now, Fault *faul
     core->storage = storage;
     core->now = now;
     core->rng.state = config->seed;
-    core->epoch = FIRST_EPOCH;
-    core->players_by_name.seed = core->rooms_by_code.seed = core->seeks.seed = rng_next(&core->rng);
+    core->hash_seed = rng_next(&core->rng);
+    core->directory.by_code.seed = core->directory.seeks.seed = core->hash_seed;
     if (restore(core, fault)) return core;
     core_close(core);
     return NULL;
 }
 
 void core_close(Core *core) {
-    core->config.host->close(core);
+    if (core->host) core->config.host->close(core->host);
     LIST_EACH(room, &core->unfinished, Room, link) room_free(core, room);
     LIST_EACH(room, &core->finished, Room, link) room_free(core, room);
     LIST_EACH(player, &core->players, Player, link) player_free(core, player);
     LIST_EACH(session, &core->sessions, Session, link) session_free(session);
     jobs_free_all(core);
-    departures_free(core);
-    map_free(&core->players_by_name);
-    map_free(&core->rooms_by_code);
-    map_free(&core->seeks);
+    past_errors_free(core);
+    output_free(core);
+    map_free(&core->players_by_key);
     directory_free(&core->directory);
     heap_free(&core->timers);
-    buf_free(&core->scratch);
+    buf_free(&core->message);
+    buf_free(&core->scene);
     free(core);
-}
-
-void core_set_time(Core *core, Now now) { core->now = now; }
-
-int64_t core_deadline(const Core *core) {
-    const HeapNode *first = heap_first(&core->timers);
-    return first ? first->due_ms : INT64_MAX;
-}
-
-void core_expire(Core *core) {
-    while (core_deadline(core) <= core->now.ms) {
-        Timer *timer = CONTAINER_OF(heap_first(&core->timers), Timer, node);
-        timer_cancel(core, timer);
-        timer->fire(core, timer);
-    }
-}
-
-bool core_commit(Core *core, Fault *fault) {
-    Storage *storage = core->storage;
-    if (core->epoch_entries >= EPOCH_ENTRIES) begin_epoch(core);
-    LIST_EACH(room, &core->unsaved, Room, unsaved_link) {
-        core->epoch_entries += 1 + room->game.steps.size / ENTRY_BYTES;
-        save(core, room);
-    }
-    if (core->saved_match != core->last_match) storage->save_last_match(storage, core->last_match);
-    core->saved_match = core->last_match;
-    if (!storage->pending(storage)) return true;
-    core->stats.commits++;
-    return storage->commit(storage, fault);
-}
-
-const CoreStats *core_stats(Core *core) {
-    core->stats.sessions = core->sessions.count;
-    core->stats.players = core->players.count;
-    return &core->stats;
 }

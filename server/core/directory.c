@@ -1,20 +1,27 @@
 #include "server/core/directory.h"
 
-_Static_assert(DIRECTORY_SHELVES <= 8, "a room's shelf is a bit of one byte");
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+_Static_assert(2 * GAME_COUNT < 64, "a set of shelves has a bit for each");
+enum { NO_SHELF, SEEK_KEY_SIZE = 80 };
 
 typedef struct {
-    int64_t match;
+    int64_t number;
     Room *room; /* NULL once removed */
 } Entry;
 
 static Entry *entries(const Directory *directory) { return (Entry *)directory->entries.data; }
-static uint8_t *marks(const Directory *directory) { return (uint8_t *)directory->marks.data; }
+static uint8_t *shelves_of(const Directory *directory) {
+    return (uint8_t *)directory->shelves.data;
+}
 
-static size_t first_after(const Directory *directory, int64_t match) {
-    size_t low = 0, high = directory->marks.size;
+static size_t first_after(const Directory *directory, int64_t number) {
+    size_t low = 0, high = directory->shelves.size;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (entries(directory)[middle].match <= match)
+        if (entries(directory)[middle].number <= number)
             low = middle + 1;
         else
             high = middle;
@@ -22,68 +29,111 @@ static size_t first_after(const Directory *directory, int64_t match) {
     return low;
 }
 
-static void shelve(Directory *directory, size_t index, unsigned shelf) {
-    uint8_t *mark = &marks(directory)[index];
-    if (*mark) directory->counts[__builtin_ctz(*mark)]--;
-    if (shelf) directory->counts[__builtin_ctz(shelf)]++;
-    *mark = (uint8_t)shelf;
+static int shelf_for(const Game *game, MatchStatus status) {
+    return 1 + 2 * game_index(game) + (status == MATCH_PLAYING);
+}
+
+static void shelve(Directory *directory, size_t index, int shelf) {
+    directory->counts[shelves_of(directory)[index]]--;
+    directory->counts[shelves_of(directory)[index] = (uint8_t)shelf]++;
 }
 
 static void compact(Directory *directory) {
     size_t kept = 0;
-    for (size_t i = 0; i < directory->marks.size; i++) {
+    for (size_t i = 0; i < directory->shelves.size; i++) {
         if (!entries(directory)[i].room) continue;
         entries(directory)[kept] = entries(directory)[i];
-        marks(directory)[kept++] = marks(directory)[i];
+        shelves_of(directory)[kept++] = shelves_of(directory)[i];
     }
     buf_truncate(&directory->entries, kept * sizeof(Entry));
-    buf_truncate(&directory->marks, kept);
+    buf_truncate(&directory->shelves, kept);
     directory->removed = 0;
 }
 
 void directory_add(Directory *directory, Room *room) {
-    buf_add(&directory->entries, &(Entry){room->game.match, room}, sizeof(Entry));
-    buf_add_char(&directory->marks, 0);
+    buf_add(&directory->entries, &(Entry){room->match.number, room}, sizeof(Entry));
+    buf_add_char(&directory->shelves, NO_SHELF);
     directory_update(directory, room);
 }
 
 void directory_update(Directory *directory, const Room *room) {
-    const Terms *terms = &room->game.terms;
-    shelve(directory, first_after(directory, room->game.match) - 1,
-           terms->is_private ? 0 : directory_shelf(terms->game, room_status(room)));
+    const Terms *terms = &room->match.terms;
+    shelve(directory, first_after(directory, room->match.number) - 1,
+           terms->is_private ? NO_SHELF : shelf_for(terms->game, room_status(room)));
 }
 
 void directory_remove(Directory *directory, const Room *room) {
-    size_t index = first_after(directory, room->game.match) - 1;
+    size_t index = first_after(directory, room->match.number) - 1;
     CHECK(entries(directory)[index].room == room);
-    shelve(directory, index, 0);
+    shelve(directory, index, NO_SHELF);
     entries(directory)[index].room = NULL;
-    if (++directory->removed > directory->marks.size / 2) compact(directory);
+    if (++directory->removed > directory->shelves.size / 2) compact(directory);
+}
+
+Room *directory_by_match(const Directory *directory, int64_t number) {
+    size_t end = first_after(directory, number);
+    const Entry *entry = end ? &entries(directory)[end - 1] : NULL;
+    return entry && entry->number == number ? entry->room : NULL;
+}
+
+uint64_t directory_shelf(const Game *game, MatchStatus status) {
+    return UINT64_C(1) << shelf_for(game, status);
+}
+
+size_t directory_count(const Directory *directory, uint64_t shelves) {
+    size_t count = 0;
+    for (; shelves; shelves &= shelves - 1) count += directory->counts[__builtin_ctzll(shelves)];
+    return count;
+}
+
+const Room *directory_next(const Directory *directory, uint64_t shelves, int64_t after) {
+    for (size_t i = first_after(directory, after); i < directory->shelves.size; i++)
+        if (shelves >> shelves_of(directory)[i] & 1) return entries(directory)[i].room;
+    return NULL;
+}
+
+typedef struct SeekQueue {
+    List rooms;
+    char key[SEEK_KEY_SIZE];
+} SeekQueue;
+
+static SeekQueue *find_queue(const Directory *directory, const Terms *terms, char *key) {
+    snprintf(key, SEEK_KEY_SIZE, "%d %" PRId64 " %" PRId64, game_index(terms->game),
+             terms->clock.initial_ms, terms->clock.increment_ms);
+    return map_get(&directory->seeks, key);
+}
+
+Room *directory_find_seek(const Directory *directory, const Terms *terms, const Player *seeker) {
+    char key[SEEK_KEY_SIZE];
+    SeekQueue *queue = find_queue(directory, terms, key);
+    Room *room = queue ? LIST_ITEM(queue->rooms.first, Room, seek_link) : NULL;
+    return room && !room_seat_of(room, seeker) ? room : NULL;
+}
+
+void directory_add_seek(Directory *directory, Room *room) {
+    char key[SEEK_KEY_SIZE];
+    room->seek = find_queue(directory, &room->match.terms, key);
+    if (!room->seek) {
+        room->seek = mem_alloc(sizeof *room->seek);
+        memcpy(room->seek->key, key, sizeof key);
+        map_add(&directory->seeks, room->seek->key, room->seek);
+    }
+    list_append(&room->seek->rooms, &room->seek_link);
+}
+
+void directory_remove_seek(Directory *directory, Room *room) {
+    SeekQueue *queue = room->seek;
+    if (!queue) return;
+    room->seek = NULL;
+    list_remove(&queue->rooms, &room->seek_link);
+    if (queue->rooms.count) return;
+    map_remove(&directory->seeks, queue->key);
+    free(queue);
 }
 
 void directory_free(Directory *directory) {
     buf_free(&directory->entries);
-    buf_free(&directory->marks);
-}
-
-Room *directory_find(const Directory *directory, int64_t match) {
-    size_t end = first_after(directory, match);
-    return end && entries(directory)[end - 1].match == match ? entries(directory)[end - 1].room
-                                                             : NULL;
-}
-
-unsigned directory_shelf(const Game *game, RoomStatus status) {
-    return 1u << (2 * game_index(game) + status);
-}
-
-size_t directory_count(const Directory *directory, unsigned shelves) {
-    size_t count = 0;
-    for (; shelves; shelves &= shelves - 1) count += directory->counts[__builtin_ctz(shelves)];
-    return count;
-}
-
-const Room *directory_next(const Directory *directory, unsigned shelves, int64_t after) {
-    for (size_t i = first_after(directory, after); i < directory->marks.size; i++)
-        if (marks(directory)[i] & shelves) return entries(directory)[i].room;
-    return NULL;
+    buf_free(&directory->shelves);
+    map_free(&directory->by_code);
+    map_free(&directory->seeks);
 }

@@ -1,20 +1,32 @@
-/* The unfinished rooms in order of match, so that finding one or listing a page visits no others.
- */
+/* Finds rooms: by code, by match number, a page of a list, or the oldest that seeks an opponent.
+ * None of these visits other rooms. */
 #pragma once
 
-#include "server/core/room.h"
+#include "server/core/state.h"
 
-/* A room is added after all with lower matches, and updated when its game starts. */
+static inline Room *directory_by_code(const Directory *directory, const char *code) {
+    return map_get(&directory->by_code, code);
+}
+
+/* These are for unfinished rooms. One is added after all with lower match numbers, and updated when
+ * its game starts. */
 void directory_add(Directory *directory, Room *room);
 void directory_update(Directory *directory, const Room *room);
 void directory_remove(Directory *directory, const Room *room);
-void directory_free(Directory *directory);
-
 /* NULL if there is none. */
-Room *directory_find(const Directory *directory, int64_t match);
+Room *directory_by_match(const Directory *directory, int64_t number);
 
 /* Public rooms stand on a shelf for their game and status. A set of shelves has a bit for each. */
-unsigned directory_shelf(const Game *game, RoomStatus status);
-size_t directory_count(const Directory *directory, unsigned shelves);
+uint64_t directory_shelf(const Game *game, MatchStatus status);
+size_t directory_count(const Directory *directory, uint64_t shelves);
 /* The first room on the shelves with a later match, or NULL. */
-const Room *directory_next(const Directory *directory, unsigned shelves, int64_t after);
+const Room *directory_next(const Directory *directory, uint64_t shelves, int64_t after);
+
+/* Rooms that wait for any opponent are queued by game and clock. Two players with the same wish
+ * pair at once, so all the rooms of one queue are one player's. */
+Room *directory_find_seek(const Directory *directory, const Terms *terms, const Player *seeker);
+void directory_add_seek(Directory *directory, Room *room);
+/* Does nothing to a room that is in no queue. */
+void directory_remove_seek(Directory *directory, Room *room);
+
+void directory_free(Directory *directory);

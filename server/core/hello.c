@@ -1,14 +1,24 @@
-/* Who a connection is: hello, resuming and registering. */
+/* Who a connection is: hello, and registering. */
 #include <stdio.h>
-#include <stdlib.h>
 
+#include "common/base/text.h"
 #include "proto/names.h"
 #include "proto/writer.h"
-#include "server/core/announce.h"
-#include "server/core/commands.h"
-#include "server/core/computer.h"
+#include "server/core/output.h"
+#include "server/core/player.h"
+#include "server/core/requests.h"
+#include "server/core/resume.h"
+#include "server/core/session.h"
 
 enum { HOUR_MS = 60 * 60 * 1000 };
+
+typedef struct {
+    const char *name, *token, *admin, *device;
+    bool onlooker;
+    char invented[NAME_SIZE];
+    Account own;    /* that the token proves; its id is 0 if there is none */
+    Account holder; /* that has the name now; the same */
+} Hello;
 
 static void random_hex(const Core *core, char *text, size_t size) {
     core->config.random_bytes(text, size - 1);
@@ -16,78 +26,51 @@ static void random_hex(const Core *core, char *text, size_t size) {
     text[size - 1] = '\0';
 }
 
-static const char *invent_name(Core *core, char name[NAME_SIZE]) {
+/* Gives an account with the id 0 if nobody has the name, or the request is refused. */
+static Account find_name(Session *session, Request *request, const char *name) {
+    Storage *storage = session->core->storage;
+    Account account;
+    Fault fault;
+    Read read = request->error ? READ_MISSING : storage->find_name(storage, name, &account, &fault);
+    if (read == READ_FAILED) session_fail_read(session, request, &fault);
+    return read == READ_FOUND ? account : (Account){0};
+}
+
+static void invent_name(Session *session, Request *request, char name[NAME_SIZE]) {
     do {
         char digits[7];
-        random_hex(core, digits, sizeof digits);
+        random_hex(session->core, digits, sizeof digits);
         snprintf(name, NAME_SIZE, "guest-%s", digits);
-    } while (player_load(core, name));
-    return name;
+    } while (find_name(session, request, name).id);
 }
 
-/* A game whose room has since closed or moved on is rebuilt from the archive. */
-static void send_result(Session *session, int64_t match) {
-    Core *core = session->core;
-    Room past = {0};
-    if (!core->storage->find_game(core->storage, match, &past.game)) return;
-    const Room *room = map_get(&core->rooms_by_code, past.game.code);
-    Result result = past.game.result;
-    past.notes.score[result.winner ? result.winner - 1 : 2] = result.reason != REASON_ABORTED;
-    if (room && room->game.match == match)
-        announce_state_to(session, room);
-    else if (room_replay(&past))
-        announce_state_to(session, &past);
-    record_free(&past.game);
-}
-
-static void resume(Session *session) {
-    Core *core = session->core;
-    int64_t matches[LIMIT_PLAYER_ROOMS];
-    int count = core->storage->take_missed(core->storage, session->player->account.id,
-                                           core->now.wall_ms - LIMIT_MISSED_RESULT_MS, matches,
-                                           LIMIT_PLAYER_ROOMS);
-    for (int i = 0; i < count; i++) send_result(session, matches[i]);
-    LIST_EACH(seat, &session->player->playing, Seat, link) {
-        announce_state_to(session, seat->room);
-        announce_turn_to(seat);
-        computer_prepare(core, seat->room);
-    }
-}
-
-static void welcome(Session *session, const char *token) {
-    const Player *player = session->player;
-    Buf *out = session_reply(session, "welcome");
-    write_int(out, "protocol", PROTOCOL_VERSION);
-    write_text(out, "name", player->name);
-    write_text(out, "token", token);
-    write_array(out, "games");
-    for (int i = 0; i < GAME_COUNT; i++) write_text(out, NULL, game_list[i]->name);
-    write_array_end(out);
-    write_bool(out, "registered", player->account.registered);
-    write_array(out, "rooms");
-    LIST_EACH(seat, &player->finished, Seat, link) write_text(out, NULL, seat->room->game.code);
-    LIST_EACH(seat, &player->playing, Seat, link) write_text(out, NULL, seat->room->game.code);
-    write_array_end(out);
-    write_text(out, "version", TICTACTWO_VERSION);
-    session_reply_end(session);
+static bool is_admin_token(const Core *core, const char *given) {
+    uint8_t digest[TOKEN_HASH_SIZE];
+    if (core->config.admin_token) token_hash(core->config.admin_token, digest);
+    return core->config.admin_token && token_hashes_to(given, digest);
 }
 
 /* Checks all that does not depend on who has the name. */
-static void check_hello(Session *session, Request *request, const char *name, const char *admin) {
+static void check_fields(Session *session, Request *request, const Hello *hello) {
     int64_t protocol = request_int(request, "protocol", INT64_MIN, INT64_MAX, PROTOCOL_VERSION);
-    const char *name_fault = name ? names_player_fault(name) : NULL;
-    if (session->player)
+    const char *name_fault = hello->name ? names_player_fault(hello->name) : NULL;
+    long device_length = text_printable_length(hello->device);
+    if (session->device)
         request_refuse(request, ERROR_BAD_REQUEST,
                        "This connection has already said hello. Open another for a second player.");
     if (protocol != PROTOCOL_VERSION)
         request_refuse(request, ERROR_UNSUPPORTED_PROTOCOL, "This server speaks protocol %d only.",
                        PROTOCOL_VERSION);
     if (name_fault) request_refuse(request, ERROR_BAD_NAME, "%s", name_fault);
-    if (session->token_guesses >= LIMIT_TOKEN_GUESSES && (admin || request_has(request, "token")))
+    if (device_length < 0 || device_length > LIMIT_DEVICE_CHARACTERS)
+        request_refuse(request, ERROR_BAD_REQUEST,
+                       "\"device\" has at most %d characters, and no control characters.",
+                       LIMIT_DEVICE_CHARACTERS);
+    if (session->token_guesses >= LIMIT_TOKEN_GUESSES && (hello->admin || hello->token))
         request_refuse(
             request, ERROR_TOO_MANY_GUESSES,
             "Too many wrong tokens on this connection. Ask the host to reset a lost one.");
-    if (admin && !secret_equals(admin, session->core->config.admin_token)) {
+    if (hello->admin && !is_admin_token(session->core, hello->admin)) {
         session->token_guesses++;
         request_refuse(request, ERROR_NOT_ADMIN,
                        "That is not the admin token. It is in the file admin-token in the server's "
@@ -95,88 +78,165 @@ static void check_hello(Session *session, Request *request, const char *name, co
     }
 }
 
-void handle_hello(Session *session, Request *request) {
-    Core *core = session->core;
-    const char *name = request_text(request, "name"), *token = request_text(request, "token");
-    const char *admin = request_text(request, "admin");
-    bool onlooker = request_bool(request, "onlooker");
-    check_hello(session, request, name, admin);
-    if (request->error) return;
+/* A token proves the account of the name that is given with it. It also proves a guest whose name
+ * has since been taken, who has to come back under another. */
+static void find_accounts(Session *session, Request *request, Hello *hello) {
+    if (hello->name) hello->holder = find_name(session, request, hello->name);
+    if (hello->holder.id && token_hashes_to(hello->token, hello->holder.token_hash))
+        hello->own = hello->holder;
+    if (hello->own.id || !hello->token || request->error) return;
+    Storage *storage = session->core->storage;
+    uint8_t digest[TOKEN_HASH_SIZE];
+    Account guest;
+    Fault fault;
+    token_hash(hello->token, digest);
+    Read read = storage->find_token(storage, digest, &guest, &fault);
+    if (read == READ_FAILED) session_fail_read(session, request, &fault);
+    if (read == READ_FOUND && find_name(session, request, guest.name).id != guest.id)
+        hello->own = guest;
+}
 
-    Player *player = name ? player_load(core, name) : NULL;
-    bool returning = player && player_has_token(player, token);
-    if (onlooker && name && !returning)
-        request_refuse(request, ERROR_NAME_TAKEN, "That is not the token of %s.", name);
-    if (player && !returning && player_holds_name(player))
+static void check_admission(Session *session, Request *request, const Hello *hello) {
+    const Core *core = session->core;
+    const Player *player = player_find(core, hello->own.id);
+    bool adds_device =
+        hello->onlooker || (*hello->device && player && !player_device(player, hello->device));
+    if (hello->onlooker && hello->name && !hello->own.id)
+        request_refuse(request, ERROR_NAME_TAKEN, "That is not the token of %s.", hello->name);
+    if (!hello->onlooker && hello->holder.id != hello->own.id && hello->holder.id &&
+        player_holds_name(core, &hello->holder))
         request_refuse(request, ERROR_NAME_TAKEN,
-                       "The name %s is taken. Choose another, or give its token.", name);
-    if (core->config.members_only && !admin && !(returning && player->account.member))
+                       hello->own.id ? "The name %s has been taken since you had it. Choose "
+                                       "another: your token keeps your games."
+                                     : "The name %s is taken. Choose another, or give its token.",
+                       hello->name);
+    if (core->config.members_only && !hello->admin && !hello->own.member)
         request_refuse(request, ERROR_MEMBERS_ONLY,
                        "This server admits only its roster. Give the name and token that you got "
                        "from the host.");
-    if (request->error) {
-        session->token_guesses += token != NULL;
-        return;
-    }
+    session->token_guesses += request->error && hello->token;
+    /* The default device always gets in, so that no number of tabs can keep a bot out. */
+    if (player && adds_device && player->devices.count >= LIMIT_PLAYER_CONNECTIONS)
+        request_refuse(request, ERROR_LIMIT_REACHED,
+                       "%s has the limit of %d devices. Close one first.", hello->own.name,
+                       LIMIT_PLAYER_CONNECTIONS);
+}
 
-    if (onlooker) {
-        if (returning)
-            session->reads_as = (Sitter){player->account.id, mem_copy_text(player->name)};
-        session->is_onlooker = true;
-        returning = false;
-        name = NULL;
+/* Gives the hello's account, which is made or given its new name if need be. */
+static Player *admit(Session *session, Hello *hello) {
+    Core *core = session->core;
+    const char *name = hello->name ? hello->name : hello->invented;
+    bool is_new = !hello->own.id;
+    if (is_new || hello->onlooker)
+        random_hex(core, session->token, sizeof session->token);
+    else
+        text_copy(session->token, sizeof session->token, hello->token);
+    if (is_new) {
+        hello->own = account_new(core, name);
+        token_hash(session->token, hello->own.token_hash);
     }
-    char invented[NAME_SIZE], fresh[TOKEN_SIZE];
-    if (!returning) {
-        random_hex(core, fresh, sizeof fresh);
-        token = fresh;
-        player = player_create(core, name ? name : invent_name(core, invented));
-        player_set_token(player, token);
-        player_save(core, player);
-    } else if (player->session) {
-        player_doubt_delivery(core, player);
-        session_evict(player->session, ERROR_REPLACED,
+    Player *player = player_bring(core, &hello->own, 0);
+    if (is_new || (!hello->onlooker && hello->own.id != hello->holder.id)) {
+        const Player *earlier = player_find(core, hello->holder.id);
+        if (earlier) player_turn_out(core, earlier);
+        text_copy(player->account.name, NAME_SIZE, name);
+        core->storage->save_account(core->storage, &player->account, true);
+    }
+    return player;
+}
+
+static Device *take_device(Core *core, Player *player, const Hello *hello) {
+    Device *device = hello->onlooker ? NULL : player_device(player, hello->device);
+    if (device && device->session)
+        session_evict(device->session, ERROR_REPLACED,
                       "Another connection has taken over this name.");
+    if (device) return device;
+    device = player_add_device(core, player, hello->onlooker ? hello->invented : hello->device);
+    device->is_onlooker = hello->onlooker;
+    return device;
+}
+
+static void write_codes(Buf *out, const List *seats) {
+    LIST_EACH(seat, seats, Seat, link) write_text(out, NULL, seat->room->code);
+}
+
+static void welcome(Session *session, int64_t since) {
+    const Device *own = session->device;
+    const Account *account = &own->player->account;
+    Buf *out = reply_begin(session, "welcome");
+    write_int(out, "protocol", PROTOCOL_VERSION);
+    write_text(out, "name", session_name(session));
+    write_text(out, "token", session->token);
+    write_array(out, "games");
+    for (int i = 0; i < GAME_COUNT; i++) write_text(out, NULL, game_list[i]->name);
+    write_array_end(out);
+    write_bool(out, "registered", account->registered && !own->is_onlooker);
+    write_array(out, "rooms");
+    LIST_EACH(device, &own->player->devices, Device, link) {
+        if (device != own && !device_sees_all(own)) continue;
+        write_codes(out, &device->finished);
+        write_codes(out, &device->playing);
     }
-    session->is_admin = admin != NULL;
-    snprintf(session->token, sizeof session->token, "%s", token);
-    timer_cancel(core, &session->hello_timer);
-    player_arrive(core, player, session);
+    write_array_end(out);
+    write_text(out, "reads_as", session_reads_as(session));
+    write_int(out, "cursor", resume_cursor(session, since));
+    write_text(out, "version", TICTACTWO_VERSION);
+    reply_end(session);
+}
+
+void handle_hello(Session *session, Request *request) {
+    Core *core = session->core;
+    Hello hello = {request_text(request, "name"), request_text(request, "token"),
+                   request_text(request, "admin"), request_text(request, "device"),
+                   request_bool(request, "onlooker")};
+    if (!hello.device) hello.device = "";
+    bool wants_scenes = request_bool(request, "scenes");
+    int64_t since = request_int(request, "since", 0, INT64_MAX, NO_CURSOR);
+    check_fields(session, request, &hello);
+    find_accounts(session, request, &hello);
+    if (!hello.name || hello.onlooker) invent_name(session, request, hello.invented);
+    if (!request->error) check_admission(session, request, &hello);
+    if (request->error) return;
+
+    Device *device = take_device(core, admit(session, &hello), &hello);
+    session->is_admin = hello.admin != NULL;
+    session->wants_scenes = wants_scenes;
+    session_attach(session, device);
     log_event(&core->config.log, LOG_DEBUG, "hello address=%s name=%s", session->address,
-              player->name);
-    welcome(session, token);
-    if (returning) resume(session);
+              session_name(session));
+    welcome(session, since);
+    resume(session, since);
 }
 
 void handle_register(Session *session, Request *request) {
     Core *core = session->core;
-    Player *player = session->player;
-    Allowance *allowance = &session->group->registrations;
+    Player *player = session_player(session);
+    Account *account = &player->account;
+    RateLimit *rate = &session->group->registrations;
     const char *name = request_text(request, "name");
-    if (name && player_find(core, name) != player)
+    if (name && !text_same(name, account->name))
         request_refuse(
             request, ERROR_BAD_REQUEST,
             "register keeps the name given in hello. Say hello with the name that you want.");
-    if (!player->account.registered && core->registered >= LIMIT_REGISTRATIONS)
+    if (!account->registered && core->registered >= LIMIT_REGISTRATIONS)
         request_refuse(request, ERROR_LIMIT_REACHED,
                        "This server has its limit of %d registered names. Play as a guest.",
                        LIMIT_REGISTRATIONS);
-    if (!player->account.registered &&
-        !allowance_left(core, allowance, LIMIT_ADDRESS_REGISTRATIONS, HOUR_MS))
+    if (!account->registered && !rate_allows(core, rate, LIMIT_ADDRESS_REGISTRATIONS, HOUR_MS))
         request_refuse(request, ERROR_RATE_LIMITED,
                        "Your address has registered %d names this hour. Try later.",
                        LIMIT_ADDRESS_REGISTRATIONS);
     if (request->error) return;
-    if (!player->account.registered) {
-        player->account.registered = true;
+    if (!account->registered) {
+        account->registered = true;
         player_save(core, player);
-        allowance->used++;
+        rate->used++;
         core->registered++;
         log_event(&core->config.log, LOG_INFO, "registered address=%s name=%s", session->address,
-                  player->name);
+                  account->name);
     }
-    Buf *out = session_reply(session, "registered");
-    write_text(out, "name", player->name);
+    Buf *out = reply_begin(session, "registered");
+    write_text(out, "name", account->name);
     write_text(out, "token", session->token);
-    session_reply_end(session);
+    reply_end(session);
 }

@@ -3,99 +3,101 @@
 #include <stdlib.h>
 
 #include "proto/writer.h"
-#include "server/core/computer.h"
-#include "server/core/hooks.h"
+#include "server/core/output.h"
 
-void jobs_submit(Core *core, Job *job, bool wants_table) {
+static void queue(Core *core, Job *job) {
+    list_append(job->reads_archive ? &core->reads : &core->jobs, &job->link);
+}
+
+void jobs_submit(Core *core, Job *job) {
+    const Game *game = job->table_of;
     if (job->session) job->session->job = job;
-    bool loading =
-        wants_table && !jobs_need_table(core, job->session) && core->table_state != TABLE_BUILDING;
-    list_append(loading ? &core->parked : &core->jobs, &job->link);
+    if (game && table_needed(game) && !jobs_want_table(core, game, job->session) &&
+        table_status(core, game)->state == TABLE_LOADING)
+        list_append(&core->parked, &job->link);
+    else
+        queue(core, job);
 }
 
-void jobs_forget_session(Session *session) {
-    if (session->job) session->job->forgotten = true;
-    session->job = NULL;
+static void release(Job *job) {
+    if (job->release) job->release(job);
+    free(job);
 }
 
-Job *core_take_job(Core *core) {
-    LIST_EACH(job, &core->jobs, Job, link) {
-        list_remove(&core->jobs, &job->link);
-        job->table = core->table;
+static Job *take_from(Core *core, List *jobs) {
+    LIST_EACH(job, jobs, Job, link) {
+        list_remove(jobs, &job->link);
+        job->storage = core->storage;
+        job->table = job->table_of ? table_status(core, job->table_of)->table : NULL;
         if (!job->forgotten) return job;
-        free(job);
+        release(job);
     }
     return NULL;
 }
 
-void job_run(Job *job) { job->run(job); }
+Job *jobs_take(Core *core) {
+    Job *read = core->is_reading ? NULL : take_from(core, &core->reads);
+    core->is_reading |= read != NULL;
+    return read ? read : take_from(core, &core->jobs);
+}
 
-void core_finish_job(Core *core, Job *job) {
+void jobs_finish(Core *core, Job *job) {
+    if (job->reads_archive) core->is_reading = false;
     if (!job->forgotten) {
-        if (job->session) job->session->job = NULL;
+        Session *session = job->session;
+        int errors = session ? session->errors_in_a_row : 0;
+        if (session) session->job = NULL;
         job->finish(core, job);
+        if (session && !session->job && session->errors_in_a_row == errors)
+            session->errors_in_a_row = 0;
     }
-    free(job);
+    release(job);
 }
 
 void jobs_free_all(Core *core) {
-    LIST_EACH(job, &core->jobs, Job, link) free(job);
-    LIST_EACH(job, &core->parked, Job, link) free(job);
+    LIST_EACH(job, &core->jobs, Job, link) release(job);
+    LIST_EACH(job, &core->reads, Job, link) release(job);
+    LIST_EACH(job, &core->parked, Job, link) release(job);
 }
 
-void jobs_send_table_news(Session *session) {
-    const Core *core = session->core;
-    Buf *out = session_output(session);
+static uint32_t bit_of(const Game *game) { return UINT32_C(1) << game_index(game); }
+
+const Table *jobs_want_table(Core *core, const Game *game, Session *session) {
+    TableStatus *status = table_status(core, game);
+    if (status->state == TABLE_ABSENT || status->state == TABLE_FAILED) {
+        status->state = TABLE_LOADING;
+        core->tables_to_request |= bit_of(game);
+    }
+    if (session && !status->table) session->tables_wanted |= bit_of(game);
+    return status->table;
+}
+
+void jobs_send_table_news(Session *session, const Game *game) {
+    const TableStatus *status = table_status(session->core, game);
+    Buf *out = output_of(session);
     write_message(out, "table");
-    write_int(out, "percent", core->table_percent);
-    write_bool(out, "ready", core->table_state == TABLE_READY);
+    write_text(out, "game", game->name);
+    write_int(out, "percent", status->table ? 100 : status->percent);
+    write_bool(out, "ready", status->table);
     write_message_end(out);
 }
 
-bool jobs_need_table(Core *core, Session *session) {
-    if (core->table_state == TABLE_READY) return true;
-    if (core->table_state == TABLE_ABSENT) core->table_state = TABLE_WANTED;
-    if (session) session->wants_table_news = true;
-    return false;
-}
-
-bool core_take_table_request(Core *core) {
-    if (core->table_state != TABLE_WANTED) return false;
-    core->table_state = TABLE_LOADING;
-    return true;
-}
-
-/* A table that only had to be loaded is no news. */
-static void table_changed(Core *core, TableState state, int percent) {
-    bool news =
-        state == TABLE_BUILDING || (state == TABLE_READY && core->table_state == TABLE_BUILDING);
-    core->table_state = state;
-    core->table_percent = percent;
+void jobs_table_changed(Core *core, const Game *game, const TableStatus *status) {
+    TableStatus *known = table_status(core, game);
+    bool building = status->state == TABLE_BUILDING, was_building = known->state == TABLE_BUILDING;
+    if (status->state == TABLE_LOADING ||
+        (building && was_building && status->percent == known->percent))
+        return;
+    *known = *status;
     LIST_EACH(session, &core->sessions, Session, link) {
-        if (news && session->wants_table_news) jobs_send_table_news(session);
-        if (state != TABLE_BUILDING) session->wants_table_news = false;
+        /* A table that only had to be loaded is no news. */
+        if (session->tables_wanted & bit_of(game) && (building || (status->table && was_building)))
+            jobs_send_table_news(session, game);
+        if (!building) session->tables_wanted &= ~bit_of(game);
     }
     LIST_EACH(job, &core->parked, Job, link) {
+        if (job->table_of != game) continue;
         list_remove(&core->parked, &job->link);
-        list_append(&core->jobs, &job->link);
+        queue(core, job);
     }
-}
-
-void core_table_progress(Core *core, int percent) {
-    if (core->table_state != TABLE_BUILDING || percent != core->table_percent)
-        table_changed(core, TABLE_BUILDING, percent);
-}
-
-void core_table_ready(Core *core, const Table *table) {
-    core->table = table;
-    table_changed(core, TABLE_READY, 100);
-    computer_table_changed(core);
-    core->config.host->note_table(core);
-}
-
-void core_table_failed(Core *core, const char *cause) {
-    log_event(&core->config.log, LOG_ERROR, "no Tic-Tac-Two table: %s", cause);
-    table_changed(core, TABLE_ABSENT, 0);
-    computer_table_changed(core);
-    core->config.host->note_table(core);
 }

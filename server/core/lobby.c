@@ -1,152 +1,175 @@
 /* Entering, leaving and looking at rooms. */
 #include "common/base/text.h"
+#include "proto/messages.h"
 #include "proto/names.h"
+#include "proto/scenes.h"
 #include "proto/writer.h"
 #include "server/core/announce.h"
-#include "server/core/capacity.h"
-#include "server/core/commands.h"
 #include "server/core/computer.h"
-#include "server/core/describe.h"
 #include "server/core/directory.h"
 #include "server/core/lookup.h"
-#include "server/core/seeks.h"
+#include "server/core/output.h"
+#include "server/core/requests.h"
+#include "server/core/room.h"
 
 enum { MOST_RETURNS = 10 }; /* to a finished game, after leaving it */
 
 static void reply_joined(Session *session, const Room *room, int seat) {
-    Buf *out = session_reply(session, "joined");
-    write_text(out, "room", room->game.code);
+    Buf *out = reply_begin(session, "joined");
+    write_text(out, "room", room->code);
     write_int(out, "seat", seat);
-    session_reply_end(session);
+    reply_end(session);
 }
 
 /* Seats the session's player, and starts the game if that fills the room. */
 static void enter(Session *session, Room *room, int seat) {
-    Watch *watch = room_watch_of(room, session);
-    if (watch) room_unwatch(watch);
-    room_sit(session->core, room, seat, session->player);
+    room_sit(session->core, room, seat, session->device);
     reply_joined(session, room, seat);
-    if (room_status(room) == ROOM_WAITING && room->game.players[seat_other(seat) - 1].name)
+    if (room_status(room) == MATCH_WAITING && room->match.players[seat_other(seat) - 1].name)
         room_start(session->core, room);
     else
-        announce_state_to(session, room);
+        announce_seating(room_seat(room, seat));
 }
 
 static Terms read_terms(Request *request) {
-    const Game *game = request_game(request, game_list[0]);
-    return (Terms){game, game->start, game->move_limit, request_clock(request)};
-}
-
-static const char *read_new_code(Request *request) {
-    const char *code = request_text(request, "room");
-    const char *fault = code ? names_room_fault(code) : NULL;
-    if (fault) request_refuse(request, ERROR_BAD_REQUEST, "%s", fault);
-    return code;
+    Terms terms = terms_usual(request_game(request, game_list[0]));
+    terms.clock = request_clock(request);
+    return terms;
 }
 
 /* A finished room where nobody else is connected gives up its code, so that friends can use the
  * same one again at once. */
-static bool is_spent(const Room *room, const Session *asker) {
-    const Session *first = seat_session(&room->seats[0]), *second = seat_session(&room->seats[1]);
-    return room_status(room) == ROOM_OVER && (!first || first == asker) &&
-           (!second || second == asker);
+static bool is_spent(const Room *room, const Player *asker) {
+    for (const Seat *seat = room->seats; seat < room->seats + 2; seat++)
+        if (seat_session(seat) && seat->device->player != asker) return false;
+    return room_status(room) == MATCH_OVER;
+}
+
+static void free_code(Session *session, Room *spent) {
+    Seat *own = room_seat_of(spent, session_player(session));
+    bool closes = own && !seat_opposite(own)->device;
+    /* By leaving first, the asker hears no `closed` for the code that it just asked for. */
+    if (own) room_leave(session->core, own, session);
+    if (!closes) room_close(session->core, spent);
+}
+
+static Level read_level(Request *request, const Game *game, const char *name) {
+    Level level = {0};
+    if (!level_find(name, &level))
+        request_refuse(request, ERROR_BAD_REQUEST, "\"opponent\" must be " LEVEL_NAMES ".");
+    const char *objection = level_objection(game, level);
+    if (objection) request_refuse(request, ERROR_BAD_REQUEST, "%s", objection);
+    return level;
 }
 
 void handle_create(Session *session, Request *request) {
     Core *core = session->core;
+    const Player *player = session_player(session);
+    const char *code = request_text(request, "room"), *start = request_text(request, "position");
+    const char *opponent = request_text(request, "opponent");
+    const char *partner = request_text(request, "partner");
     Terms terms = read_terms(request);
     terms.move_limit = request_int(request, "move_limit", 1, GAME_MAX_PLIES, terms.move_limit);
-    terms.is_private = request_bool(request, "private");
+    terms.is_private = request_bool(request, "private") || partner;
     int seat = request_int(request, "seat", 1, 2, 1);
-    const char *code = read_new_code(request), *start = request_text(request, "position");
-    const char *opponent = request_text(request, "opponent");
+    Level level = opponent ? read_level(request, terms.game, opponent) : (Level){0};
     Fault fault;
+    if (code && names_room_fault(code))
+        request_refuse(request, ERROR_BAD_REQUEST, "%s", names_room_fault(code));
     if (start && !game_read_start(terms.game, start, &terms.start, &fault))
         request_refuse(request, ERROR_BAD_POSITION, "A game cannot start from that position: %s.",
                        fault.text);
-    Level level = LEVEL_RANDOM;
-    if (opponent && !level_find(opponent, &level))
-        request_refuse(request, ERROR_BAD_REQUEST, "\"opponent\" must be " LEVEL_NAMES ".");
-    Room *earlier = code ? map_get(&core->rooms_by_code, code) : NULL;
-    if (earlier && !is_spent(earlier, session))
+    if (partner && opponent)
+        request_refuse(request, ERROR_BAD_REQUEST, "Give \"opponent\" or \"partner\", not both.");
+    if (partner && names_player_fault(partner))
+        request_refuse(request, ERROR_BAD_NAME, "%s", names_player_fault(partner));
+    Room *earlier = code ? directory_by_code(&core->directory, code) : NULL;
+    if (earlier && !is_spent(earlier, player))
         request_refuse(request, ERROR_ROOM_EXISTS,
-                       "Room %s exists. Join it, or choose another code.", earlier->game.code);
-    capacity_check_player(session->player, request);
-    capacity_make_room(core, session->player, request);
+                       "Room %s exists. Join it, or choose another code.", earlier->code);
+    check_player_capacity(player, request);
+    check_server_capacity(core, player, request);
     if (request->error) return;
 
-    if (earlier) {
-        Seat *own = room_seat_of(earlier, session->player);
-        bool closes = own && !seat_opposite(own)->player;
-        if (own) room_leave(core, own); /* so that no `closed` comes for the code just asked for */
-        if (!closes) room_close(core, earlier);
-    }
+    if (earlier) free_code(session, earlier);
     if (code) lookup_forgive(session, code);
     Room *room = room_open(core, code, &terms);
     if (opponent) computer_sit(room, seat_other(seat), level);
+    if (partner) match_seat(&room->match, seat_other(seat), partner, 0);
     enter(session, room, seat);
 }
 
 /* The seat that a player may take: the empty one, or the one that they left after the game. */
 static int open_seat(const Room *room, const Player *player) {
     for (int i = 0; i < 2; i++) {
-        const Sitter *sitter = &room->game.players[i];
-        if (!sitter->name || sitter->id == player->account.id) return i + 1;
+        const MatchPlayer *holder = &room->match.players[i];
+        if (!holder->name || holder->account == player->account.id) return i + 1;
     }
     return 0;
+}
+
+static void rejoin(Session *session, Seat *seat) {
+    reply_joined(session, seat->room, seat_number(seat));
+    if (seat->device == session->device) {
+        announce_state_to(session, seat->room, STATE_WHOLE);
+        return;
+    }
+    room_hand_over(session->core, seat, session->device);
+    announce_turn_to(seat);
+    room_prompt_computer(session->core, seat->room);
 }
 
 void handle_join(Session *session, Request *request) {
     request_need(request, "room");
     Room *room = lookup_room(session, request);
     if (!room) return;
-    const Seat *own = room_seat_of(room, session->player);
-    int seat = own ? seat_number(own) : open_seat(room, session->player);
-    /* Each coming and going is pushed to the opponent, so there is an end to it. */
-    if (!own && room->returns >= MOST_RETURNS) seat = 0;
-    if (is_spent(room, session) && !own)
-        request_refuse(request, ERROR_NO_SUCH_ROOM,
-                       "The game in room %s is over and its players have gone. Create it anew.",
-                       room->game.code);
-    if (!seat)
-        request_refuse(request, ERROR_ROOM_FULL,
-                       "Room %s has both its players. Watch it, or use another code.",
-                       room->game.code);
-    if (!own) capacity_check_player(session->player, request);
-    if (request->error) return;
+    const Player *player = session_player(session);
+    Seat *own = room_seat_of(room, player);
     if (own) {
-        reply_joined(session, room, seat);
-        announce_state_to(session, room);
+        rejoin(session, own);
         return;
     }
+    /* Each coming and going is pushed to the opponent, so there is an end to it. */
+    int seat = room->returns < MOST_RETURNS ? open_seat(room, player) : 0;
+    if (is_spent(room, player))
+        request_refuse(request, ERROR_NO_SUCH_ROOM,
+                       "The game in room %s is over and its players have gone. Create it anew.",
+                       room->code);
+    if (!seat)
+        request_refuse(request, ERROR_ROOM_FULL,
+                       "Room %s has both its players. Watch it, or use another code.", room->code);
+    check_player_capacity(player, request);
+    if (request->error) return;
     enter(session, room, seat);
-    if (room_status(room) != ROOM_OVER) return;
+    if (room_status(room) != MATCH_OVER) return;
     room->returns++;
-    announce_presence(session->core, room_seat(room, seat), false);
+    announce_presence(session->core, room_seat(room, seat));
 }
 
 void handle_seek(Session *session, Request *request) {
     Core *core = session->core;
+    const Player *player = session_player(session);
     Terms terms = read_terms(request);
-    Room *room = seeks_find(core, &terms, session->player);
-    capacity_check_player(session->player, request);
-    if (!room) capacity_make_room(core, session->player, request);
+    Room *room = directory_find_seek(&core->directory, &terms, player);
+    check_player_capacity(player, request);
+    if (!room) check_server_capacity(core, player, request);
     if (request->error) return;
     if (!room) {
         room = room_open(core, NULL, &terms);
-        seeks_add(core, room);
+        directory_add_seek(&core->directory, room);
     }
-    enter(session, room, open_seat(room, session->player));
+    enter(session, room, open_seat(room, player));
 }
 
 void handle_watch(Session *session, Request *request) {
     request_need(request, "room");
     Room *room = lookup_room(session, request);
     if (!room) return;
-    bool fresh = !room_watch_of(room, session);
-    if (room_seat_of(room, session->player))
+    const Seat *own = room_seat_of(room, session_player(session));
+    bool fresh = !room_watch_of(room, session) && !(own && device_sees_all(session->device));
+    if (own && own->device == session->device)
         request_refuse(request, ERROR_NOT_ALLOWED,
-                       "You are a player in room %s, and see it already.", room->game.code);
+                       "You are a player in room %s, and see it already.", room->code);
     if (fresh && room->watches.count >= LIMIT_SPECTATORS)
         request_refuse(request, ERROR_LIMIT_REACHED, "That room has its limit of %d spectators.",
                        LIMIT_SPECTATORS);
@@ -157,49 +180,51 @@ void handle_watch(Session *session, Request *request) {
     if (request->error) return;
     if (fresh) room_watch(room, session);
     reply_joined(session, room, 0);
-    announce_state_to(session, room);
+    announce_state_to(session, room, STATE_WHOLE);
 }
 
 void handle_leave(Session *session, Request *request) {
     Room *room = lookup_room(session, request);
     if (!room) return;
-    Seat *seat = room_seat_of(room, session->player);
     Watch *watch = room_watch_of(room, session);
+    Seat *seat = session->device->is_onlooker ? NULL : room_seat_of(room, session_player(session));
     if (!seat && !watch) {
-        request_refuse(request, ERROR_NOT_SEATED, "You are not in room %s.", room->game.code);
+        request_refuse(request, ERROR_NOT_SEATED, "You are not in room %s.", room->code);
         return;
     }
-    session_reply_ok(session);
-    if (seat)
-        room_leave(session->core, seat);
-    else
+    reply_ok(session);
+    if (watch)
         room_unwatch(watch);
+    else
+        room_leave(session->core, seat, session);
 }
 
 void handle_state(Session *session, Request *request) {
     const Room *room = lookup_room(session, request);
     if (!room) return;
-    describe_state(session_reply(session, "state"), session->core, room);
-    session_reply_end(session);
+    reply_begin(session, "state");
+    describe_state(session, room, STATE_WHOLE);
+    reply_end(session);
 }
 
 void handle_details(Session *session, Request *request) {
     const Room *room = lookup_room(session, request);
     if (!room) return;
-    describe_details(session_reply(session, "details"), room);
-    session_reply_end(session);
+    reply_begin(session, "details");
+    describe_details(session, room);
+    reply_end(session);
 }
 
-static unsigned read_shelves(Request *request) {
+static uint64_t read_shelves(Request *request) {
     const Game *game = request_game(request, NULL);
     const char *status = request_text(request, "status");
-    unsigned shelves = 0;
+    uint64_t shelves = 0;
     for (int i = 0; i < GAME_COUNT; i++) {
         if (game && game != game_list[i]) continue;
         if (!status || text_same(status, "waiting"))
-            shelves |= directory_shelf(game_list[i], ROOM_WAITING);
+            shelves |= directory_shelf(game_list[i], MATCH_WAITING);
         if (!status || text_same(status, "playing"))
-            shelves |= directory_shelf(game_list[i], ROOM_PLAYING);
+            shelves |= directory_shelf(game_list[i], MATCH_PLAYING);
     }
     if (!shelves)
         request_refuse(request, ERROR_BAD_REQUEST, "\"status\" must be waiting or playing.");
@@ -208,21 +233,47 @@ static unsigned read_shelves(Request *request) {
 
 void handle_list(Session *session, Request *request) {
     const Directory *directory = &session->core->directory;
-    unsigned shelves = read_shelves(request);
+    uint64_t shelves = read_shelves(request);
     int64_t places = request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE);
     int64_t after = request_int(request, "after", 0, INT64_MAX, 0);
     if (request->error) return;
-    Buf *out = session_reply(session, "rooms");
+    Buf *out = reply_begin(session, "rooms");
     write_array(out, "rooms");
     const Room *room;
     while ((room = directory_next(directory, shelves, after)) && places--) {
-        write_object(out, NULL);
-        describe_listing(out, room);
-        write_object_end(out);
-        after = room->game.match;
+        describe_listing(session, room);
+        after = room->match.number;
     }
     write_array_end(out);
     write_int(out, "total", (int64_t)directory_count(directory, shelves));
-    describe_unless_zero(out, "next", room ? after : 0);
-    session_reply_end(session);
+    write_unless_zero(out, "next", room ? after : 0);
+    reply_end(session);
+}
+
+void handle_catalog(Session *session, Request *request UNUSED) {
+    Buf *out = reply_begin(session, "catalog");
+    write_array(out, "games");
+    for (int i = 0; i < GAME_COUNT; i++) {
+        write_object(out, NULL);
+        write_game(out, game_list[i]);
+        write_bool(out, "solved", game_is_solved(game_list[i]));
+        write_object_end(out);
+    }
+    write_array_end(out);
+    reply_end(session);
+}
+
+void handle_scene(Session *session, Request *request) {
+    const Game *game = request_game(request, game_list[0]);
+    const char *text = request_text(request, "position"), *last = request_text(request, "last");
+    Position position;
+    Move move = 0;
+    Fault fault;
+    if (!game_read_position(game, text ? text : game->start, &position, &fault))
+        request_refuse(request, ERROR_BAD_POSITION, "That is not a position: %s.", fault.text);
+    if (last && !request->error && game->read_move(&position, last, &move, &fault) && !move)
+        request_refuse(request, ERROR_BAD_REQUEST, "\"last\": %s", fault.text);
+    if (request->error) return;
+    write_scene(reply_begin(session, "scene"), "scene", game, &position, move, SCENE_TO_PLAY);
+    reply_end(session);
 }

@@ -1,20 +1,32 @@
 #include "server/core/lookup.h"
 
-#include <inttypes.h>
-
 #include "server/core/directory.h"
+#include "server/core/player.h"
+#include "server/core/room.h"
 
 enum { MINUTE_MS = 60 * 1000 };
 
+/* The device whose rooms a request with no code is about: the session's own, unless it has no game
+ * and shows another's. */
+static const Device *usual_device(const Session *session) {
+    const Device *own = session->device;
+    if (own->playing.count || !device_sees_all(own)) return own;
+    LIST_EACH(other, &own->player->devices, Device, link) {
+        if (other->playing.count && other->playing.count == player_playing(own->player))
+            return other;
+    }
+    return own;
+}
+
 static Room *usual_room(const Session *session, Request *request) {
-    const Player *player = session->player;
-    if (player->playing.count == 1) return CONTAINER_OF(player->playing.first, Seat, link)->room;
-    if (player->playing.count)
+    const Device *device = usual_device(session);
+    if (device->playing.count == 1) return CONTAINER_OF(device->playing.first, Seat, link)->room;
+    if (device->playing.count)
         request_refuse(request, ERROR_BAD_REQUEST,
                        "You have %zu unfinished games: add \"room\" to say which.",
-                       player->playing.count);
-    else if (player->finished.count)
-        return CONTAINER_OF(player->finished.last, Seat, link)->room;
+                       device->playing.count);
+    else if (device->finished.count)
+        return CONTAINER_OF(device->finished.last, Seat, link)->room;
     else if (session->watches.count)
         return CONTAINER_OF(session->watches.last, Watch, session_link)->room;
     request_refuse(request, ERROR_NOT_SEATED,
@@ -26,13 +38,13 @@ static Room *usual_room(const Session *session, Request *request) {
  * one's own stay open, so one guesser cannot lock out a class behind the same address. */
 static Room *coded_room(Session *session, Request *request, const char *code) {
     Core *core = session->core;
-    Room *room = map_get(&core->rooms_by_code, code);
-    if (room && (!room->game.terms.is_private || session->is_admin ||
-                 room_seat_of(room, session->player) || room_watch_of(room, session)))
+    Room *room = directory_by_code(&core->directory, code);
+    if (room && (!room->match.terms.is_private || session->is_admin ||
+                 room_seat_of(room, session_player(session)) || room_watch_of(room, session)))
         return room;
-    Allowance *own = &session->code_guesses, *shared = &session->group->code_guesses;
-    if (!allowance_left(core, own, LIMIT_CODE_GUESSES, MINUTE_MS) ||
-        !allowance_left(core, shared, LIMIT_ADDRESS_CODE_GUESSES, MINUTE_MS)) {
+    RateLimit *own = &session->code_guesses, *shared = &session->group->code_guesses;
+    if (!rate_allows(core, own, LIMIT_CODE_GUESSES, MINUTE_MS) ||
+        !rate_allows(core, shared, LIMIT_ADDRESS_CODE_GUESSES, MINUTE_MS)) {
         request_refuse(request, ERROR_TOO_MANY_GUESSES,
                        "Too many room codes that do not exist. Wait a minute.");
         return NULL;
@@ -40,14 +52,14 @@ static Room *coded_room(Session *session, Request *request, const char *code) {
     if (room) return room;
     own->used++;
     shared->used++;
-    session->missed_code = map_hash(core->seeks.seed, code);
+    session->missed_code = map_hash(core->hash_seed, code);
     request_refuse(request, ERROR_NO_SUCH_ROOM,
                    "There is no room %.40s. Check the code, or create it.", code);
     return NULL;
 }
 
 void lookup_forgive(Session *session, const char *code) {
-    if (session->missed_code != map_hash(session->core->seeks.seed, code)) return;
+    if (session->missed_code != map_hash(session->core->hash_seed, code)) return;
     session->missed_code = 0;
     session->code_guesses.used--;
     session->group->code_guesses.used--;
@@ -59,36 +71,46 @@ Room *lookup_room(Session *session, Request *request) {
     return code ? coded_room(session, request, code) : usual_room(session, request);
 }
 
-static Room *only_game_in_play(const Player *player) {
-    Room *found = NULL;
-    LIST_EACH(seat, &player->playing, Seat, link) {
-        if (room_status(seat->room) == ROOM_WAITING) continue;
+/* A move cannot be meant for a room that is still waiting, so a bot may seek ahead. */
+static Seat *only_seat_in_play(const Device *device) {
+    Seat *found = NULL;
+    LIST_EACH(seat, &device->playing, Seat, link) {
+        if (room_status(seat->room) == MATCH_WAITING) continue;
         if (found) return NULL;
-        found = seat->room;
+        found = seat;
     }
     return found;
 }
 
-/* A move cannot be meant for a room that is still waiting, so a bot may seek ahead. */
 Seat *lookup_seat(Session *session, Request *request) {
-    bool unnamed = !request_text(request, "room") && !request->error;
-    Room *room = unnamed ? only_game_in_play(session->player) : NULL;
-    if (!room) room = lookup_room(session, request);
-    Seat *seat = room ? room_seat_of(room, session->player) : NULL;
+    const char *code = request_text(request, "room");
+    if (request->error) return NULL;
+    Seat *seat = code ? NULL : only_seat_in_play(usual_device(session));
+    if (seat) return seat;
+    Room *room = code ? coded_room(session, request, code) : usual_room(session, request);
+    seat = room ? room_seat_of(room, session_player(session)) : NULL;
     if (room && !seat)
         request_refuse(request, ERROR_NOT_SEATED,
-                       "You have no seat in room %s: only its players can do that.",
-                       room->game.code);
+                       "You have no seat in room %s: only its players can do that.", room->code);
     return seat;
 }
 
-const GameRecord *lookup_match(Core *core, Request *request, GameRecord *stored) {
-    request_need(request, "match");
-    int64_t match = request_int(request, "match", 0, INT64_MAX, 0);
-    if (request->error) return NULL;
-    if (core->storage->find_game(core->storage, match, stored)) return stored;
-    const Room *room = directory_find(&core->directory, match);
-    if (room) return &room->game;
-    request_refuse(request, ERROR_NO_SUCH_MATCH, "There is no match %" PRId64 ".", match);
-    return NULL;
+void check_player_capacity(const Player *player, Request *request) {
+    if (player_playing(player) >= LIMIT_PLAYER_ROOMS)
+        request_refuse(request, ERROR_LIMIT_REACHED,
+                       "%s is at the limit of %d unfinished rooms. Finish or leave one first.",
+                       player->account.name, LIMIT_PLAYER_ROOMS);
+}
+
+void check_server_capacity(Core *core, const Player *asker, Request *request) {
+    if (request->error || core->unfinished.count < LIMIT_ROOMS) return;
+    ListLink *link = player_playing(asker) < FEW_ROOMS ? core->unfinished.last : NULL;
+    for (int examined = 0; link && examined < MOST_EXAMINED; examined++, link = link->previous) {
+        Room *room = CONTAINER_OF(link, Room, link);
+        if (room_status(room) != MATCH_WAITING || !room_is_expendable(room)) continue;
+        room_close(core, room);
+        return;
+    }
+    request_refuse(request, ERROR_LIMIT_REACHED,
+                   "The server is at its limit of %d unfinished rooms. Try later.", LIMIT_ROOMS);
 }

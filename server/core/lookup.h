@@ -1,18 +1,20 @@
-/* Finds what a request's `room` field means. Each refuses the request when it gives NULL, and gives
- * NULL for a request that is already refused. */
+/* Finds what a request's `room` means, and checks the limits on rooms. Each function refuses the
+ * request when it fails, and does nothing for one that is already refused. */
 #pragma once
 
-#include "server/core/room.h"
+#include "server/core/state.h"
 
-/* The room with the code. With no code: the player's one unfinished room, or else the room last
- * watched or finished. */
+/* The room with the code. With no code: the one unfinished room, or else the room last watched or
+ * finished. */
 Room *lookup_room(Session *session, Request *request);
-/* The player's own seat there. */
+/* The player's own seat there, which another of their devices may be playing. */
 Seat *lookup_seat(Session *session, Request *request);
-
-/* For the host: the game that `match` names, private or not. One that has ended is read into
- * `stored`, which the caller frees. */
-const GameRecord *lookup_match(Core *core, Request *request, GameRecord *stored);
 
 /* Creating a room that was just looked for in vain shows that the look was no guess. */
 void lookup_forgive(Session *session, const char *code);
+
+/* Whether the player may sit in one more unfinished room. */
+void check_player_capacity(const Player *player, Request *request);
+/* Whether the server can have one more unfinished room. When it is full, the cost falls on whoever
+ * filled it: a waiting room of theirs may be closed. */
+void check_server_capacity(Core *core, const Player *asker, Request *request);

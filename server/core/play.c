@@ -1,78 +1,72 @@
-/* What a seated player does: moves, offers, resigning and chat. */
+/* What a seated player does: moves, offers, resigning, chat and hints. */
+#include "common/ai/advice.h"
 #include "common/base/text.h"
+#include "proto/messages.h"
 #include "proto/writer.h"
 #include "server/core/announce.h"
-#include "server/core/capacity.h"
-#include "server/core/commands.h"
+#include "server/core/jobs.h"
 #include "server/core/lookup.h"
+#include "server/core/output.h"
+#include "server/core/requests.h"
+#include "server/core/room.h"
+#include "server/core/session.h"
 
-/* Whether the seat played this very move at that ply. */
-static bool was_played(const Seat *seat, int64_t ply, Move move) {
-    const Room *room = seat->room;
-    if (ply < 0 || ply >= room->ply) return false;
-    int first = room->game.terms.start.seat;
-    Replay replay;
-    CHECK(record_replay(&room->game, &replay));
-    return replay.moves[ply] == move && seat_number(seat) == (ply % 2 ? seat_other(first) : first);
+/* With a partner at the same device, a request is from whichever of the two is to move. */
+static Seat *acting_seat(Seat *own) {
+    return room_partner(own->room) ? room_seat(own->room, own->room->match.position.seat) : own;
 }
 
-static void reject(Session *session, Seat *seat, const char *text, Refusal refusal) {
-    Core *core = session->core;
-    Room *room = seat->room;
-    char move[STEP_TEXT_SIZE];
-    text_copy(move, sizeof move, text);
+/* Whether the player's device made this very move at that ply. */
+static bool was_played(const Seat *own, int64_t ply, Move move) {
+    const Match *match = &own->room->match;
+    if (ply < 0 || ply >= match->ply) return false;
+    Move played;
+    int mover = match_position_at(match, (int)ply, &played).seat;
+    match_position_at(match, (int)ply + 1, &played);
+    return played == move && (mover == seat_number(own) || room_partner(own->room));
+}
+
+static void reject(Session *session, Seat *seat, const char *typed, Move move, const char *refusal,
+                   const Fault *why) {
+    char text[STEP_TEXT_SIZE];
+    text_copy(text, sizeof text, typed);
     bool shown = seat->refusals_shown < LIMIT_REJECTIONS_SHOWN;
     seat->refusals_shown += shown;
-    announce_rejection(seat, move, refusal, shown);
-    core_note_error(session, refusal_code(refusal), move);
-    core->stats.refusals[refusal]++;
-    if (refusal == REFUSAL_NOT_PLAYING) return;
-    if (seat->refusals_kept < LIMIT_REJECTIONS_KEPT) {
-        seat->refusals_kept++;
-        room_add_step(core, room, seat_number(seat), refusal, move);
-    }
-    /* Only breaking the game's own rules can forfeit: a resend may be stale in good faith. */
-    int limit = room->game.terms.refusal_limit;
-    if (refusal < REFUSAL_NOT_PLAYING && limit && ++room->turn_refusals >= limit)
-        room_finish(core, room, (Result){seat_other(seat_number(seat)), REASON_ILLEGAL});
+    announce_rejection(session, seat, text, move, refusal, why, shown);
+    session_note_error(session, refusal, text);
+    room_refuse(session->core, seat, text, refusal);
 }
 
 void handle_move(Session *session, Request *request) {
     const char *text = request_move(request);
     int64_t ply = request_int(request, "ply", 0, INT64_MAX, -1);
-    int64_t match = request_int(request, "match", 0, INT64_MAX, -1);
-    Seat *seat = lookup_seat(session, request);
-    if (!seat) return;
-    Room *room = seat->room;
+    int64_t number = request_int(request, "match", 0, INT64_MAX, -1);
+    Seat *own = lookup_seat(session, request);
+    if (!own) return;
+    Seat *seat = acting_seat(own);
+    const Match *match = &own->room->match;
+    bool this_match = number < 0 || number == match->number;
     Move move;
-    Refusal refusal = room->game.terms.game->read_move(&room->position, text, &move);
-    bool this_match = match < 0 || match == room->game.match;
-    if (this_match && was_played(seat, ply, move)) {
-        write_bool(session_reply(session, "ok"), "duplicate", true);
-        session_reply_end(session);
-        return;
+    Fault why;
+    const char *refusal = match_judge(match, seat_number(seat), text,
+                                      this_match && (ply < 0 || ply == match->ply), &move, &why);
+    if (this_match && was_played(own, ply, move)) {
+        write_bool(reply_begin(session, "ok"), "duplicate", true);
+        reply_end(session);
+    } else if (refusal) {
+        reject(session, seat, text, move, refusal, &why);
+    } else {
+        if (session->reply_id.size) reply_ok(session);
+        if (own->device != session->device) room_hand_over(session->core, own, session->device);
+        room_play(session->core, own->room, move);
     }
-    if (room_status(room) != ROOM_PLAYING)
-        refusal = REFUSAL_NOT_PLAYING;
-    else if (!this_match || (ply >= 0 && ply != room->ply))
-        refusal = REFUSAL_STALE_PLY;
-    else if (room->position.seat != seat_number(seat))
-        refusal = REFUSAL_NOT_YOUR_TURN;
-    if (refusal) {
-        reject(session, seat, text, refusal);
-        return;
-    }
-    if (session->reply_id.size) session_reply_ok(session);
-    bool alone = !session->out.size;
-    room_play(session->core, room, move);
-    if (alone && room_status(room) == ROOM_PLAYING) session->echo_size = session->out.size;
 }
 
 static Seat *playing_seat(Session *session, Request *request) {
     Seat *seat = lookup_seat(session, request);
-    if (!seat || room_status(seat->room) == ROOM_PLAYING) return seat;
+    if (!seat || room_status(seat->room) == MATCH_PLAYING) return seat;
     request_refuse(request, ERROR_NOT_PLAYING, "No game is being played in room %s now.",
-                   seat->room->game.code);
+                   seat->room->code);
     return NULL;
 }
 
@@ -82,7 +76,7 @@ static void note_why(Session *session, const char *why) {
     Buf printable = {0};
     text_copy(kept, sizeof kept, why);
     text_add_printable(&printable, kept);
-    core_note_error(session, reason_code(REASON_RESIGNED), buf_text(&printable));
+    session_note_error(session, reason_code(NULL, REASON_RESIGNED), buf_text(&printable));
     buf_free(&printable);
 }
 
@@ -91,21 +85,21 @@ void handle_resign(Session *session, Request *request) {
     Seat *seat = playing_seat(session, request);
     if (!seat) return;
     if (why && *why) note_why(session, why);
-    session_reply_ok(session);
+    reply_ok(session);
     room_finish(session->core, seat->room,
-                (Result){seat_other(seat_number(seat)), REASON_RESIGNED});
+                (Result){seat_other(seat_number(acting_seat(seat))), REASON_RESIGNED});
 }
 
-/* Answers an offer, and returns whether it accepts the opponent's. */
+/* Answers an offer, and returns whether both seats now agree. A partner always does. */
 static bool offer(Session *session, Seat *seat) {
-    bool *offers = seat->room->notes.offers;
+    bool *offers = seat->room->match.offers;
     int own = seat_number(seat) - 1;
-    session_reply_ok(session);
-    if (offers[!own]) return true;
+    reply_ok(session);
+    if (offers[!own] || room_partner(seat->room)) return true;
     if (!offers[own]) {
         offers[own] = true;
         room_touch(session->core, seat->room);
-        announce_offer(session->core, seat);
+        announce_offer(session, seat);
     }
     return false;
 }
@@ -120,20 +114,33 @@ void handle_rematch(Session *session, Request *request) {
     Seat *seat = lookup_seat(session, request);
     if (!seat) return;
     Room *room = seat->room;
-    const Player *other = seat_opposite(seat)->player;
-    if (room_status(room) != ROOM_OVER)
+    const Device *other = seat_opposite(seat)->device;
+    int computer = room_computer(room);
+    if (room_status(room) != MATCH_OVER)
         request_refuse(request, ERROR_NOT_ALLOWED, "Ask for a rematch once the game is over.");
-    if (room->game.terms.tournament)
+    if (room->match.terms.tournament)
         request_refuse(request, ERROR_NOT_ALLOWED, "A tournament game has no rematch.");
-    if (!other && !room->notes.computer_seat)
+    if (!other && !computer && !room_partner(room))
         request_refuse(request, ERROR_NOT_ALLOWED,
                        "Your opponent has left the room. Start a new game.");
-    capacity_check_player(session->player, request);
-    if (other) capacity_check_player(other, request);
-    capacity_make_room(session->core, session->player, request);
+    check_player_capacity(seat->device->player, request);
+    if (other) check_player_capacity(other->player, request);
+    check_server_capacity(session->core, seat->device->player, request);
     if (request->error) return;
-    if (room->notes.computer_seat) room->notes.offers[room->notes.computer_seat - 1] = true;
-    if (offer(session, seat)) room_rematch(session->core, room);
+    if (computer) room->match.offers[computer - 1] = true;
+    bool agreed = offer(session, seat);
+    /* The next game is played where it was asked for. */
+    if (seat->device != session->device) room_hand_over(session->core, seat, session->device);
+    if (agreed) room_rematch(session->core, room);
+}
+
+static void keep_chat(Room *room, const char *name, const char *text) {
+    Buf *chat = &room->chat;
+    buf_add(chat, name, strlen(name) + 1);
+    buf_add(chat, text, strlen(text) + 1);
+    int parts = 0;
+    for (size_t i = 0; i < chat->size; i++) parts += !chat->data[i];
+    for (; parts > 2 * LIMIT_CHAT_KEPT; parts--) buf_consume(chat, strlen(chat->data) + 1);
 }
 
 void handle_chat(Session *session, Request *request) {
@@ -141,19 +148,69 @@ void handle_chat(Session *session, Request *request) {
     const char *text = request_text(request, "text");
     Seat *seat = lookup_seat(session, request);
     if (!seat) return;
-    Allowance *allowance = &session->player->chat;
+    Player *player = seat->device->player;
     long length = text_printable_length(text);
     if (length < 1 || length > LIMIT_CHAT_CHARACTERS)
         request_refuse(
             request, ERROR_BAD_REQUEST,
             "A chat message is 1 to %d characters on one line, with no control characters.",
             LIMIT_CHAT_CHARACTERS);
-    if (!allowance_left(session->core, allowance, LIMIT_CHAT_LINES, LIMIT_CHAT_WINDOW_MS))
+    if (!rate_allows(session->core, &player->chat, LIMIT_CHAT_LINES, LIMIT_CHAT_WINDOW_MS))
         request_refuse(request, ERROR_RATE_LIMITED,
                        "Chat is limited to %d messages in %d seconds. Wait a moment.",
                        LIMIT_CHAT_LINES, LIMIT_CHAT_WINDOW_MS / 1000);
     if (request->error) return;
-    allowance->used++;
-    session_reply_ok(session);
+    player->chat.used++;
+    keep_chat(seat->room, player->account.name, text);
+    room_touch(session->core, seat->room);
+    reply_ok(session);
     announce_chat(session->core, seat, text);
+}
+
+typedef struct {
+    Job job;
+    char code[CODE_SIZE];
+    Match match;
+    Rng rng;
+    Hint hint;
+} HintJob;
+
+static void find_hint(Job *base) {
+    HintJob *job = (HintJob *)base;
+    job->hint = hint_find(&job->match, base->table, &job->rng);
+}
+
+static void reply_hint(Core *core UNUSED, Job *base) {
+    const HintJob *job = (HintJob *)base;
+    Buf *out = reply_begin(base->session, "hint");
+    write_text(out, "room", job->code);
+    write_int(out, "match", job->match.number);
+    write_int(out, "ply", job->match.ply);
+    write_move(out, "move", job->match.terms.game, job->hint.move);
+    if (job->hint.exact)
+        write_int(out, "value", job->hint.value);
+    else
+        write_null(out, "value");
+    reply_end(base->session);
+}
+
+static void free_hint(Job *base) { match_free(&((HintJob *)base)->match); }
+
+void handle_hint(Session *session, Request *request) {
+    const Seat *seat = lookup_seat(session, request);
+    if (!seat) return;
+    const Room *room = seat->room;
+    if (!room_computer(room))
+        request_refuse(request, ERROR_NOT_ALLOWED, "Hints are for games against the computer.");
+    if (room_status(room) != MATCH_PLAYING)
+        request_refuse(request, ERROR_NOT_PLAYING, "The game is over. Ask for its review.");
+    if (room->match.position.seat != seat_number(seat))
+        request_refuse(request, ERROR_NOT_ALLOWED, "Ask for a hint on your own turn.");
+    if (request->error) return;
+    HintJob *job = mem_alloc(sizeof *job);
+    *job = (HintJob){{find_hint, reply_hint, free_hint, session, room->match.terms.game},
+                     .match = match_copy(&room->match),
+                     .rng = {rng_next(&session->core->rng)}};
+    memcpy(job->code, room->code, sizeof job->code);
+    jobs_submit(session->core, &job->job);
 }

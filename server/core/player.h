@@ -1,48 +1,34 @@
-/* Names in use. A Player exists while it is connected or has a seat, and through the grace period
- * that follows; its Account outlives it in the storage. */
+/* Accounts in use, and their tokens. A Player exists while it has a device, and its Account
+ * outlives it in the storage. */
 #pragma once
 
-#include "server/core/world.h"
+#include "server/core/state.h"
 
-struct Player {
-    Session *session;     /* NULL while away */
-    List playing;         /* seats in rooms that are waiting or playing */
-    List finished;        /* seats in the others, oldest first */
-    int64_t endings_seen; /* core->endings at its last request */
-    Account account;
-    Timer grace;
-    Allowance chat;
-    List thinking;     /* rooms where the computer owes this player a move */
-    Job *computer_job; /* one at a time, so that players take turns at the workers */
-    ListLink link;
-    char name[];
-};
-
-/* The player in memory with this name, or NULL. */
-Player *player_find(const Core *core, const char *name);
-/* Finds the player, or brings in its stored account as away; NULL if there is none. */
-Player *player_load(Core *core, const char *name);
-/* Gives a name a new account, with no token yet, and away. The name must not be held: a guest who
- * had it loses it. The caller then calls player_save. */
-Player *player_create(Core *core, const char *name);
-void player_save(Core *core, Player *player);
-/* A game has started, so the account stays for its history. */
-void player_note_played(Core *core, Player *player);
-/* After a restart: gives guests who never played a grace period, and so an end. */
-void player_load_idle_guests(Core *core);
-
-/* Whether the name is refused to those without its token. */
-bool player_holds_name(const Player *player);
-void player_set_token(Player *player, const char *token);
-bool player_has_token(const Player *player, const char *token);
-/* Compares in constant time. */
-bool secret_equals(const char *given, const char *secret);
-
-/* Joins a player who is away to a session, and parts them again. */
-void player_arrive(Core *core, Player *player, Session *session);
-void player_depart(Core *core, Player *player);
-/* Marks as missed the results sent since the player was last heard from. */
-void player_doubt_delivery(Core *core, Player *player);
-
-/* Frees the memory alone. */
+/* The player in memory with this account, or NULL. */
+Player *player_find(const Core *core, int64_t account);
+/* Finds the account's player or makes it. A new one goes after `wait_ms` unless it gets a device.
+ */
+Player *player_bring(Core *core, const Account *account, int64_t wait_ms);
+void player_save(Core *core, const Player *player);
+/* Frees the memory alone, with the devices'. */
 void player_free(Core *core, Player *player);
+
+/* The unfinished rooms in which it sits, from all of its devices. */
+size_t player_playing(const Player *player);
+/* Whether the account's name is refused to those without its token. */
+bool player_holds_name(const Core *core, const Account *account);
+/* The device to give a game that it did not ask for: its bot if that is connected, or else the
+ * latest to connect. NULL if there is none. */
+Device *player_ready_device(const Player *player);
+
+/* NULL if it has none of that name. */
+Device *player_device(const Player *player, const char *name);
+/* The new device is away, and its grace period is not yet timed. */
+Device *player_add_device(Core *core, Player *player, const char *name);
+void player_drop_device(Core *core, Device *device);
+
+/* An account with a fresh id, and no token yet. */
+Account account_new(const Core *core, const char *name);
+void token_hash(const char *token, uint8_t digest[TOKEN_HASH_SIZE]);
+/* Compares in constant time. `token` may be NULL. */
+bool token_hashes_to(const char *token, const uint8_t digest[TOKEN_HASH_SIZE]);

@@ -5,251 +5,308 @@
 
 #include "common/base/text.h"
 #include "server/core/announce.h"
-#include "server/core/capacity.h"
-#include "server/core/computer.h"
 #include "server/core/directory.h"
-#include "server/core/hooks.h"
-#include "server/core/seeks.h"
+#include "server/core/jobs.h"
+#include "server/core/player.h"
 
-/* A private room's code is its only lock, so it is long enough to be beyond guessing. */
-enum { PUBLIC_CODE_LENGTH = 6, PRIVATE_CODE_LENGTH = 10 };
+enum {
+    /* A private room's code is its only lock, so it is long enough to be beyond guessing. */
+    PUBLIC_CODE_LENGTH = 6,
+    PRIVATE_CODE_LENGTH = 10,
+};
 
-Seat *room_seat_of(Room *room, const Player *player) {
-    for (int i = 0; i < 2; i++)
-        if (room->seats[i].player == player) return &room->seats[i];
-    return NULL;
-}
+/* Storing */
 
 void room_touch(Core *core, Room *room) {
     if (!list_holds(&core->unsaved, &room->unsaved_link))
         list_append(&core->unsaved, &room->unsaved_link);
 }
 
-/* The computer is not on the clock: it may have to wait for a worker, or for the table. */
-static bool clock_runs(const Room *room, int seat) {
-    return room->game.terms.clock.initial_ms && room_status(room) == ROOM_PLAYING &&
-           room->position.seat == seat && room->notes.computer_seat != seat;
+static StoredMatch lend_to_storage(const Room *room) {
+    StoredMatch stored = {room->match, .cursor = room->cursor, .level = room->level,
+                          .chat = room->chat};
+    memcpy(stored.code, room->code, sizeof stored.code);
+    for (int i = 0; i < 2; i++) {
+        Device *device = room->seats[i].device;
+        stored.devices[i] = device ? device->name : NULL;
+        stored.away[i] = device && !device->session;
+    }
+    return stored;
 }
 
-int64_t room_clock(const Core *core, const Room *room, int seat) {
-    int64_t left = room->seats[seat - 1].clock_ms;
-    if (clock_runs(room, seat)) left -= core->now.ms - room->turn_began_ms;
-    return left > 0 ? left : 0;
+void room_save(Core *core, Room *room) {
+    list_remove(&core->unsaved, &room->unsaved_link);
+    if (room->seek) return; /* a seek ends with its connection */
+    StoredMatch stored = lend_to_storage(room);
+    core->storage->save_room(core->storage, &stored);
+    room->is_stored = true;
+}
+
+static void store_steps(Core *core, Room *room, size_t offset) {
+    if (room->match.steps.size == offset) return;
+    core->storage->add_steps(core->storage, &room->match, offset);
+    room->is_stored = true;
+}
+
+static void unstore(Core *core, Room *room) {
+    if (room->is_stored) core->storage->drop_room(core->storage, room->match.number);
+    room->is_stored = false;
+}
+
+/* The lists that depend on whether a room's match is over */
+
+static List *seat_list(const Seat *seat, bool over) {
+    return over ? &seat->device->finished : &seat->device->playing;
+}
+
+static void enlist(Core *core, Room *room) {
+    MatchStatus status = room_status(room);
+    bool over = status == MATCH_OVER;
+    core->stats.rooms[status]++;
+    if (!over) directory_add(&core->directory, room);
+    list_append(over ? &core->finished : &core->unfinished, &room->link);
+    for (Seat *seat = room->seats; seat < room->seats + 2; seat++) {
+        seat->room = room;
+        if (seat->device) list_append(seat_list(seat, over), &seat->link);
+    }
+}
+
+/* `status` is the one with which it was enlisted. */
+static void delist(Core *core, Room *room, MatchStatus status) {
+    bool over = status == MATCH_OVER;
+    core->stats.rooms[status]--;
+    if (!over) directory_remove(&core->directory, room);
+    list_remove(over ? &core->finished : &core->unfinished, &room->link);
+    for (Seat *seat = room->seats; seat < room->seats + 2; seat++) {
+        if (!seat->device) continue;
+        list_remove(seat_list(seat, over), &seat->link);
+        if (room_computer(room)) list_remove(&seat->device->player->owed_moves, &room->owed_link);
+    }
+}
+
+/* Playing */
+
+void room_prompt_computer(Core *core, Room *room) {
+    int computer = room_computer(room);
+    if (!computer || room_status(room) != MATCH_PLAYING) return;
+    const Game *game = room->match.terms.game;
+    Device *opponent = room_seat(room, seat_other(computer))->device;
+    Player *player = opponent->player;
+    if ((level_needs_table(game, room->level) && !jobs_want_table(core, game, opponent->session)) ||
+        room->match.position.seat != computer || list_holds(&player->owed_moves, &room->owed_link))
+        return;
+    list_append(&player->owed_moves, &room->owed_link);
+    if (!list_holds(&core->owed_players, &player->owed_link))
+        list_append(&core->owed_players, &player->owed_link);
 }
 
 static void flag_fell(Core *core, Timer *timer) {
     Room *room = CONTAINER_OF(timer, Room, flag);
-    room_finish(core, room, (Result){seat_other(room->position.seat), REASON_TIMEOUT});
+    room_finish(core, room, (Result){seat_other(room->match.position.seat), REASON_TIMEOUT});
 }
 
-static void begin_turn(Core *core, Room *room) {
-    room->turn_began_ms = core->now.ms;
-    room->turn_refusals = room->seats[0].refusals_shown = room->seats[1].refusals_shown = 0;
-    if (clock_runs(room, room->position.seat))
-        timer_set(core, &room->flag, room_seat(room, room->position.seat)->clock_ms);
-    else
+static void begin_turn(Core *core, Room *room, StateKind kind) {
+    int64_t deadline_ms = match_deadline(&room->match);
+    room->flag.fire = flag_fell;
+    if (deadline_ms == INT64_MAX)
         timer_cancel(core, &room->flag);
-    announce_state(core, room);
+    else
+        timer_set(core, &room->flag, deadline_ms - core->now.ms);
+    room->seats[0].refusals_shown = room->seats[1].refusals_shown = 0;
+    announce_state(core, room, kind);
     announce_turn(core, room);
-    if (room->position.seat == room->notes.computer_seat) computer_prompt(core, room);
+    room_prompt_computer(core, room);
 }
 
-/* The lists and counts that depend on the status: delist before changing it, and enlist after. */
-static List *seat_list(const Seat *seat) {
-    return room_status(seat->room) == ROOM_OVER ? &seat->player->finished : &seat->player->playing;
-}
-
-static List *room_list(Core *core, const Room *room) {
-    return room_status(room) == ROOM_OVER ? &core->finished : &core->unfinished;
-}
-
-static void count(Core *core, const Room *room, int change) {
-    RoomStatus status = room_status(room);
-    size_t *totals[] = {&core->stats.rooms_waiting, &core->stats.rooms_playing,
-                        &core->stats.rooms_over};
-    *totals[status] += change;
-}
-
-static void enlist(Core *core, Room *room) {
-    count(core, room, 1);
-    if (room_status(room) != ROOM_OVER) directory_add(&core->directory, room);
-    list_append(room_list(core, room), &room->link);
-    for (Seat *seat = room->seats; seat < room->seats + 2; seat++)
-        if (seat->player) list_append(seat_list(seat), &seat->link);
-}
-
-static void delist(Core *core, Room *room) {
-    count(core, room, -1);
-    if (room_status(room) != ROOM_OVER) directory_remove(&core->directory, room);
-    list_remove(room_list(core, room), &room->link);
-    for (Seat *seat = room->seats; seat < room->seats + 2; seat++)
-        if (seat->player) list_remove(seat_list(seat), &seat->link);
-}
-
-bool room_replay(Room *room) {
-    Replay replay;
-    if (!record_replay(&room->game, &replay)) return false;
-    room->position = replay.position;
-    room->ply = replay.ply;
-    room->last = replay.ply ? replay.moves[replay.ply - 1] : 0;
-    for (int i = 0; i < 2; i++) {
-        room->seats[i].room = room;
-        room->seats[i].clock_ms = replay.clock_ms[i];
-        room->seats[i].refusals_kept = replay.refusals[i];
+/* A bot may go on to its next game without leaving, so older finished rooms have to give way. */
+static void shed_finished(Core *core, const Room *newest) {
+    for (const Seat *seat = newest->seats; seat < newest->seats + 2; seat++)
+        if (seat->device && seat->device->finished.count > LIMIT_PLAYER_FINISHED_ROOMS)
+            room_close(core, CONTAINER_OF(seat->device->finished.first, Seat, link)->room);
+    for (int examined = 0; core->finished.count > LIMIT_FINISHED_ROOMS; examined++) {
+        Room *oldest = CONTAINER_OF(core->finished.first, Room, link);
+        if (room_is_expendable(oldest) || examined == MOST_EXAMINED) {
+            room_close(core, oldest);
+        } else {
+            list_remove(&core->finished, &oldest->link);
+            list_append(&core->finished, &oldest->link);
+        }
     }
-    return true;
 }
 
-static void begin_match(Core *core, Room *room) {
-    room->game.match = ++core->last_match;
-    CHECK(room_replay(room));
+/* All that follows from the match having just ended. */
+static void conclude(Core *core, Room *room) {
+    const Match *match = &room->match;
+    const char *reason = reason_code(match->terms.game, match->result.reason);
+    timer_cancel(core, &room->flag);
+    delist(core, room, MATCH_PLAYING);
     enlist(core, room);
+    room->cursor = ++core->last_cursor;
+    room->returns = 0;
+    count_code(core->stats.results, reason);
+    StoredMatch stored = lend_to_storage(room);
+    core->storage->archive_match(core->storage, &stored);
     room_touch(core, room);
+    Event event = {EVENT_GAME_ENDED, match, .registered = true};
+    for (int i = 0; i < 2; i++) {
+        Player *player = room->seats[i].device ? room->seats[i].device->player : NULL;
+        event.registered &= player && player->account.registered;
+        if (!player || !stored.away[i] || player->account.missed) continue;
+        player->account.missed = room->cursor;
+        player_save(core, player);
+    }
+    log_event(&core->config.log, LOG_DEBUG, "game over match=%" PRId64 " winner=%d reason=%s",
+              match->number, match->result.winner, reason);
+    announce_state(core, room, STATE_PLAIN);
+    tell_host(core, &event);
+    shed_finished(core, room);
 }
+
+void room_play(Core *core, Room *room, Move move) {
+    Match *match = &room->match;
+    size_t offset = match->steps.size;
+    if (match->offers[0] || match->offers[1]) room_touch(core, room); /* one may lapse */
+    match_play(match, move, core->now);
+    store_steps(core, room, offset);
+    core->stats.moves++;
+    if (match->result.reason)
+        conclude(core, room);
+    else
+        begin_turn(core, room, STATE_PLAIN);
+}
+
+void room_refuse(Core *core, const Seat *seat, const char *text, const char *refusal) {
+    Room *room = seat->room;
+    count_code(core->stats.refusals, refusal);
+    if (room_status(room) != MATCH_PLAYING) return;
+    size_t offset = room->match.steps.size;
+    match_refuse(&room->match, seat_number(seat), text, refusal, core->now);
+    store_steps(core, room, offset);
+    if (room->match.result.reason) conclude(core, room);
+}
+
+void room_finish(Core *core, Room *room, Result result) {
+    match_end(&room->match, result, core->now);
+    conclude(core, room);
+}
+
+/* Opening and starting */
 
 static void invent_code(const Core *core, char *code, size_t length) {
-    static const char symbols[32] = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"; /* no 0, 1, I or O */
+    static const char symbols[] = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"; /* no 0, 1, I or O */
     do {
         core->config.random_bytes(code, length);
         for (size_t i = 0; i < length; i++) code[i] = symbols[code[i] & 31];
-    } while (map_get(&core->rooms_by_code, code));
+    } while (directory_by_code(&core->directory, code));
+}
+
+static void number_match(Core *core, Room *room) {
+    room->match.number = ++core->last_match;
+    room->cursor = 0;
+    enlist(core, room);
+    room_touch(core, room);
 }
 
 Room *room_open(Core *core, const char *code, const Terms *terms) {
     Room *room = mem_alloc(sizeof *room);
-    room->game.terms = *terms;
-    room->flag.fire = flag_fell;
+    match_init(&room->match, terms);
     if (code)
-        text_copy(room->game.code, sizeof room->game.code, code);
+        text_copy(room->code, sizeof room->code, code);
     else
-        invent_code(core, room->game.code,
-                    terms->is_private ? PRIVATE_CODE_LENGTH : PUBLIC_CODE_LENGTH);
-    map_add(&core->rooms_by_code, room->game.code, room);
-    begin_match(core, room);
+        invent_code(core, room->code, terms->is_private ? PRIVATE_CODE_LENGTH : PUBLIC_CODE_LENGTH);
+    map_add(&core->directory.by_code, room->code, room);
+    number_match(core, room);
     return room;
 }
 
-void room_sit(Core *core, Room *room, int number, Player *player) {
+void room_sit(Core *core, Room *room, int number, Device *device) {
     Seat *seat = room_seat(room, number);
-    Sitter *sitter = &room->game.players[number - 1];
-    seat->player = player;
-    list_append(seat_list(seat), &seat->link);
-    if (!sitter->name) *sitter = (Sitter){player->account.id, mem_copy_text(player->name)};
+    const Account *account = &device->player->account;
+    seat->device = device;
+    list_append(seat_list(seat, room_status(room) == MATCH_OVER), &seat->link);
+    match_seat(&room->match, number, account->name, account->id);
+    LIST_EACH(own, &device->player->devices, Device, link) {
+        if (own == device || device_sees_all(own)) room_unwatch(room_watch_of(room, own->session));
+    }
     room_touch(core, room);
+}
+
+/* A device that is away and has no other seat has nothing more to wait for. */
+static void vacate(Core *core, Seat *seat) {
+    Device *device = seat->device;
+    list_remove(seat_list(seat, room_status(seat->room) == MATCH_OVER), &seat->link);
+    seat->device = NULL;
+    if (!device->session && !device->playing.count && !device->finished.count)
+        timer_set(core, &device->grace, 0);
+}
+
+void room_hand_over(Core *core, Seat *seat, Device *device) {
+    Room *room = seat->room;
+    Session *former = seat->device->session;
+    vacate(core, seat);
+    room_sit(core, room, seat_number(seat), device);
+    if (former)
+        announce_state_to(former, room, STATE_WHOLE);
+    else
+        announce_presence(core, seat);
+    announce_state_to(device->session, room, STATE_WHOLE);
 }
 
 void room_start(Core *core, Room *room) {
-    seeks_remove(core, room);
-    count(core, room, -1);
-    room->game.started_at = core->now.wall_ms > 0 ? core->now.wall_ms : 1;
-    count(core, room, 1);
+    directory_remove_seek(&core->directory, room);
+    match_start(&room->match, core->now);
+    core->stats.rooms[MATCH_WAITING]--;
+    core->stats.rooms[MATCH_PLAYING]++;
     directory_update(&core->directory, room);
-    for (Seat *seat = room->seats; seat < room->seats + 2; seat++)
-        if (seat->player) player_note_played(core, seat->player);
     room_touch(core, room);
-    computer_prepare(core, room);
-    begin_turn(core, room);
-    for (Seat *seat = room->seats; seat < room->seats + 2; seat++)
-        if (seat->player && !seat->player->session) announce_presence(core, seat, false);
-}
-
-void room_add_step(Core *core, Room *room, int seat, Refusal refusal, const char *text) {
-    Step step = {seat, refusal, core->now.wall_ms - room->game.started_at,
-                 room_clock(core, room, seat)};
-    text_copy(step.text, sizeof step.text, text);
-    size_t offset = room->game.steps.size;
-    record_add_step(&room->game, &step);
-    core->storage->add_steps(core->storage, &room->game, offset);
-    core->epoch_entries++;
-}
-
-void room_play(Core *core, Room *room, Move move) {
-    const Terms *terms = &room->game.terms;
-    int mover = room->position.seat;
-    if (clock_runs(room, mover))
-        room_seat(room, mover)->clock_ms =
-            room_clock(core, room, mover) + terms->clock.increment_ms;
-    room->turn_began_ms = core->now.ms;
-    terms->game->play(&room->position, move);
-    room->ply++;
-    room->last = move;
-    core->stats.moves++;
-    char text[MOVE_TEXT_SIZE];
-    terms->game->write_move(move, text);
-    room_add_step(core, room, mover, REFUSAL_NONE, text);
-    if (room->notes.offers[seat_other(mover) - 1]) {
-        room->notes.offers[seat_other(mover) - 1] = false;
-        room_touch(core, room);
+    begin_turn(core, room, STATE_WHOLE);
+    for (Seat *seat = room->seats; seat < room->seats + 2; seat++) {
+        if (!seat->device) continue;
+        Player *player = seat->device->player;
+        if (!seat->device->session) announce_presence(core, seat);
+        if (player->account.played) continue;
+        player->account.played = true; /* so the account stays, for its history */
+        player_save(core, player);
     }
-    Result result = result_of(&room->position, room->ply, terms->move_limit);
-    if (result.reason)
-        room_finish(core, room, result);
-    else
-        begin_turn(core, room);
-}
-
-void room_finish(Core *core, Room *room, Result result) {
-    CHECK(room_status(room) == ROOM_PLAYING);
-    GameRecord *game = &room->game;
-    timer_cancel(core, &room->flag);
-    computer_forget_room(room);
-    for (int seat = 1; seat <= 2; seat++)
-        room_seat(room, seat)->clock_ms = room_clock(core, room, seat);
-    delist(core, room);
-    game->result = result;
-    game->ended_at = core->now.wall_ms;
-    enlist(core, room);
-    room->ending = ++core->endings;
-    room->returns = 0;
-    room->notes.offers[0] = room->notes.offers[1] = false;
-    if (result.reason != REASON_ABORTED) room->notes.score[result.winner ? result.winner - 1 : 2]++;
-    core->stats.results[result.reason]++;
-
-    core->storage->archive_game(core->storage, game);
-    room_touch(core, room);
-    for (Seat *seat = room->seats; seat < room->seats + 2; seat++)
-        if (seat->player && !seat->player->session)
-            core->storage->add_missed(core->storage, seat->player->account.id, game);
-    log_event(&core->config.log, LOG_DEBUG, "game over match=%" PRId64 " winner=%d reason=%s",
-              game->match, result.winner, reason_code(result.reason));
-    announce_state(core, room);
-
-    core->config.host->note_result(core, room);
-    capacity_shed_finished(core, room);
-}
-
-static void unstore(Core *core, Room *room) {
-    if (room->saved_epoch || room->game.steps.size)
-        core->storage->drop_room(core->storage, &room->game);
-    room->saved_epoch = 0;
 }
 
 void room_rematch(Core *core, Room *room) {
     unstore(core, room);
-    delist(core, room);
-    GameRecord *game = &room->game;
-    RoomNotes *notes = &room->notes;
+    delist(core, room, MATCH_OVER);
+    match_swap_seats(&room->match);
     SWAP(room->seats[0], room->seats[1]);
-    SWAP(game->players[0], game->players[1]);
-    SWAP(notes->score[0], notes->score[1]);
-    if (notes->computer_seat) notes->computer_seat = seat_other(notes->computer_seat);
-    notes->offers[0] = notes->offers[1] = false;
-    buf_truncate(&game->steps, 0);
-    game->result = (Result){0};
-    game->started_at = game->ended_at = 0;
-    begin_match(core, room);
+    number_match(core, room);
     room_start(core, room);
 }
 
-void room_leave(Core *core, Seat *seat) {
+void room_take_stored(Room *room, StoredMatch *stored) {
+    *room = (Room){stored->match, .level = stored->level, .cursor = stored->cursor,
+                   .chat = stored->chat};
+    memcpy(room->code, stored->code, sizeof room->code);
+    stored->match = (Match){0};
+    stored->chat = (Buf){0};
+}
+
+void room_reopen(Core *core, Room *room, Device *devices[2]) {
+    room->is_stored = true;
+    room->match.turn_began_ms = core->now.ms;
+    for (int i = 0; i < 2; i++) room->seats[i].device = devices[i];
+    map_add(&core->directory.by_code, room->code, room);
+    enlist(core, room);
+    if (room_status(room) == MATCH_PLAYING) begin_turn(core, room, STATE_PLAIN);
+}
+
+/* Leaving and closing */
+
+void room_leave(Core *core, Seat *seat, const Session *leaver) {
     Room *room = seat->room;
-    if (room_status(room) == ROOM_PLAYING)
+    if (room_status(room) == MATCH_PLAYING)
         room_finish(core, room, (Result){seat_other(seat_number(seat)), REASON_RESIGNED});
-    announce_presence(core, seat, true);
-    list_remove(seat_list(seat), &seat->link);
-    seat->player = NULL;
-    room->notes.offers[0] = room->notes.offers[1] = false;
-    if (seat_opposite(seat)->player)
+    announce_leaving(core, seat, leaver);
+    vacate(core, seat);
+    room->match.offers[0] = room->match.offers[1] = false;
+    announce_presence(core, seat);
+    if (seat_opposite(seat)->device)
         room_touch(core, room);
     else
         room_close(core, room);
@@ -257,57 +314,50 @@ void room_leave(Core *core, Seat *seat) {
 
 void room_free(Core *core, Room *room) {
     LIST_EACH(watch, &room->watches, Watch, room_link) room_unwatch(watch);
-    seeks_remove(core, room);
-    computer_forget_room(room);
-    delist(core, room);
+    directory_remove_seek(&core->directory, room);
+    delist(core, room, room_status(room));
     timer_cancel(core, &room->flag);
     list_remove(&core->unsaved, &room->unsaved_link);
-    map_remove(&core->rooms_by_code, room->game.code);
-    record_free(&room->game);
+    map_remove(&core->directory.by_code, room->code);
+    match_free(&room->match);
+    buf_free(&room->chat);
     free(room);
 }
 
 void room_close(Core *core, Room *room) {
-    CHECK(room_status(room) != ROOM_PLAYING);
+    CHECK(room_status(room) != MATCH_PLAYING);
     announce_closed(core, room);
     unstore(core, room);
     room_free(core, room);
 }
 
-/* Whether the stored parts of a room agree, so that nothing later trips over them. */
-static bool is_sound(Room *room) {
-    int computer = room->notes.computer_seat;
-    int players = (room->seats[0].player != NULL) + (room->seats[1].player != NULL);
-    if (!room_replay(room) || room->seats[0].player == room->seats[1].player ||
-        (computer && room_seat(room, computer)->player))
-        return false;
-    if (room_status(room) == ROOM_OVER) return true;
-    return players + (computer != 0) == (room_status(room) == ROOM_PLAYING ? 2 : 1) &&
-           !result_of(&room->position, room->ply, room->game.terms.move_limit).reason;
+bool room_is_expendable(const Room *room) {
+    for (const Seat *seat = room->seats; seat < room->seats + 2; seat++)
+        if (seat_session(seat) &&
+            seat->device->playing.count + seat->device->finished.count <= FEW_ROOMS)
+            return false;
+    return true;
 }
 
-bool room_restore(Core *core, StoredRoom *stored) {
-    Room *room = mem_alloc(sizeof *room);
-    *room = (Room){.game = stored->game,
-                   .notes = stored->notes,
-                   .flag.fire = flag_fell,
-                   .saved_epoch = FIRST_EPOCH};
-    stored->game = (GameRecord){0};
-    bool sound = !map_get(&core->rooms_by_code, room->game.code);
-    for (int i = 0; i < 2; i++) {
-        const char *name = room->game.players[i].name;
-        room->seats[i].player = stored->seated[i] && name ? player_load(core, name) : NULL;
-        sound = sound && stored->seated[i] == (room->seats[i].player != NULL);
+/* Spectators */
+
+Watch *room_watch_of(const Room *room, const Session *session) {
+    LIST_EACH(watch, &room->watches, Watch, room_link) {
+        if (watch->session == session) return watch;
     }
-    if (!sound || !is_sound(room)) {
-        record_free(&room->game);
-        free(room);
-        return false;
-    }
-    map_add(&core->rooms_by_code, room->game.code, room);
-    enlist(core, room);
-    if (room_status(room) != ROOM_PLAYING) return true;
-    computer_prepare(core, room);
-    begin_turn(core, room);
-    return true;
+    return NULL;
+}
+
+void room_watch(Room *room, Session *session) {
+    Watch *watch = mem_alloc(sizeof *watch);
+    *watch = (Watch){session, room};
+    list_append(&session->watches, &watch->session_link);
+    list_append(&room->watches, &watch->room_link);
+}
+
+void room_unwatch(Watch *watch) {
+    if (!watch) return;
+    list_remove(&watch->session->watches, &watch->session_link);
+    list_remove(&watch->room->watches, &watch->room_link);
+    free(watch);
 }

@@ -2,108 +2,109 @@
 
 #include <stdlib.h>
 
+#include "common/base/text.h"
 #include "proto/writer.h"
-#include "server/core/departures.h"
-#include "server/core/jobs.h"
+#include "server/core/announce.h"
+#include "server/core/output.h"
+#include "server/core/player.h"
 #include "server/core/room.h"
 
-enum { USUAL_OUTPUT_BYTES = 1000 }; /* a state and a turn */
+/* Staying away */
 
-static void hello_overdue(Core *core UNUSED, Timer *timer) {
-    session_evict(CONTAINER_OF(timer, Session, hello_timer), ERROR_HELLO_TIMEOUT,
-                  "No hello came in time. Connect again and send {\"type\":\"hello\"} first.");
+/* When both have been away for the whole grace period, as after a restart, the game is lost by the
+ * one that it was waiting for. */
+static void forfeit(Core *core, Seat *seat) {
+    Room *room = seat->room;
+    const Device *other = seat_opposite(seat)->device;
+    int loser = seat_number(seat);
+    if (other && !other->session && other->grace.node.due_ms <= core->now.ms)
+        loser = room->match.position.seat;
+    room_finish(core, room, (Result){seat_other(loser), REASON_ABANDONED});
 }
 
-Session *core_connect(Core *core, void *owner, const char *address) {
-    size_t address_size = strlen(address) + 1;
-    Session *session = mem_alloc(sizeof *session + address_size);
-    session->core = core;
-    session->owner = owner;
-    session->connected_at = core->now.wall_ms;
-    session->group = &core->addresses[map_hash(core->seeks.seed, address) % ADDRESS_GROUPS];
-    memcpy(session->address, address, address_size);
-    session->hello_timer.fire = hello_overdue;
-    timer_set(core, &session->hello_timer, LIMIT_HELLO_MS);
-    list_append(&core->sessions, &session->link);
-    return session;
+static void abort_game(Core *core, Seat *seat) {
+    room_finish(core, seat->room, (Result){0, REASON_ABORTED});
 }
 
-/* Ends the session's part in everything, leaving only its output. */
-static void withdraw(Session *session) {
-    departures_note(session);
-    timer_cancel(session->core, &session->hello_timer);
-    jobs_forget_session(session);
-    room_unwatch_all(session);
-    session->wants_table_news = session->is_admin = false;
-    if (session->player) player_depart(session->core, session->player);
-}
-
-void session_free(Session *session) {
-    list_remove(&session->core->sessions, &session->link);
-    list_remove(&session->core->speaking, &session->speaking_link);
-    buf_free(&session->out);
-    buf_free(&session->reply_id);
-    buf_free(&session->names);
-    free(session->last_error);
-    free(session->reads_as.name);
-    free(session);
-}
-
-void core_link_failed(Core *core, Session *session) {
-    if (session->player) player_doubt_delivery(core, session->player);
-}
-
-void core_disconnect(Core *core, Session *session) {
-    if (session->out.size) core_link_failed(core, session);
-    withdraw(session);
-    session_free(session);
-}
-
-bool core_session_ready(const Session *session) { return !session->job && !session->closed; }
-size_t core_session_backlog(const Session *session) { return session->out.size; }
-
-Buf *session_output(Session *session) {
-    if (!session->out.data) {
-        buf_grow(&session->out, USUAL_OUTPUT_BYTES);
-        list_append(&session->core->speaking, &session->speaking_link);
+static void leave_all(Core *core, Device *device, void (*end_game)(Core *core, Seat *seat)) {
+    while (device->playing.first) {
+        Seat *seat = LIST_ITEM(device->playing.first, Seat, link);
+        if (room_status(seat->room) == MATCH_PLAYING)
+            end_game(core, seat);
+        else
+            room_leave(core, seat, NULL);
     }
-    return &session->out;
+    while (device->finished.first)
+        room_leave(core, LIST_ITEM(device->finished.first, Seat, link), NULL);
 }
 
-bool core_take_output(Core *core, Output *output) {
-    Session *session = LIST_ITEM(core->speaking.first, Session, speaking_link);
-    if (!session || core->unsaved.count || core->last_match != core->saved_match ||
-        core->storage->pending(core->storage))
-        return false;
-    list_remove(&core->speaking, &session->speaking_link);
-    *output = (Output){session->owner, session->out, session->closed,
-                       session->out.size == session->echo_size};
-    session->out = (Buf){0};
-    session->echo_size = 0;
-    return true;
+static void grace_over(Core *core, Timer *timer) {
+    Device *device = CONTAINER_OF(timer, Device, grace);
+    leave_all(core, device, forfeit);
+    player_drop_device(core, device);
 }
 
-void session_push(Session *session, const Buf *message) {
-    if (session) buf_add(session_output(session), message->data, message->size);
+/* Always through the timer: whoever closed the session may still be holding the device. */
+void device_await(Core *core, Device *device) {
+    bool seated = device->playing.count || device->finished.count;
+    device->grace.fire = grace_over;
+    timer_set(core, &device->grace, seated ? core->config.grace_ms : 0);
 }
 
-Buf *session_reply(Session *session, const char *type) {
-    write_message(session_output(session), type);
-    return &session->out;
+void player_shut_out(const Player *player, const char *why) {
+    LIST_EACH(device, &player->devices, Device, link) {
+        if (device->session) session_evict(device->session, ERROR_KICKED, why);
+    }
 }
 
-void session_reply_end(Session *session) {
-    if (session->reply_id.size) write_raw(&session->out, "id", session->reply_id.data);
-    buf_truncate(&session->reply_id, 0);
-    write_message_end(&session->out);
+void player_turn_out(Core *core, const Player *player) {
+    LIST_EACH(device, &player->devices, Device, link) leave_all(core, device, abort_game);
 }
 
-void session_reply_ok(Session *session) {
-    session_reply(session, "ok");
-    session_reply_end(session);
+/* Errors */
+
+static void forget_error(Core *core, PastError *past) {
+    list_remove(&core->past_errors, &past->link);
+    free(past->error);
+    free(past);
 }
 
-void core_note_error(Session *session, const char *code, const char *message) {
+void past_errors_free(Core *core) {
+    LIST_EACH(past, &core->past_errors, PastError, link) forget_error(core, past);
+}
+
+/* The one that gives way to `fresh`, or NULL. A program that fails and reconnects in a loop takes
+ * one place, and guests cannot push out a class's errors. */
+static PastError *displaced_by(const Core *core, const PastError *fresh) {
+    PastError *oldest = NULL;
+    LIST_EACH(old, &core->past_errors, PastError, link) {
+        if (*fresh->name || *old->name
+                ? text_same(fresh->name, old->name)
+                : !strcmp(fresh->address, old->address) && !strcmp(fresh->error, old->error))
+            return old;
+        if (!oldest || (oldest->registered && !old->registered)) oldest = old;
+    }
+    return core->past_errors.count < LIMIT_DEPARTURES ? NULL : oldest;
+}
+
+static void keep_last_error(Session *session) {
+    if (!session->last_error) return;
+    Core *core = session->core;
+    const Player *player = session_player(session);
+    size_t address_size = strlen(session->address) + 1;
+    PastError *fresh = mem_alloc(sizeof *fresh + address_size);
+    memcpy(fresh->address, session->address, address_size);
+    if (player) text_copy(fresh->name, sizeof fresh->name, player->account.name);
+    fresh->registered = player && player->account.registered;
+    fresh->error_at = session->last_error_at;
+    fresh->left_at = core->now.wall_ms;
+    SWAP(fresh->error, session->last_error);
+    PastError *old = displaced_by(core, fresh);
+    if (old) forget_error(core, old);
+    list_append(&core->past_errors, &fresh->link);
+}
+
+void session_note_error(Session *session, const char *code, const char *message) {
     if (session->closed) return;
     Buf text = {0};
     buf_printf(&text, "%s: %s", code, message);
@@ -112,27 +113,125 @@ void core_note_error(Session *session, const char *code, const char *message) {
     session->last_error_at = session->core->now.wall_ms;
 }
 
-void session_fail(Session *session, ErrorCode error, const char *message) {
+static void send_error(Session *session, ErrorCode error, const char *message) {
     if (session->closed) return;
     Core *core = session->core;
-    Buf *out = session_reply(session, "error");
+    Buf *out = reply_begin(session, "error");
     write_text(out, "code", error_code(error));
     write_text(out, "message", message);
-    session_reply_end(session);
-    core_note_error(session, error_code(error), message);
+    reply_end(session);
+    session_note_error(session, error_code(error), message);
     core->stats.errors[error]++;
     if (!error_closes(error)) return;
     log_event(&core->config.log, LOG_INFO, "closing address=%s cause=%s", session->address,
               error_code(error));
     session->closed = error;
-    withdraw(session);
+    output_hold(session, false);
+    session_withdraw(session);
+}
+
+void session_fail(Session *session, ErrorCode error, const char *message) {
+    send_error(session, error, message);
+    if (++session->errors_in_a_row < LIMIT_ERRORS_IN_A_ROW) return;
+    /* This is the error that the host will see, so it must not hide the cause. */
+    Fault last;
+    fault_format(&last,
+                 "Too many errors in a row. Put them right and connect again. The last was %s: %s",
+                 error_code(error), message);
+    send_error(session, ERROR_TOO_MANY_ERRORS, last.text);
+}
+
+void session_fail_read(Session *session, Request *request, const Fault *fault) {
+    static const char message[] = "The server could not read that from its store. Tell the host.";
+    log_event(&session->core->config.log, LOG_ERROR, "%s", fault->text);
+    if (request)
+        request_refuse(request, ERROR_FAILED, message);
+    else
+        session_fail(session, ERROR_FAILED, message);
 }
 
 void session_evict(Session *session, ErrorCode error, const char *message) {
     buf_truncate(&session->reply_id, 0);
-    session_fail(session, error, message);
+    send_error(session, error, message);
 }
 
-void core_refuse(Core *core UNUSED, Session *session, ErrorCode error, const char *message) {
-    session_evict(session, error, message);
+/* Coming and going */
+
+static void hello_overdue(Core *core UNUSED, Timer *timer) {
+    session_evict(CONTAINER_OF(timer, Session, hello_timer), ERROR_HELLO_TIMEOUT,
+                  "No hello came in time. Connect again and send {\"type\":\"hello\"} first.");
+}
+
+Session *session_open(Core *core, void *owner, const char *address) {
+    size_t address_size = strlen(address) + 1;
+    Session *session = mem_alloc(sizeof *session + address_size);
+    session->core = core;
+    session->owner = owner;
+    session->connected_at = core->now.wall_ms;
+    session->group = &core->addresses[map_hash(core->hash_seed, address) % ADDRESS_GROUPS];
+    memcpy(session->address, address, address_size);
+    session->hello_timer.fire = hello_overdue;
+    timer_set(core, &session->hello_timer, LIMIT_HELLO_MS);
+    list_append(&core->sessions, &session->link);
+    return session;
+}
+
+const char *session_name(const Session *session) {
+    const Device *device = session->device;
+    if (!device) return NULL;
+    return device->is_onlooker ? device->name : device->player->account.name;
+}
+
+const char *session_reads_as(const Session *session) {
+    const char *name = session->device ? session_player(session)->account.name : NULL;
+    return name && strcmp(name, session_name(session)) != 0 ? name : NULL;
+}
+
+static void announce_device(Core *core, const Device *device) {
+    const Account *account = &device->player->account;
+    if (account->registered && !device->is_onlooker)
+        tell_host(core, &(Event){EVENT_PRESENCE, .account = account->id});
+    LIST_EACH(seat, &device->playing, Seat, link) announce_presence(core, seat);
+    LIST_EACH(seat, &device->finished, Seat, link) announce_presence(core, seat);
+}
+
+void session_attach(Session *session, Device *device) {
+    CHECK(!device->session);
+    Core *core = session->core;
+    device->session = session;
+    session->device = device;
+    timer_cancel(core, &session->hello_timer);
+    timer_cancel(core, &device->grace);
+    list_remove(&device->player->devices, &device->link);
+    list_append(&device->player->devices, &device->link);
+    announce_device(core, device);
+}
+
+void session_withdraw(Session *session) {
+    Core *core = session->core;
+    Device *device = session->device;
+    if (!device || !device->is_onlooker) keep_last_error(session);
+    timer_cancel(core, &session->hello_timer);
+    if (session->job) session->job->forgotten = true;
+    LIST_EACH(watch, &session->watches, Watch, session_link) room_unwatch(watch);
+    session->job = NULL;
+    session->tables_wanted = session->is_admin = false;
+    if (!device) return;
+    session->device = NULL;
+    device->session = NULL;
+    LIST_EACH(seat, &device->playing, Seat, link) {
+        if (seat->room->seek) room_leave(core, seat, NULL);
+    }
+    device_await(core, device);
+    announce_device(core, device);
+}
+
+void session_free(Session *session) {
+    list_remove(&session->core->sessions, &session->link);
+    list_remove(&session->core->speaking, &session->speaking_link);
+    buf_free(&session->out);
+    buf_free(&session->reply_id);
+    buf_free(&session->host_notes);
+    free(session->last_error);
+    free(session);
 }

@@ -1,51 +1,36 @@
-/* A client's connection, as the core sees it: who it is and what waits to be sent to it. */
+/* The life of a connection: it comes, takes up a device, errs, and goes. And what follows for a
+ * device that stays away. */
 #pragma once
 
-#include "server/core/world.h"
+#include "server/core/state.h"
 
-struct Session {
-    Core *core;
-    void *owner;
-    Player *player; /* NULL before hello, and once closing */
-    Buf out;
-    size_t echo_size; /* of `out`, when that held nothing but the pushes of its own move */
-    Buf reply_id;     /* of the request being answered, as JSON */
-    ListLink link, speaking_link;
-    Job *job; /* that its reply waits for */
-    ErrorCode closed;
-    int errors_in_a_row;
+Session *session_open(Core *core, void *owner, const char *address);
+/* Joins the session to a device that is away. */
+void session_attach(Session *session, Device *device);
+/* Ends the session's part in everything, leaving only its output. */
+void session_withdraw(Session *session);
+void session_free(Session *session);
 
-    /* An onlooker is a guest who cannot play, and reads as the account that its hello proved. */
-    bool is_onlooker;
-    Sitter reads_as; /* it owns the name; {0} for none */
+/* The name that others know it by, or NULL before hello. */
+const char *session_name(const Session *session);
+/* For an onlooker, the name whose token it gave; otherwise NULL. */
+const char *session_reads_as(const Session *session);
 
-    List watches;
-    Buf names; /* Names that the host has sent ahead */
-    Timer hello_timer;
-    bool is_admin, wants_table_news;
-    int token_guesses;
-    Allowance code_guesses;
-    uint64_t missed_code; /* the hash of the last code that named no room */
-    AddressGroup *group;
-    char *last_error; /* "code: message", for the host */
-    int64_t connected_at, last_error_at;
-    char token[TOKEN_SIZE]; /* as given or issued in hello */
-    char address[];
-};
-
-/* The buffer in which to write a push. */
-Buf *session_output(Session *session);
-/* Accepts NULL, for a player who is away. */
-void session_push(Session *session, const Buf *message);
-
-/* A direct reply: write its fields between the two calls. */
-Buf *session_reply(Session *session, const char *type);
-void session_reply_end(Session *session);
-void session_reply_ok(Session *session);
-
-/* Sends an error, and closes the session if the code says so. A handler uses request_refuse. */
+/* Keeps an error as the session's last, for the host to see. */
+void session_note_error(Session *session, const char *code, const char *message);
+/* Replies with an error, and closes the session if the code says so or it has had too many. A
+ * handler uses request_refuse. */
 void session_fail(Session *session, ErrorCode error, const char *message);
-/* Closes a session from outside its own request, with a code that closes. */
+/* Logs the cause, and refuses the request, or with none replies, with `failed`. */
+void session_fail_read(Session *session, Request *request, const Fault *fault);
+/* Sends an error that answers no request. */
 void session_evict(Session *session, ErrorCode error, const char *message);
 
-void session_free(Session *session);
+/* Starts the grace period of a device that is away. */
+void device_await(Core *core, Device *device);
+/* Closes all of the player's connections. */
+void player_shut_out(const Player *player, const char *why);
+/* Takes a guest whose name is going to another out of every room. Games in play are aborted. */
+void player_turn_out(Core *core, const Player *player);
+
+void past_errors_free(Core *core);

@@ -1,0 +1,157 @@
+/* The host's view of the server as it runs: connections, single games and backups. */
+#include <inttypes.h>
+
+#include "common/base/text.h"
+#include "proto/messages.h"
+#include "proto/writer.h"
+#include "server/core/jobs.h"
+#include "server/core/lookup.h"
+#include "server/core/output.h"
+#include "server/core/player.h"
+#include "server/core/requests.h"
+#include "server/core/room.h"
+#include "server/core/session.h"
+
+enum { ROOMS_SHOWN = 4 };
+
+static void write_session(Buf *out, const Session *session) {
+    const Device *device =
+        session->device && !session->device->is_onlooker ? session->device : NULL;
+    const List *seats = device ? &device->playing : &(List){0};
+    write_object(out, NULL);
+    write_text(out, "name", session_name(session));
+    write_text(out, "device", device ? device->name : "");
+    write_text(out, "address", session->address);
+    write_bool(out, "member", device && device->player->account.member);
+    write_bool(out, "admin", session->is_admin);
+    write_text(out, "reads_as", session_reads_as(session));
+    write_int(out, "games", (int64_t)seats->count);
+    write_array(out, "rooms");
+    int count = 0;
+    LIST_EACH(seat, seats, Seat, link) {
+        if (count++ == ROOMS_SHOWN) break;
+        write_text(out, NULL, seat->room->code);
+    }
+    write_array_end(out);
+    write_int(out, "connected_at", session->connected_at);
+    write_text(out, "error", session->last_error);
+    write_unless_zero(out, "error_at", session->last_error_at);
+    write_object_end(out);
+}
+
+static void write_missing(Buf *out, const Core *core, const Buf *members) {
+    write_array(out, "missing");
+    for (size_t at = 0; at < members->size; at += sizeof(Account)) {
+        const Account *member = (const Account *)(members->data + at);
+        const Player *player = player_find(core, member->id);
+        if (!player || !player_ready_device(player)) write_text(out, NULL, member->name);
+    }
+    write_array_end(out);
+}
+
+static void write_past_errors(Buf *out, const Core *core) {
+    write_array(out, "departed");
+    LIST_EACH(past, &core->past_errors, PastError, link) {
+        write_object(out, NULL);
+        write_text(out, "name", *past->name ? past->name : NULL);
+        write_text(out, "address", past->address);
+        write_text(out, "error", past->error);
+        write_int(out, "error_at", past->error_at);
+        write_int(out, "left_at", past->left_at);
+        write_object_end(out);
+    }
+    write_array_end(out);
+}
+
+static void reply_who(Session *session, int64_t after, const Buf *members) {
+    int64_t place = 0;
+    Buf *out = reply_begin(session, "who");
+    write_array(out, "connections");
+    LIST_EACH(other, &session->core->sessions, Session, link) {
+        if (other == session || other->closed || ++place <= after) continue;
+        if (place > after + LIMIT_PAGE) break;
+        write_session(out, other);
+    }
+    write_array_end(out);
+    write_missing(out, session->core, members);
+    write_past_errors(out, session->core);
+    write_unless_zero(out, "next", place > after + LIMIT_PAGE ? after + LIMIT_PAGE : 0);
+    reply_end(session);
+}
+
+void handle_admin_who(Session *session, Request *request) {
+    Storage *storage = session->core->storage;
+    int64_t after = request_int(request, "after", 0, INT32_MAX, 0);
+    Buf members = {0};
+    Fault fault;
+    if (!storage->list_members(storage, &members, &fault))
+        session_fail_read(session, request, &fault);
+    if (!request->error) reply_who(session, after, &members);
+    buf_free(&members);
+}
+
+void handle_admin_kick(Session *session, Request *request) {
+    request_need(request, "name");
+    const char *name = request_text(request, "name");
+    if (request->error) return;
+    bool found = false;
+    LIST_EACH(other, &session->core->sessions, Session, link) {
+        if (!other->device || !(text_same(name, session_name(other)) ||
+                                text_same(name, session_player(other)->account.name)))
+            continue;
+        if (!found) reply_ok(session);
+        found = true;
+        session_evict(other, ERROR_KICKED, "The host has closed this connection.");
+    }
+    if (!found)
+        request_refuse(request, ERROR_NO_SUCH_PLAYER, "Nobody called %.128s is connected.", name);
+}
+
+void handle_admin_abort(Session *session, Request *request) {
+    request_need(request, "room");
+    Room *room = lookup_room(session, request);
+    if (!room) return;
+    if (room_status(room) == MATCH_OVER) {
+        request_refuse(request, ERROR_NOT_PLAYING, "The game in room %s is already over.",
+                       room->code);
+        return;
+    }
+    reply_ok(session);
+    log_event(&session->core->config.log, LOG_INFO, "aborted match=%" PRId64, room->match.number);
+    if (room_status(room) == MATCH_PLAYING)
+        room_finish(session->core, room, (Result){0, REASON_ABORTED});
+    else
+        room_close(session->core, room);
+}
+
+typedef struct {
+    Job job;
+    int64_t wall_ms;
+    bool done;
+    char path[PATH_MAX];
+    Fault fault;
+} BackupJob;
+
+static void copy_database(Job *base) {
+    BackupJob *job = (BackupJob *)base;
+    job->done = base->storage->back_up(base->storage, job->wall_ms, job->path, &job->fault);
+}
+
+static void reply_backup(Core *core, Job *base) {
+    const BackupJob *job = (BackupJob *)base;
+    if (!job->done) {
+        log_event(&core->config.log, LOG_ERROR, "%s", job->fault.text);
+        session_fail(base->session, ERROR_FAILED, job->fault.text);
+        return;
+    }
+    log_event(&core->config.log, LOG_INFO, "backup path=%s", job->path);
+    write_text(reply_begin(base->session, "backup"), "path", job->path);
+    reply_end(base->session);
+}
+
+void handle_admin_backup(Session *session, Request *request UNUSED) {
+    BackupJob *job = mem_alloc(sizeof *job);
+    job->job = (Job){copy_database, reply_backup, .session = session};
+    job->wall_ms = session->core->now.wall_ms;
+    jobs_submit(session->core, &job->job);
+}

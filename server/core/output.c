@@ -1,0 +1,65 @@
+#include "server/core/output.h"
+
+#include "proto/writer.h"
+
+enum {
+    USUAL_BYTES = 1000, /* a state and a turn */
+    /* A session holds a buffer only from its first message in a pass until that is sent. */
+    MOST_SPARES = 2048,
+    LARGEST_SPARE_BYTES = 2048,
+};
+
+Buf *output_of(Session *session) {
+    if (session->out.data) return &session->out;
+    Buf *spares = &session->core->spare_outputs;
+    if (spares->size)
+        session->out = *(Buf *)(spares->data + (spares->size -= sizeof(Buf)));
+    else
+        buf_grow(&session->out, USUAL_BYTES);
+    list_append(&session->core->speaking, &session->speaking_link);
+    return &session->out;
+}
+
+Buf *reply_begin(Session *session, const char *type) {
+    write_message(output_of(session), type);
+    return &session->out;
+}
+
+void reply_end(Session *session) {
+    if (session->reply_id.size) write_raw(&session->out, "id", session->reply_id.data);
+    buf_truncate(&session->reply_id, 0);
+    write_message_end(&session->out);
+}
+
+void reply_ok(Session *session) {
+    reply_begin(session, "ok");
+    reply_end(session);
+}
+
+void output_hold(Session *session, bool held) {
+    output_of(session);
+    list_remove(&session->core->speaking, &session->speaking_link);
+    if (!held) list_append(&session->core->speaking, &session->speaking_link);
+}
+
+Session *output_take(Core *core) {
+    Buf *sent = &core->taken_output;
+    if (sent->data && sent->capacity <= LARGEST_SPARE_BYTES &&
+        core->spare_outputs.size < MOST_SPARES * sizeof(Buf))
+        buf_add(&core->spare_outputs, &(Buf){sent->data, 0, sent->capacity}, sizeof(Buf));
+    else
+        buf_free(sent);
+    *sent = (Buf){0};
+    Session *session = LIST_ITEM(core->speaking.first, Session, speaking_link);
+    if (!session) return NULL;
+    list_remove(&core->speaking, &session->speaking_link);
+    SWAP(*sent, session->out);
+    return session;
+}
+
+void output_free(Core *core) {
+    for (size_t at = 0; at < core->spare_outputs.size; at += sizeof(Buf))
+        buf_free((Buf *)(core->spare_outputs.data + at));
+    buf_free(&core->spare_outputs);
+    buf_free(&core->taken_output);
+}

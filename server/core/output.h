@@ -1,0 +1,19 @@
+/* What waits to be sent to each session. */
+#pragma once
+
+#include "server/core/state.h"
+
+/* The buffer in which to write a push. */
+Buf *output_of(Session *session);
+
+/* A direct reply: write its fields between the two calls. */
+Buf *reply_begin(Session *session, const char *type);
+void reply_end(Session *session);
+void reply_ok(Session *session);
+
+/* Keeps back all of a session's output, and lets it go again. */
+void output_hold(Session *session, bool held);
+
+/* Gives the next session that has output, or NULL. The output is then core->taken_output. */
+Session *output_take(Core *core);
+void output_free(Core *core);
