@@ -1,5 +1,7 @@
 """Tournaments, one behaviour at a time, with the test making the entrants' moves."""
+import contextlib
 import json
+import sqlite3
 
 import pytest
 
@@ -205,6 +207,51 @@ def test_swiss_goes_on_after_a_crash_and_exports(host, server, user):
     assert {game["first"] for game in exported} == {"'=cmd", *names[1:]}
     assert [row["tournament"] for row in host.json("tournament", "list")["tournaments"]] == list(
         range(11, 0, -1))
+
+
+def test_a_stopped_tournament_stays_stopped_when_one_game_is_replayed(host, server):
+    host.members("ann", "bob", "cid")
+    host.start()
+    match = live(host)[0]["match"]
+    host.call("admin_stop")
+    host.start(names=["ann", "bob"])
+    host.call("admin_stop")
+    server.restart()
+    host.connect()
+    players = [host.member(name) for name in ("ann", "bob", "cid")]
+    reopened = host.call("admin_replay", match=match)
+    assert (reopened["tournament"], reopened["status"], reopened["total"]) == (1, "running", 1)
+    next(player for player in players if player.name in reopened["live"][0]["players"]).call(
+        "resign")
+    assert host.call("standings", tournament=1)["status"] == "finished"
+
+
+@pytest.mark.parametrize("damage", [
+    "UPDATE fixtures SET entrant1 = 9", "UPDATE fixtures SET reason = 'lost'",
+    "DELETE FROM fixtures WHERE number = 1", "DELETE FROM entrants WHERE number = 1",
+    "UPDATE tournaments SET game = 'chess'"])
+def test_a_finished_tournament_that_cannot_be_read_stops_nothing_else(host, server, damage):
+    players = host.members("ann", "bob")
+    host.start()
+    resign_all(host, players)
+    server.stop()
+    with contextlib.closing(sqlite3.connect(server.data / "tictactwo.db")) as database, database:
+        database.execute(damage)
+    server.start()
+    host.connect()
+    assert host.refused("standings") == host.refused("admin_games") == "failed"
+    assert host.refused("admin_replay", match=1) == "failed"
+    server.log.wait_for("tournament 1 cannot be read")
+    players = [host.member(player.name) for player in players]
+    assert host.start()["tournament"] == 2 and len(resign_all(host, players)) == 2
+
+
+def test_a_game_with_a_partner_is_not_rated(host):
+    ann, _ = host.members("ann", "bob")
+    ann.call("create", game="tictactoe", partner="bob")
+    play(ann, ann, "1 4 2 5 3")
+    assert ann.wait_for("state", status="over")["result"]["winner"] == 1
+    assert host.ratings() == {}
 
 
 def test_a_tournament_that_cannot_start_says_why(host, user, server):

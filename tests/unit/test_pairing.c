@@ -173,6 +173,21 @@ TEST(swiss_pairs_equal_scores_and_finds_the_strongest) {
     tournament_free(&tournament);
 }
 
+TEST(a_seed_gives_the_first_swiss_round_that_it_always_has) {
+    Tournament tournament = plan(FORMAT_SWISS, 8, 0, 0);
+    tournament_add_entrant(&tournament, &(Entrant){.name = "away"});
+    tournament.settings.seed = 7;
+    pairing_order_entrants(&tournament);
+    assert_true(pairing_add_round(&tournament));
+    Buf round = {0};
+    for (int i = 1; i < tournament.fixture_count; i += 2) /* after the bye */
+        buf_printf(&round, "%s-%s ", tournament.entrants[tournament.fixtures[i].entrants[0]].name,
+                   tournament.entrants[tournament.fixtures[i].entrants[1]].name);
+    assert_string_equal(round.data, "p3-p4 p0-p6 p1-p7 p5-away ");
+    buf_free(&round);
+    tournament_free(&tournament);
+}
+
 static int earliest_by_looking(const Tournament *tournament, int entrant, const bool *among) {
     for (int i = 0; i < tournament->fixture_count; i++) {
         const Fixture *fixture = &tournament->fixtures[i];
@@ -262,6 +277,7 @@ TEST(elo_gains_follow_the_odds) {
 RUN_TESTS(cmocka_unit_test(in_a_round_robin_every_pair_meets_once_and_nobody_rests_twice),
           cmocka_unit_test(swiss_has_no_rematch_and_no_early_second_bye),
           cmocka_unit_test(swiss_pairs_equal_scores_and_finds_the_strongest),
+          cmocka_unit_test(a_seed_gives_the_first_swiss_round_that_it_always_has),
           cmocka_unit_test(the_waiting_lists_and_counts_follow_any_change_to_the_fixtures),
           cmocka_unit_test(an_impossible_plan_is_refused_with_its_cause),
           cmocka_unit_test(standings_match_a_worked_example),
