@@ -16,8 +16,8 @@
  *            moves: Record<string, {piece?: string, cell?: number}>,
  *            words: {advice: string, cell: string, idle?: string, empty_hand?: string}}} Scene
  * @typedef {{title: string, text: string, before: Scene, after: Scene}} Lesson
- * @typedef {{name: string, title: string, move_limit: number | null,
- *            endings: Record<string, string>, lessons: Lesson[]}} Game
+ * @typedef {{name: string, title: string, endings: Record<string, string>,
+ *            lessons: Lesson[]}} Game
  *
  * @typedef {{name: string, token: string, registered: boolean, cursor: number,
  *            reads_as: string | null}} Welcome
@@ -25,12 +25,11 @@
  * @typedef {{type: "state", room: string, match: number, game: string, ply: number, turn: number,
  *            status: "waiting" | "playing" | "over", players: (string | null)[],
  *            last: string | null, position: string, scene: Scene, clock_ms: number[] | null,
- *            result: Result | null, score: number[], cursor?: number, missed?: boolean,
- *            seat?: number, partner?: boolean}} Snapshot
+ *            result: Result | null, score: number[], cursor?: number, missed?: boolean}} Snapshot
  * @typedef {{moves: string[], movers: number[], move_limit: number | null, clock: Clock | null,
  *            opponent: string | null, tournament: number | null, here: boolean, chat: Line[],
  *            present: boolean[], left: boolean[], grace_ms: number[], draw: boolean[],
- *            rematch: boolean[]}} Whole What a whole state adds.
+ *            rematch: boolean[], seat: number, partner: boolean}} Whole What a whole state adds.
  * @typedef {Snapshot & (Whole | {moves?: undefined})} State
  * @typedef {{type: "rejected", room: string, seat: number, yours: boolean, move: string,
  *            message: string}} Rejected

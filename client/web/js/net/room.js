@@ -54,13 +54,13 @@ export class Room {
 
   /** @param {State} state */
   #applyState(state) {
-    this.seat = state.seat ?? this.seat;
-    this.partner = state.partner ?? this.partner;
     this.closed = Boolean(state.missed); // if the room is still there, a whole state follows
     if (state.moves) {
       const { moves, movers, draw, rematch, present, left, grace_ms: grace } = state;
       this.terms = state;
+      this.seat = state.seat;
       this.here = state.here;
+      this.partner = state.partner;
       this.moves = moves.map((move, ply) => ({ move, seat: movers[ply] }));
       this.offers = { draw, rematch };
       this.chat = state.chat;

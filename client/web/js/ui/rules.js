@@ -10,18 +10,14 @@ const FLIP_MS = 1800;
 export function showRules(games) {
   const lessons = games.flatMap((game) => game.lessons);
   const pictures = lessons.map(({ after }) => new Picture(after));
-  const items = lessons.map(({ title, text }, index) =>
-    h("li", {}, tray(pictures[index]), h("div", {}, h("h3", {}, title), h("p", {}, text))),
-  );
-  const limits = games
-    .filter((game) => game.move_limit)
-    .map(
-      ({ title, move_limit: limit }) =>
-        `A game of ${title} with no winner after ${limit} moves is a draw.`,
-    );
-  const keys = "By keyboard, use the arrow keys and Enter, or type a square’s label.";
-  const notes = h("li", "notes", ...[...limits, keys].map((text) => h("p", {}, text)));
-  const box = dialog("How to play", [h("ul", "lessons", ...items, notes)], { kind: "wide" });
+  const items = lessons.map((lesson, index) => {
+    const game = h("small", {}, games.find((each) => each.lessons.includes(lesson))?.title);
+    const words = h("div", {}, game, h("h3", {}, lesson.title), h("p", {}, lesson.text));
+    return h("li", {}, tray(pictures[index]), words);
+  });
+  const keys = h("p", {}, "By keyboard, use the arrow keys and Enter, or type a square’s label.");
+  const list = h("ul", "lessons", ...items, h("li", "notes", keys));
+  const box = dialog("How to play", [list], { kind: "wide" });
   if (wantsStillness()) return;
 
   const closed = new AbortController();
