@@ -85,8 +85,8 @@ static char *write_position(const Position *position, char text[POSITION_TEXT_SI
 
 static void scene(const Position *position, Move last, Scene *out) {
     static const SceneWords words[2] = {
-        {" (X), choose a square", "Choose an empty square.", "square"},
-        {" (O), choose a square", "Choose an empty square.", "square"}};
+        {" (X), choose a square", "Choose an empty square.", "square", .marks = "XO"},
+        {" (O), choose a square", "Choose an empty square.", "square", .marks = "XO"}};
     scene_begin(out, 3, 3, &words[position->seat - 1]);
     scene_add_frame(out, FRAME_GRID, 0, 0, 3, 3);
     for (int digit = 1; digit <= 9; digit++) {

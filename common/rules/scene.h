@@ -62,6 +62,7 @@ typedef struct {
     const char *empty_hand; /* a sentence for one who touches a cell with no piece to put there */
     const char *keys;       /* the heading of a chart of the cells' keys */
     const char *buttons;    /* the heading of the buttons */
+    const char *marks;      /* by seat, if all of its pieces look alike: "XO" */
 } SceneWords;
 
 typedef struct {

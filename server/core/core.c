@@ -191,7 +191,7 @@ void core_table_changed(Core *core, const Game *game, const TableStatus *status)
     jobs_table_changed(core, game, status);
     if (status->state != TABLE_READY && status->state != TABLE_FAILED) return;
     computer_table_changed(core, game);
-    tell_host(core, &(Event){EVENT_TABLE, .game = game});
+    tell_host(core, &(Event){EVENT_TABLE, .game = game, .table = status->table});
 }
 
 const CoreStats *core_stats(Core *core) {

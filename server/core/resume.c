@@ -112,8 +112,9 @@ void resume(Session *session, int64_t since) {
         output_hold(session, true);
         jobs_submit(core, &job->job);
     }
-    /* A client with no cursor would take a finished room for news. */
-    for (int unfinished = since == NO_CURSOR; unfinished <= 1; unfinished++)
+    /* A program that gave no cursor would take a finished room for news. */
+    for (int unfinished = since == NO_CURSOR && !device_sees_all(own); unfinished <= 1;
+         unfinished++)
         LIST_EACH(device, &own->player->devices, Device, link) {
             if (device == own || device_sees_all(own))
                 send_rooms(session, unfinished ? &device->playing : &device->finished);

@@ -14,10 +14,7 @@ Storage *core_storage(const Core *core) { return core->storage; }
 Now core_now(const Core *core) { return core->now; }
 void core_submit(Core *core, Job *job) { jobs_submit(core, job); }
 
-const Table *core_table(Core *core, const Game *game, bool *failed) {
-    *failed = table_status(core, game)->state == TABLE_FAILED;
-    return jobs_want_table(core, game, NULL);
-}
+const Table *core_table(Core *core, const Game *game) { return jobs_want_table(core, game, NULL); }
 
 Asker core_asker(Session *session) {
     return (Asker){session->core, session->core->host, session_player(session)->account.id,

@@ -6,9 +6,8 @@
 const CoreConfig *core_config(const Core *core);
 Storage *core_storage(const Core *core);
 Now core_now(const Core *core);
-/* A table that is not there is asked for, and an EVENT_TABLE follows. NULL until it is ready, and
- * then `failed` tells whether the last try to get it did. */
-const Table *core_table(Core *core, const Game *game, bool *failed);
+/* NULL for a table that is not there: it is then asked for, and an EVENT_TABLE follows. */
+const Table *core_table(Core *core, const Game *game);
 void core_submit(Core *core, Job *job);
 
 /* Answering a request */

@@ -47,12 +47,13 @@ typedef struct {
     enum {
         EVENT_GAME_ENDED,
         EVENT_PRESENCE, /* a registered player came or went: ask core_is_present */
-        EVENT_TABLE,    /* a table is ready, or cannot be had: ask core_table */
+        EVENT_TABLE,    /* a table is ready, or cannot be had: `table` is NULL then */
     } kind;
     const Match *match; /* that ended */
     bool registered;    /* both of that match's players are */
     int64_t account;    /* that came or went */
     const Game *game;   /* whose table it is */
+    const Table *table;
 } Event;
 
 typedef struct Host Host; /* the host's own state */

@@ -20,7 +20,7 @@ Rig rig_make(const char *folder, uint64_t seed) {
         .config = {.grace_ms = DEFAULT_GRACE_MS,
                    .admin_token = "admin",
                    .seed = seed,
-                   .host = &host_hooks,
+                   .host = &host_side,
                    .random_bytes = seeded_bytes},
         .now = {.ms = HOUR, .wall_ms = 1800000000000},
     };
@@ -32,8 +32,9 @@ bool rig_start(Rig *rig, Fault *fault) {
     rig->store = store_open(rig->folder, fault);
     if (!rig->store) return false;
     /* Only a power cut could tell, and waiting for a slow disk would be most of a test's time. */
-    CHECK(SQL_NUMBER(rig->store, "PRAGMA synchronous") == SYNCHRONOUS_FULL);
-    sql_script(rig->store, "PRAGMA synchronous = OFF");
+    CHECK(SQL_NUMBER(sql_of(rig_storage(rig)), "PRAGMA synchronous") == SYNCHRONOUS_FULL ||
+          !rig->folder);
+    store_skip_syncs(rig->store);
     rig->core = core_open(&rig->config, store_storage(rig->store), rig->now, fault);
     if (!rig->core) rig_kill(rig);
     return rig->core != NULL;
@@ -53,13 +54,15 @@ void rig_advance(Rig *rig, int64_t ms) {
 }
 
 bool rig_work(Rig *rig) {
-    if (core_take_table_request(rig->core)) {
-        core_table_failed(rig->core, "this test has no table");
+    const Game *game = core_take_table_request(rig->core);
+    if (game) {
+        core_table_changed(rig->core, game,
+                           &(TableStatus){TABLE_FAILED, .note = "this test has no table"});
         return true;
     }
     Job *job = core_take_job(rig->core);
     if (!job) return false;
-    job_run(job);
+    job->run(job);
     core_finish_job(rig->core, job);
     return true;
 }

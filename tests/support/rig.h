@@ -2,6 +2,7 @@
  * and the fuzzers all drive the server through this. One rig runs at a time. */
 #pragma once
 
+#include "server/core/core.h"
 #include "server/store/store.h"
 
 enum { SECOND = 1000, MINUTE = 60 * SECOND, HOUR = 60 * MINUTE };
@@ -18,6 +19,7 @@ typedef struct {
 Rig rig_make(const char *folder, uint64_t seed);
 
 bool rig_start(Rig *rig, Fault *fault);
+static inline Storage *rig_storage(const Rig *rig) { return store_storage(rig->store); }
 /* As kill -9: the sessions are gone, and so is all that was not committed. */
 void rig_kill(Rig *rig);
 

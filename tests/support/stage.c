@@ -32,7 +32,7 @@ static void disconnect(Peer *peer) {
 /* Returns whether a peer was disconnected, which calls for another pass. */
 static bool deliver(Stage *stage) {
     Buf closed = {0};
-    for (Output output; core_take_output(stage->rig.core, &output); buf_free(&output.lines)) {
+    for (CoreOutput output; core_take_output(stage->rig.core, &output);) {
         Peer *peer = output.owner;
         buf_add(&peer->inbox, output.lines.data, output.lines.size);
         if (output.closed) buf_add(&closed, &peer, sizeof peer);
@@ -43,12 +43,15 @@ static bool deliver(Stage *stage) {
     return count > 0;
 }
 
+bool stage_pass(Stage *stage) {
+    Fault fault;
+    core_expire(stage->rig.core);
+    if (!core_commit(stage->rig.core, &fault)) fail_msg("%s", fault.text);
+    return deliver(stage) || core_deadline(stage->rig.core) <= stage->rig.now.ms;
+}
+
 void stage_settle(Stage *stage) {
-    do {
-        Fault fault;
-        core_expire(stage->rig.core);
-        if (!core_commit(stage->rig.core, &fault)) fail_msg("%s", fault.text);
-    } while (deliver(stage) || rig_work(&stage->rig));
+    while (stage_pass(stage) || rig_work(&stage->rig)) continue;
 }
 
 void stage_wait(Stage *stage, int64_t ms) {
@@ -71,7 +74,7 @@ void stage_crash(Stage *stage, int64_t downtime_ms) {
 
 size_t stage_rooms(Stage *stage) {
     const CoreStats *stats = core_stats(stage->rig.core);
-    return stats->rooms_waiting + stats->rooms_playing + stats->rooms_over;
+    return stats->rooms[MATCH_WAITING] + stats->rooms[MATCH_PLAYING] + stats->rooms[MATCH_OVER];
 }
 
 Peer *peer_connect(Stage *stage) {

@@ -33,6 +33,8 @@ typedef struct {
 
 void stage_run(void (*scenario)(Stage *));
 
+/* Ends the pass and runs no job. Returns whether another pass is due at once. */
+bool stage_pass(Stage *stage);
 /* Ends the pass, and runs more until there is nothing to do. */
 void stage_settle(Stage *stage);
 /* Lets time go by, waking at each deadline as the server's timer would. */
