@@ -16,6 +16,10 @@ static const char *keep_text(const char *text, bool printable) {
     return copy.data;
 }
 
+static bool is_whole(double real) {
+    return real > -0x1p53 && real < 0x1p53 && real == (double)(int64_t)real;
+}
+
 static Json *convert(json_t *source, const char *key, bool printable) {
     Json *json = mem_alloc(sizeof *json);
     if (key) json->key = keep_text(key, printable);
@@ -26,6 +30,9 @@ static Json *convert(json_t *source, const char *key, bool printable) {
     } else if (json_is_integer(source)) {
         json->kind = JSON_KIND_INT;
         json->integer = json_integer_value(source);
+    } else if (json_is_real(source) && is_whole(json_real_value(source))) {
+        json->kind = JSON_KIND_INT;
+        json->integer = (int64_t)json_real_value(source);
     } else if (json_is_real(source)) {
         json->kind = JSON_KIND_REAL;
         json->real = json_real_value(source);
@@ -51,8 +58,12 @@ static Json *parse(Span text, bool printable, Fault *fault) {
     json_t *tree =
         json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     if (!tree) {
-        bool nul = json_error_code(&error) == json_error_null_character;
-        fault_format(fault, "%s", nul ? "a string cannot hold \\u0000: leave it out" : error.text);
+        if (json_error_code(&error) == json_error_null_character)
+            fault_format(fault, "a string cannot hold \\u0000: leave it out");
+        else if (json_error_code(&error) == json_error_numeric_overflow)
+            fault_format(fault, "a number does not fit in 64 bits: send it as a string");
+        else
+            fault_format(fault, "%s", error.text);
         return NULL;
     }
     Json *root = convert(tree, NULL, printable);
@@ -133,8 +144,10 @@ static inline const char *take_text(Scanner *scanner) {
 
 static bool take_integer(Scanner *scanner, Json *json) {
     char *start = scanner->at, *at = start;
+    int64_t number = 0;
     for (; *at >= '0' && *at <= '9' && at - start < MOST_DIGITS; at++)
-        json->integer = json->integer * 10 + (*at - '0');
+        number = number * 10 + (*at - '0');
+    json->integer = number;
     scanner->at = at;
     return at - start == 1 || (at > start && *start != '0');
 }
@@ -147,7 +160,7 @@ static bool take_new_key(Scanner *scanner, const Json *object, Json *member) {
     return take(scanner, ':');
 }
 
-static bool take_value(Scanner *scanner, Json *json, int depth);
+static inline bool take_value(Scanner *scanner, Json *json, int depth);
 
 static bool take_children(Scanner *scanner, Json *parent, char closer, int depth) {
     scanner->at++;
@@ -166,7 +179,7 @@ static bool take_children(Scanner *scanner, Json *parent, char closer, int depth
     return take(scanner, closer);
 }
 
-static bool take_value(Scanner *scanner, Json *json, int depth) {
+static inline bool take_value(Scanner *scanner, Json *json, int depth) {
     switch (peek(scanner)) {
     case '"':
         json->kind = JSON_KIND_TEXT;
@@ -209,26 +222,30 @@ const Json *json_scan(Span text, JsonScratch *scratch) {
 
 /* Looking things up. */
 
-static const Json *child_of(const Json *parent, const char *step, size_t length) {
-    if (parent->kind == JSON_KIND_OBJECT) {
-        for (const Json *child = parent->first; child; child = child->next)
-            if (*child->key == *step && !strncmp(child->key, step, length) && !child->key[length])
-                return child;
-    } else if (parent->kind == JSON_KIND_ARRAY && *step >= '0' && *step <= '9') {
-        const Json *child = parent->first;
-        for (long index = strtol(step, NULL, 10); child && index; index--) child = child->next;
-        return child;
+/* Both take the first step from the front of *path. */
+static const Json *member_of(const Json *object, const char **path) {
+    for (const Json *member = object->first; member; member = member->next) {
+        const char *key = member->key, *step = *path;
+        for (; *key && *key == *step && *step != '.'; step++) key++;
+        if (*key || (*step && *step != '.')) continue;
+        *path = step;
+        return member;
     }
     return NULL;
 }
 
+static const Json *item_of(const Json *array, const char **path) {
+    if (**path < '0' || **path > '9') return NULL;
+    const Json *item = array->first;
+    for (long index = strtol(*path, (char **)path, 10); item && index; index--) item = item->next;
+    return item;
+}
+
 const Json *json_at(const Json *json, const char *path) {
-    while (json && *path) {
-        size_t length = 0;
-        while (path[length] && path[length] != '.') length++;
-        json = child_of(json, path, length);
-        path += length + (path[length] == '.');
-    }
+    for (; json && *path; path += *path == '.')
+        json = json->kind == JSON_KIND_OBJECT  ? member_of(json, &path)
+               : json->kind == JSON_KIND_ARRAY ? item_of(json, &path)
+                                               : NULL;
     return json && json->kind != JSON_KIND_NULL ? json : NULL;
 }
 

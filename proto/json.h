@@ -12,7 +12,7 @@
 typedef enum {
     JSON_KIND_NULL,
     JSON_KIND_BOOL,
-    JSON_KIND_INT,
+    JSON_KIND_INT, /* 1.0 too, as in JSON Schema */
     JSON_KIND_REAL,
     JSON_KIND_TEXT,
     JSON_KIND_ARRAY,
@@ -74,8 +74,10 @@ double json_number(const Json *json, const char *path);
 /* The items of an array, or the members of an object. */
 size_t json_length(const Json *json, const char *path);
 const Json *json_first(const Json *json, const char *path);
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name that is being declared
 #define JSON_EACH(item, json, path)                                                                \
     for (const Json *item = json_first(json, path); item; item = item->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Writes a value out again, as the functions of proto/writer.h do. */
 void json_write(Buf *out, const char *key, const Json *json);

@@ -87,7 +87,7 @@ static Move choose_by_level(Seats *seats, const Match *turn) {
 /* The command's jobs */
 
 static void hand_out_turns(Seats *seats) {
-    for (int i = 0; i < job_count(seats) && seats->queue.count; i++) {
+    for (int i = 0; i < job_count(seats) && seats->queue.first; i++) {
         BotJob *job = &seats->jobs[i];
         if (job->runner.phase != RUNNER_IDLE) continue;
         BotSeat *seat = job->seat = LIST_ITEM(seats->queue.first, BotSeat, in_queue);

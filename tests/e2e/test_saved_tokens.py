@@ -20,7 +20,8 @@ def waiting_names(client):
 def test_the_files_of_the_first_release_still_sign_in(new_server, user):
     data = user.home / "data"
     data.mkdir(mode=0o700)
-    (data / "tictactwo.db").write_bytes(gzip.decompress((RELEASED / "tictactwo.db.gz").read_bytes()))
+    database = gzip.decompress((RELEASED / "tictactwo.db.gz").read_bytes())
+    (data / "tictactwo.db").write_bytes(database)
     server = new_server(data=data)
     folder = user.state / f"tictactwo/identities/localhost_{server.port}"
     shutil.copytree(RELEASED / "identities", folder)

@@ -48,6 +48,13 @@ TEST(what_is_missing_or_unfit_reads_as_its_fallback) {
     json_free(json);
 }
 
+TEST(a_whole_real_is_an_integer) {
+    Json *json = parse("[2.0,1e3,1e300]");
+    assert_true(json_count(json, "0") == 2 && json_count(json, "1") == 1000);
+    assert_int_equal(json_kind(json, "2"), JSON_KIND_REAL);
+    json_free(json);
+}
+
 TEST(text_is_printable_unless_it_is_wanted_exact) {
     Span line = span_of("{\"a\":[\"Zo\xc3\xab\\u001b[2J\\u202e\"]}");
     Fault fault;
@@ -59,8 +66,10 @@ TEST(text_is_printable_unless_it_is_wanted_exact) {
 }
 
 TEST(what_is_not_json_is_refused_with_the_cause) {
-    static const char *const cases[][2] = {
-        {"{\"a\":1,\"a\":2}", "duplicate"}, {"{\"a\":", "end of file"}, {"\"\\u0000\"", "\\u0000"}};
+    static const char *const cases[][2] = {{"{\"a\":1,\"a\":2}", "duplicate"},
+                                           {"{\"a\":", "end of file"},
+                                           {"9223372036854775808", "64 bits"},
+                                           {"\"\\u0000\"", "\\u0000"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Fault fault;
         assert_null(json_parse(span_of(cases[i][0]), &fault));
@@ -141,6 +150,7 @@ TEST(the_short_cut_agrees_with_jansson_on_damaged_lines) {
 
 RUN_TESTS(cmocka_unit_test(both_readers_give_the_same_lookups),
           cmocka_unit_test(what_is_missing_or_unfit_reads_as_its_fallback),
+          cmocka_unit_test(a_whole_real_is_an_integer),
           cmocka_unit_test(text_is_printable_unless_it_is_wanted_exact),
           cmocka_unit_test(what_is_not_json_is_refused_with_the_cause),
           cmocka_unit_test(a_value_is_written_out_again),
