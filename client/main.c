@@ -5,7 +5,8 @@
 #include <string.h>
 
 #include "client/cli/command.h"
-#include "client/term/app.h"
+#include "client/term/launch.h"
+#include "client/term/screen.h"
 #include "commands.h"
 #include "common/games/list.h"
 
@@ -38,8 +39,8 @@ static const Command *find_command(const char *name) {
 }
 
 static int run(int argc, char **argv) {
-    if (argc < 2 && app_has_terminal())
-        return app_run(&(AppOptions){.start = START_MENU, .link.identity = IDENTITY_PERSON});
+    if (argc < 2 && screen_is_possible())
+        return launch(&(AppOptions){.start = START_MENU, .link.identity = IDENTITY_PERSON});
     bool help = argc > 1 && !strcmp(argv[1], "help");
     if (argc < 2 || is_help(argv[1]) || (help && argc == 2)) {
         print_overview();

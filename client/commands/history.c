@@ -3,61 +3,47 @@
 #include <time.h>
 
 #include "client/cli/options.h"
+#include "client/link/ask.h"
 #include "client/model/words.h"
-#include "client/term/records.h"
-#include "proto/writer.h"
 
-typedef struct {
-    const Game *game; /* NULL: all */
-    int64_t limit, before;
-} Query;
-
-static void print_game(const PushPastGame *game) {
-    time_t seconds = game->ended_at / 1000;
+static void print_game(const Json *game) {
+    time_t seconds = json_count(game, "ended_at") / 1000;
     struct tm parts;
     char ended[32] = "";
     if (localtime_r(&seconds, &parts)) strftime(ended, sizeof ended, "%F %R", &parts);
-    const char *outcome = game->result.winner == game->seat ? "won" : "lost";
-    if (!game->result.winner) outcome = game->result.reason == REASON_ABORTED ? "-" : "draw";
-    printf("%7" PRId64 "  %-16s  %-9s  %4d  %5d  %-6s  %-10s  %s\n", game->match, ended,
-           game->game->name, game->seat, game->plies, outcome, reason_code(game->result.reason),
-           game->players[game->seat == 1]);
+    int64_t seat = json_count(game, "seat"), winner = json_count(game, "result.winner");
+    const char *outcome = winner == seat ? "won" : "lost";
+    if (!winner) outcome = json_is(game, "result.reason", "aborted") ? "-" : "draw";
+    printf("%7" PRId64 "  %-16s  %-9s  %4" PRId64 "  %5" PRId64 "  %-6s  %-10s  %s\n",
+           json_count(game, "match"), ended, json_text(game, "game"), seat,
+           json_count(game, "plies"), outcome, json_text(game, "result.reason"),
+           json_text(game, seat == 1 ? "players.1" : "players.0"));
 }
 
-static void print_history(const PushHistory *history) {
-    printf("%s: %s\n", history->name,
-           words_score(history->wins, history->losses, history->draws).text);
-    if (!history->count) return;
+static void print_history(const Json *history) {
+    printf("%s: %s\n", json_text(history, "name"),
+           words_score(json_count(history, "totals.wins"), json_count(history, "totals.losses"),
+                       json_count(history, "totals.draws"))
+               .text);
+    if (!json_first(history, "games")) return;
     puts("\n  MATCH  ENDED             GAME       SEAT  MOVES  RESULT  REASON      OPPONENT");
-    for (size_t i = 0; i < history->count; i++) print_game(&history->games[i]);
-    if (history->next) printf("\nFor older games, add --before %" PRId64 ".\n", history->next);
-}
-
-static bool show_history(Ask *ask, const char *name, const Query *query, Fault *fault) {
-    Buf request = {0};
-    write_message(&request, "history");
-    write_text(&request, "name", name);
-    write_int(&request, "limit", query->limit);
-    if (query->game) write_text(&request, "game", query->game->name);
-    if (query->before) write_int(&request, "before", query->before);
-    Push reply;
-    bool found = ask_for(ask, &request, PUSH_HISTORY, &reply, fault);
-    if (found) print_history(&reply.history);
-    push_free(&reply);
-    return found;
+    JSON_EACH(game, history, "games") print_game(game);
+    int64_t next = json_count(history, "next");
+    if (next) printf("\nFor older games, add --before %" PRId64 ".\n", next);
 }
 
 static int run(const CommandLine *line) {
     LinkConfig link = {0};
-    Query query = {.limit = 20};
+    const Game *game = NULL;
+    int64_t limit = 20, before = 0;
     bool plain;
     Option options[] = {
         option_name(&link.name, "whose games (default: the name that you last played under); its "
                                 "token shows the private ones too"),
         option_token(&link),
-        option_game(&query.game, "only %s"),
-        option_int64("--limit N", &query.limit, 1, LIMIT_PAGE, "how many games (default 20)"),
-        option_int64("--before NUMBER", &query.before, 1, INT64_MAX, "go on from an earlier page"),
+        option_game(&game, "only %s"),
+        option_int64("--limit N", &limit, 1, LIMIT_PAGE, "how many games (default 20)"),
+        option_int64("--before NUMBER", &before, 1, INT64_MAX, "go on from an earlier page"),
         option_ca(&link),
         option_switch("--plain", &plain, NULL), /* the output is always plain */
         option_server_note(),
@@ -69,10 +55,17 @@ static int run(const CommandLine *line) {
     if (!link.name && !*latest.name)
         return command_failed("say whose games to list, with --name NAME");
     Fault fault;
-    Ask *ask = records_connect(&link, &fault);
-    bool shown = ask && show_history(ask, link.name ? link.name : latest.name, &query, &fault);
+    Ask *ask = ask_look_on(&link, &fault);
+    if (!ask) return command_failed("%s", fault.text);
+    Buf *request = ask_begin(ask, "history");
+    write_text(request, "name", link.name ? link.name : latest.name);
+    write_int(request, "limit", limit);
+    write_text(request, "game", game ? game->name : NULL);
+    if (before) write_int(request, "before", before);
+    const Json *history = ask_send(ask, &fault);
+    if (history) print_history(history);
     ask_close(ask);
-    return shown ? EXIT_DONE : command_failed("%s", fault.text);
+    return history ? EXIT_DONE : command_failed("%s", fault.text);
 }
 
 const Command command_history = {

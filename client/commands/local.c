@@ -1,11 +1,9 @@
 /* tictactwo local: play with no server. */
-#include "client/cli/command.h"
-#include "client/term/arguments.h"
-#include "client/term/records.h"
+#include "client/term/launch.h"
 
 static bool read_player(const Argument *argument) {
     AppOptions *app = argument->option->target;
-    app->link.name = app->names[app->names[0] != NULL] = argument->text;
+    app->names[app->names[0] != NULL] = argument->text;
     return argument_is_name(argument);
 }
 
@@ -21,14 +19,17 @@ static int run(const CommandLine *line) {
         OPTIONS_DISPLAY(&app),
         {0}};
     options_read(line, options, 0);
-    arguments_position(line, position, &app.setup);
+    launch_take_position(line, position, &app.setup);
     if (file && (app.setup.game || position || app.setup.move_limit))
         options_misused(line, "--load brings its own game, position and move limit");
-    Transcript saved;
+    Match saved = {0};
     Fault fault;
-    if (file && !records_load(file, &saved, &fault)) return command_failed("%s", fault.text);
+    if (file && !launch_read_record(line, file, 0, NULL, &saved, &fault))
+        return command_failed("%s", fault.text);
     app.saved = file ? &saved : NULL;
-    return app_run(&app);
+    int status = launch(&app);
+    match_free(&saved);
+    return status;
 }
 
 const Command command_local = {

@@ -1,14 +1,5 @@
 /* tictactwo play: a person plays on a server. */
-#include "client/cli/command.h"
-#include "client/term/arguments.h"
-
-static Entry choose_entry(const Setup *setup) {
-    if (setup->vs_computer) return ENTRY_CREATE;
-    if (*setup->room) return ENTRY_JOIN_OR_CREATE;
-    /* A stranger who seeks has agreed to a game and a clock, and to no other terms. */
-    bool has_terms = setup->is_private || setup->seat || *setup->position || setup->move_limit;
-    return has_terms ? ENTRY_CREATE : ENTRY_SEEK;
-}
+#include "client/term/launch.h"
 
 static int run(const CommandLine *line) {
     AppOptions app = {.start = START_REMOTE, .link.identity = IDENTITY_PERSON};
@@ -16,7 +7,7 @@ static int run(const CommandLine *line) {
     const char *room = NULL, *position = NULL;
     bool lobby = false;
     Option options[] = {
-        option_room(&room, "join this room, or create it"),
+        option_room(&room, "join this room, or create it; take over your game in it"),
         option_vs(setup),
         option_switch("--lobby", &lobby, "choose from a menu, or wait there for a tournament"),
         option_name(&app.link.name, "play under this name (default: the last one)"),
@@ -34,17 +25,20 @@ static int run(const CommandLine *line) {
         option_server_note(),
         {0}};
     const char *server = *options_read(line, options, 1);
-    arguments_position(line, position, setup);
-    arguments_room(line, server, room, &app);
+    launch_take_position(line, position, setup);
+    launch_take_room(line, server, room, &app);
     if (lobby && (*setup->room || setup->vs_computer))
         options_misused(line, "--lobby goes with neither a room nor --vs");
-    setup->entry = lobby ? ENTRY_LOBBY : choose_entry(setup);
-    return app_run(&app);
+    setup->entry = setup_needs_own_room(setup) ? ENTRY_CREATE : ENTRY_SEEK;
+    if (*setup->room) setup->entry = ENTRY_JOIN_OR_CREATE;
+    if (lobby) setup->entry = ENTRY_LOBBY;
+    return launch(&app);
 }
 
 const Command command_play = {
     "play", GROUP_PLAY, "play a friend, anyone or the computer on a server",
     "Usage: tictactwo play [SERVER] [OPTION]...\n"
     "Play on a server: with the next person who looks for a game, unless told\n"
-    "otherwise. An unfinished game of yours is resumed.\n",
+    "otherwise. An unfinished game of yours is resumed, unless another of your\n"
+    "devices is playing it.\n",
     run};

@@ -1,8 +1,8 @@
 /* tictactwo replay: step through a recorded game, or print its text form. */
-#include "client/cli/command.h"
-#include "client/term/arguments.h"
+#include "client/term/launch.h"
+#include "proto/transcript.h"
 
-static int export(const Transcript *record) {
+static int export(const Match *record) {
     Buf text = {0};
     transcript_write(record, &text);
     command_print(&text);
@@ -10,7 +10,7 @@ static int export(const Transcript *record) {
 }
 
 static int run(const CommandLine *line) {
-    Transcript record;
+    Match record;
     AppOptions app = {.start = START_REPLAY, .saved = &record};
     int64_t match = 0;
     bool exports = false;
@@ -22,9 +22,11 @@ static int run(const CommandLine *line) {
         {0}};
     const char *operand = *options_read(line, options, 1);
     Fault fault;
-    if (!arguments_record(line, operand, match, &app.link, &record, &fault))
+    if (!launch_read_record(line, operand, match, &app.link, &record, &fault))
         return command_failed("%s", fault.text);
-    return exports ? export(&record) : app_run(&app);
+    int status = exports ? export(&record) : launch(&app);
+    match_free(&record);
+    return status;
 }
 
 const Command command_replay = {

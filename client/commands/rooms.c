@@ -1,36 +1,22 @@
 /* tictactwo rooms: list a server's public rooms. */
 #include <inttypes.h>
 
-#include "client/cli/command.h"
+#include "client/link/ask.h"
 #include "client/model/words.h"
-#include "client/term/arguments.h"
-#include "client/term/records.h"
-#include "proto/writer.h"
+#include "client/term/launch.h"
 
 /* The names come last, where no width of theirs can upset the columns. */
-static void print_room(const PushRoom *room, bool is_first) {
-    if (is_first) puts("ROOM        GAME       STATUS   MOVES  CLOCK   WATCHING  PLAYERS");
-    bool full = *room->players[0] && *room->players[1];
-    printf("%-11s %-10s %-8s %5d  %-7s %8" PRId64 "  %s%s%s\n", room->room, room->game->name,
-           room->status == PUSH_WAITING ? "waiting" : "playing", room->ply,
-           words_clock(room->clock).text, room->spectators, room->players[0], full ? " v " : "",
-           room->players[1]);
-}
-
-/* Prints the page after *after, and leaves there the next one's mark, or 0. */
-static bool print_page(Ask *ask, const Game *game, int64_t *after, size_t *count, Fault *fault) {
-    Buf request = {0};
-    write_message(&request, "list");
-    write_int(&request, "limit", LIMIT_PAGE);
-    if (game) write_text(&request, "game", game->name);
-    if (*after) write_int(&request, "after", *after);
-    Push reply;
-    bool listed = ask_for(ask, &request, PUSH_ROOMS, &reply, fault);
-    for (size_t i = 0; listed && i < reply.rooms.count; i++)
-        print_room(&reply.rooms.rooms[i], (*count)++ == 0);
-    *after = listed && reply.rooms.next > *after ? reply.rooms.next : 0;
-    push_free(&reply);
-    return listed;
+static bool print_page(void *owner UNUSED, const Json *page, bool first, bool last UNUSED) {
+    if (first)
+        puts(json_first(page, "rooms")
+                 ? "ROOM        GAME       STATUS   MOVES  CLOCK   WATCHING  PLAYERS"
+                 : "No rooms are open. 'tictactwo play' opens one.");
+    JSON_EACH(room, page, "rooms") {
+        printf("%-11s %-10s %-8s %5" PRId64 "  %-7s %8" PRId64 "  %s\n", json_text(room, "room"),
+               json_text(room, "game"), json_text(room, "status"), json_count(room, "ply"),
+               words_clock_of(room).text, json_count(room, "spectators"), words_players(room).text);
+    }
+    return true;
 }
 
 static int run(const CommandLine *line) {
@@ -44,15 +30,14 @@ static int run(const CommandLine *line) {
                         {0}};
     options_server(line, *options_read(line, options, 1), &link);
     Fault fault;
-    Ask *ask = records_connect(&link, &fault);
-    int64_t after = 0;
-    size_t count = 0;
-    bool listed = ask != NULL;
-    while (listed && (listed = print_page(ask, game, &after, &count, &fault)) && after) continue;
+    Ask *ask = ask_look_on(&link, &fault);
+    if (!ask) return command_failed("%s", fault.text);
+    Buf *request = ask_begin(ask, "list");
+    write_int(request, "limit", LIMIT_PAGE);
+    write_text(request, "game", game ? game->name : NULL);
+    bool listed = ask_pages(ask, "after", print_page, NULL, &fault);
     ask_close(ask);
-    if (!listed) return command_failed("%s", fault.text);
-    if (!count) puts("No rooms are open. 'tictactwo play' opens one.");
-    return EXIT_DONE;
+    return listed ? EXIT_DONE : command_failed("%s", fault.text);
 }
 
 const Command command_rooms = {

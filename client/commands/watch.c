@@ -1,6 +1,6 @@
 /* tictactwo watch: follow a room's games. */
-#include "client/cli/command.h"
-#include "client/term/arguments.h"
+#include "client/term/launch.h"
+#include "client/term/screen.h"
 
 static int run(const CommandLine *line) {
     AppOptions app = {.start = START_REMOTE};
@@ -12,15 +12,15 @@ static int run(const CommandLine *line) {
                         option_server_note(),
                         {0}};
     const char *server = *options_read(line, options, 1);
-    arguments_room(line, server, room, &app);
-    if (!*app.setup.room && (app.plain || !app_has_terminal()))
+    launch_take_room(line, server, room, &app);
+    if (!*app.setup.room && (app.plain || !screen_is_possible()))
         options_misused(line, "give --room CODE; 'tictactwo rooms' lists the codes");
     app.setup.entry = *app.setup.room ? ENTRY_WATCH : ENTRY_LOBBY;
     /* A name may be a running bot's. With none, one may sit down and play from the lobby. */
     app.link.identity = app.link.name     ? IDENTITY_ONLOOKER
                         : *app.setup.room ? IDENTITY_NONE
                                           : IDENTITY_PERSON;
-    return app_run(&app);
+    return launch(&app);
 }
 
 const Command command_watch = {

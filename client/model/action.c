@@ -17,6 +17,7 @@ static const struct {
     {"hint", ACTION_HINT},
     {"draw", ACTION_DRAW},
     {"resign", ACTION_RESIGN},
+    {"here", ACTION_PLAY_HERE},
     {"mute", ACTION_MUTE},
     {"unmute", ACTION_MUTE},
     {"say", ACTION_SAY, .takes_text = true},
@@ -52,8 +53,10 @@ static const char *objection_to_play(const View *view, bool needs_turn) {
         return "The game is over: answer y to play again, or n.";
     if (view->stage == STAGE_OVER) return "The game is over.";
     if (view->stage != STAGE_PLAYING) return "The game has not started yet.";
+    if (needs_turn && view->on_other_device)
+        return "This game is on another device of yours: type here to take it back.";
     if (needs_turn && view_question(view) != QUESTION_MOVE)
-        return refusal_message(view->record.game, REFUSAL_NOT_YOUR_TURN);
+        return "It is not your turn: wait for your opponent's move.";
     return NULL;
 }
 
@@ -64,7 +67,7 @@ static const char *objection_to_chat(const View *view, const char *text) {
 }
 
 const char *action_objection(const View *view, const Action *action) {
-    if (view->busy && action->kind >= ACTION_MOVE && action->kind <= ACTION_HINT)
+    if (view->busy && action->kind >= ACTION_MOVE && action->kind <= ACTION_PLAY_HERE)
         return "One moment: the last request has not been answered yet.";
     switch (action->kind) {
     case ACTION_MOVE:
@@ -79,11 +82,12 @@ const char *action_objection(const View *view, const Action *action) {
         return objection_to_play(view, false);
     case ACTION_AGAIN:
         return view_question(view) == QUESTION_AGAIN ? NULL : "No rematch can be offered now.";
+    case ACTION_PLAY_HERE:
+        return view->on_other_device ? NULL : "This game is not on another device of yours.";
     case ACTION_SAY:
         return objection_to_chat(view, action->text);
     case ACTION_SAVE:
-        if (!view_has_board(view) || view->record.plies < view->ply)
-            return "There is no whole game to save yet.";
+        if (!view_has_board(view)) return "There is no game to save yet.";
         return *action->text ? NULL : "Type a file's name after 'save'.";
     default:
         return NULL;

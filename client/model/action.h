@@ -12,19 +12,18 @@ typedef enum {
     ACTION_RESIGN,
     ACTION_DRAW,
     ACTION_HINT,
+    ACTION_PLAY_HERE, /* take the seat back from another device */
     ACTION_SAY,
     ACTION_MUTE,
     ACTION_SAVE,
     ACTION_HELP,
-    ACTION_GO_TO, /* a replay's `ply` */
-    ACTION_BACK,  /* to the lobby or the menu; out of the program if there is neither */
+    ACTION_BACK, /* to the lobby or the menu; out of the program if there is neither */
     ACTION_EXIT,
 } ActionKind;
 
 typedef struct {
     ActionKind kind;
     const char *text; /* the move, what is said or the file's name; borrowed */
-    int ply;
 } Action;
 
 /* Whatever is not a command is a move. The line is trimmed in place, and the action points into
@@ -34,5 +33,5 @@ Action action_read(const View *view, char *line);
 /* Whether a line typed ahead has to be held until a question is asked. */
 bool action_waits_for_turn(const Action *action);
 
-/* Why the action cannot be taken now, or NULL. The rules of the game are left to the source. */
+/* Why the action cannot be taken now, or NULL. The rules of the game are not asked. */
 const char *action_objection(const View *view, const Action *action);

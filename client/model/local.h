@@ -1,24 +1,25 @@
 /* Games with no server: two people at one keyboard, or one against the computer. */
 #pragma once
 
-#include "client/model/source.h"
-
-/* How a game asks for the solved table without waiting for it. It sets `wanted`, and the holder
- * does the rest. */
-typedef struct {
-    bool wanted;
-    int percent;        /* while it is being built, or else -1 */
-    const Table *table; /* once it is ready */
-    bool failed;
-    Fault fault;
-} TableSlot;
+#include "client/model/action.h"
+#include "client/model/setup.h"
+#include "common/ai/tables.h"
 
 typedef struct {
-    const char *names[2];    /* the people's, in order; either may be NULL */
-    const Transcript *saved; /* a game to go on with, or NULL */
-    int64_t pause_ms;        /* before the computer's move, so that the eye can follow */
-    uint64_t seed;
-} LocalOptions;
+    /* The holder fills these in, and keeps what they point to. */
+    View *view;
+    Tables *tables;
+    Rng rng;
+    int64_t pause_ms; /* before the computer's move, so that the eye can follow */
 
-/* The slot is borrowed. */
-Source *local_open(View *view, const Setup *setup, const LocalOptions *options, TableSlot *slot);
+    Level level;
+} Local;
+
+/* `names` are the people's, in order, and `saved` is a game to go on with. Any may be NULL. */
+void local_start(Local *local, const Setup *setup, const char *const names[2], const Match *saved);
+
+/* Takes an action to which action_objection had none. */
+void local_act(Local *local, const Action *action);
+
+/* Is to be called after any event, and ten times a second. */
+void local_tick(Local *local);

@@ -1,11 +1,29 @@
 #include "client/model/remote.h"
 
-#include "client/model/requests.h"
+#include <stdlib.h>
+
 #include "client/model/room.h"
 #include "client/model/words.h"
 #include "common/base/text.h"
+#include "proto/messages.h"
+#include "proto/reading.h"
+#include "proto/writer.h"
 
-enum { LOBBY_REFRESH_MS = 2000, ENTRY_TRIES = 4 };
+enum { LOBBY_REFRESH_MS = 2000, ENTRY_TRIES = 6 };
+
+/* A request's id says what it was for, since an `error` does not. */
+typedef enum {
+    FOR_NOTHING, /* a push, or a reply whose failure is of no interest */
+    FOR_ENTRY,
+    FOR_NEW_ROOM,
+    FOR_TERMS,  /* of a room that is open already */
+    FOR_RETURN, /* to a room that `welcome` did not bring back */
+    FOR_RECORD,
+    FOR_ACTION,
+    FOR_OUTCOME, /* a ping, whose pong shows that no more is to come of the action before it */
+    FOR_WAITING_ROOMS,
+    FOR_PLAYING_ROOMS,
+} Purpose;
 
 /* An action whose outcome has not come back, and the moment of the game that it was meant for. */
 typedef struct {
@@ -16,34 +34,43 @@ typedef struct {
     Stage stage;
 } Pending;
 
-typedef struct {
-    Source source;
+struct Remote {
     View *view;
-    RemoteOutput output;
-    Buf outbox; /* empty between calls */
+    Buf *outbox;
     Setup setup;
-    bool has_lobby;
     int entry_tries;
-    bool terms_checked;
     int64_t lobby_due_ms;
-    char next_room[CODE_SIZE]; /* where the server has seated this player unasked */
+    char next_room[CODE_SIZE]; /* a game to resume, or a tournament's */
     Pending pending;
+    size_t rooms_due; /* of those that `welcome` listed, the ones whose `state` is still to come */
+    bool room_is_due; /* since `welcome`, nothing has been heard of the room on show */
+};
 
-    bool resuming;    /* from `welcome` until all that follows it has come */
-    bool still_in;    /* `welcome` listed the room */
-    bool state_heard; /* since `welcome` */
-} Remote;
+/* Requests */
 
-static Remote *remote_of(Source *source) { return CONTAINER_OF(source, Remote, source); }
-
-static void flush(Remote *remote) {
-    remote->view->busy = remote->resuming || remote->pending.kind;
-    if (remote->outbox.size) remote->output.send(remote->output.owner, &remote->outbox);
-    buf_free(&remote->outbox);
+static Buf *begin(Remote *remote, const char *type, Purpose purpose, const char *room) {
+    write_message(remote->outbox, type);
+    write_int(remote->outbox, "id", purpose);
+    if (*room) write_text(remote->outbox, "room", room);
+    return remote->outbox;
 }
 
-static void ask_about_room(Remote *remote, const char *type) {
-    requests_add_plain(&remote->outbox, type, ASKED_QUIETLY, remote->view->room);
+static void ask(Remote *remote, const char *type, Purpose purpose, const char *room) {
+    write_message_end(begin(remote, type, purpose, room));
+}
+
+/* A `seek` takes the first two of these terms, and is never made with the others. */
+static void ask_for_game(Remote *remote, const char *type, Purpose purpose) {
+    const Setup *setup = &remote->setup;
+    Buf *out = begin(remote, type, purpose, setup->room);
+    write_text(out, "game", setup_game(setup)->name);
+    write_clock(out, setup->clock);
+    write_unless_zero(out, "seat", setup->seat);
+    write_unless_zero(out, "move_limit", setup->move_limit);
+    if (setup->vs_computer) write_text(out, "opponent", level_name(setup->level));
+    if (setup->start.seat) write_position(out, "position", setup_game(setup), &setup->start);
+    if (setup->is_private) write_bool(out, "private", true);
+    write_message_end(out);
 }
 
 /* Entering and leaving */
@@ -53,319 +80,366 @@ static void forget_room(Remote *remote, Stage stage) {
     view->stage = stage;
     *view->room = '\0';
     view->seats[0] = view->seats[1] = (Seat){0};
-    view->in_tournament = view->room_closed = false;
+    view->on_other_device = view->room_closed = view->tournament_ended = false;
+    memset(view->chat_seen, 0, sizeof view->chat_seen);
     remote->pending.kind = ACTION_NONE;
-    remote->state_heard = remote->still_in = false;
-    remote->lobby_due_ms = 0;
+    remote->room_is_due = false;
+    remote->lobby_due_ms = remote->entry_tries = 0;
 }
 
-static bool is_playing(const View *view) {
-    return view->stage == STAGE_PLAYING && view_is_seated(view);
-}
-
+/* To leave would resign a game in play, and would take a seat from the device that has it. */
 static void leave_room(Remote *remote) {
-    if (*remote->view->room && !is_playing(remote->view)) ask_about_room(remote, "leave");
+    const View *view = remote->view;
+    if (*view->room && !view_is_playing(view) && !view->on_other_device)
+        ask(remote, "leave", FOR_NOTHING, view->room);
 }
 
+/* With terms, a named room is tried as a new one first, and joined only after a look at its own. */
 static void enter(Remote *remote) {
-    bool to_lobby = remote->setup.entry == ENTRY_LOBBY;
-    forget_room(remote, to_lobby ? STAGE_LOBBY : STAGE_CONNECTING);
-    remote->has_lobby |= to_lobby;
-    remote->entry_tries = 1;
-    remote->terms_checked = false;
-    if (!to_lobby && !remote->resuming)
-        requests_add_entry(&remote->outbox, &remote->setup, remote->setup.entry);
+    const Setup *setup = &remote->setup;
+    bool has_terms = setup_needs_own_room(setup) || setup->game || setup->clock.initial_ms;
+    forget_room(remote, setup->entry == ENTRY_LOBBY ? STAGE_LOBBY : STAGE_CONNECTING);
+    remote->view->has_lobby |= setup->entry == ENTRY_LOBBY;
+    if (setup->entry == ENTRY_LOBBY || remote->rooms_due) return;
+    if (setup->entry == ENTRY_SEEK)
+        ask_for_game(remote, "seek", FOR_ENTRY);
+    else if (setup->entry == ENTRY_CREATE || (setup->entry == ENTRY_JOIN_OR_CREATE && has_terms))
+        ask_for_game(remote, "create", FOR_NEW_ROOM);
+    else
+        ask(remote, setup->entry == ENTRY_WATCH ? "watch" : "join", FOR_ENTRY, setup->room);
+}
+
+static void enter_next_room(Remote *remote) {
+    leave_room(remote);
+    forget_room(remote, STAGE_CONNECTING);
+    ask(remote, "join", FOR_ENTRY, remote->next_room);
+    *remote->next_room = '\0';
 }
 
 static void give_up_room(Remote *remote, const char *cause) {
-    if (!remote->has_lobby) {
+    if (!remote->view->has_lobby) {
         view_fail(remote->view, cause);
         return;
     }
     view_note(remote->view, NOTE_REFUSAL, "%s", cause);
-    remote->setup = (Setup){0};
+    remote->setup = (Setup){.entry = ENTRY_LOBBY};
     enter(remote);
 }
 
-/* The room on show has gone during an outage. If its game ended unseen, the record tells how. */
-static void miss_room(Remote *remote) {
-    remote->pending.kind = ACTION_NONE;
-    remote->resuming = remote->view->stage == STAGE_PLAYING;
-    if (remote->resuming)
-        requests_add_record(&remote->outbox, remote->view->match);
+/* How a room differs from what was asked for, or NULL. One's own seat may have been swapped. */
+static const char *difference(const Setup *setup, const Json *state, const Terms *terms) {
+    bool is_own = json_count(state, "seat");
+    if ((setup->game || setup->start.seat) && setup_game(setup) != terms->game)
+        return "is for another game";
+    if (setup->vs_computer && !json_is(state, "opponent", level_name(setup->level)))
+        return "has another opponent";
+    if (setup->is_private && !terms->is_private) return "is public";
+    if (setup->clock.initial_ms && memcmp(&setup->clock, &terms->clock, sizeof terms->clock) != 0)
+        return terms->clock.initial_ms ? "has another clock" : "has no clock";
+    if (setup->move_limit && setup->move_limit != terms->move_limit)
+        return "has another move limit";
+    if (setup->start.seat && memcmp(&setup->start, &terms->start, sizeof terms->start) != 0)
+        return "starts from another position";
+    if (setup->seat && !is_own && json_at(state, setup->seat == 1 ? "players.0" : "players.1"))
+        return "has that seat taken";
+    return NULL;
+}
+
+static void take_terms(Remote *remote, const Json *state) {
+    const char *room = remote->setup.room;
+    Match match;
+    Fault fault;
+    const char *how = read_match(state, 0, &match, &fault)
+                          ? difference(&remote->setup, state, &match.terms)
+                          : "is for a game that this version cannot play";
+    match_free(&match);
+    if (how)
+        give_up_room(remote, words_format("Room %s is open already, and %s. Choose another code, "
+                                          "or give only --room to join it as it is.",
+                                          room, how)
+                                 .text);
     else
-        remote->view->room_closed = true;
+        ask(remote, "join", FOR_ENTRY, room);
 }
 
 /* Two friends may both find no room, and both try to create it: the slower one then joins. */
-static void take_entry_error(Remote *remote, const PushError *error) {
-    bool absent = error->code == ERROR_NO_SUCH_ROOM;
-    if (absent && view_has_board(remote->view))
-        miss_room(remote);
-    else if (remote->setup.entry == ENTRY_JOIN_OR_CREATE &&
-             (absent || error->code == ERROR_ROOM_EXISTS) && remote->entry_tries++ < ENTRY_TRIES)
-        requests_add_entry(&remote->outbox, &remote->setup, absent ? ENTRY_CREATE : ENTRY_JOIN);
+static void take_entry_error(Remote *remote, const Json *error) {
+    bool tries_again =
+        remote->setup.entry == ENTRY_JOIN_OR_CREATE && remote->entry_tries++ < ENTRY_TRIES;
+    if (tries_again && json_is(error, "code", "no_such_room"))
+        ask_for_game(remote, "create", FOR_NEW_ROOM);
+    else if (tries_again && json_is(error, "code", "room_exists"))
+        ask(remote, "state", FOR_TERMS, remote->setup.room);
     else
-        give_up_room(remote, error->message);
+        give_up_room(remote, json_text(error, "message"));
 }
 
-static void take_joined(Remote *remote, const Push *push) {
-    bool asked = push->id == ASKED_ENTER;
-    text_copy(asked ? remote->view->room : remote->next_room, CODE_SIZE, push->room);
-    if (!asked)
-        view_note(remote->view, NOTE_INFO, "You have been given a game in room %s.", push->room);
+static void take_joined(Remote *remote, const char *room, bool is_new) {
+    text_copy(remote->view->room, CODE_SIZE, room);
+    if (!is_new) return;
+    if (*remote->setup.room)
+        view_note(remote->view, NOTE_INFO, "There was no room %s, so this is a new one.", room);
     /* A code that was handed to a friend should still work if the room has to be made anew. */
-    if (asked && remote->setup.entry == ENTRY_CREATE) {
-        remote->setup.entry = ENTRY_JOIN_OR_CREATE;
-        text_copy(remote->setup.room, CODE_SIZE, push->room);
+    remote->setup.entry = ENTRY_JOIN_OR_CREATE;
+    text_copy(remote->setup.room, CODE_SIZE, room);
+}
+
+/* Acting */
+
+static void send_action(Remote *remote, ActionKind kind, const char *text) {
+    static const char *const types[] = {
+        [ACTION_MOVE] = "move", [ACTION_AGAIN] = "rematch", [ACTION_RESIGN] = "resign",
+        [ACTION_DRAW] = "draw", [ACTION_HINT] = "hint",     [ACTION_PLAY_HERE] = "join",
+        [ACTION_SAY] = "chat",
+    };
+    const View *view = remote->view;
+    Buf *out = begin(remote, types[kind], FOR_ACTION, view->room);
+    if (kind == ACTION_SAY) write_text(out, "text", text);
+    if (kind == ACTION_MOVE) {
+        write_text(out, "move", text);
+        write_int(out, "ply", view->ply);
+        write_int(out, "match", view->match.number);
     }
-}
-
-static void go_to_next_room(Remote *remote) {
-    leave_room(remote);
-    remote->setup = (Setup){.entry = ENTRY_JOIN};
-    text_copy(remote->setup.room, CODE_SIZE, remote->next_room);
-    *remote->next_room = '\0';
-    enter(remote);
-}
-
-static void take_closed(Remote *remote) {
-    remote->view->room_closed = true;
-    if (remote->view->stage != STAGE_OVER) give_up_room(remote, "The room has been closed.");
-}
-
-/* Acting. A ping follows each action, since only its pong shows that no more is to come of it. */
-
-static void send_pending(Remote *remote) {
-    Action action = {remote->pending.kind, remote->pending.text};
-    requests_add_action(&remote->outbox, remote->view, &action);
-    requests_add_plain(&remote->outbox, "ping", ASKED_ANSWERED, NULL);
+    write_message_end(out);
+    if (kind == remote->pending.kind) ask(remote, "ping", FOR_OUTCOME, "");
 }
 
 static bool pending_is_current(const Remote *remote) {
     const Pending *pending = &remote->pending;
     const View *view = remote->view;
-    return pending->kind && pending->match == view->match && pending->stage == view->stage &&
+    return pending->kind && pending->match == view->match.number && pending->stage == view->stage &&
            (pending->ply == view->ply || pending->kind == ACTION_RESIGN);
 }
 
 static void take_ok(Remote *remote) {
     View *view = remote->view;
-    if (!pending_is_current(remote) || !view_is_seated(view)) return;
-    int own = view_own_seat(view) - 1;
-    if (remote->pending.kind == ACTION_AGAIN) view->seats[own].offers_rematch = true;
-    if (remote->pending.kind != ACTION_DRAW) return;
-    view->seats[own].offers_draw = true;
-    if (!view->seats[1 - own].offers_draw) view_note(view, NOTE_INFO, "You have offered a draw.");
+    ActionKind kind = remote->pending.kind;
+    if (!pending_is_current(remote) || (kind != ACTION_AGAIN && kind != ACTION_DRAW)) return;
+    int own = view->seats[1].mine;
+    view->match.offers[own] = true;
+    if (kind == ACTION_DRAW && view_can_chat(view) && !view->match.offers[1 - own])
+        view_note(view, NOTE_INFO, "You have offered a draw.");
 }
 
-static void act(Source *source, const Action *action) {
-    Remote *remote = remote_of(source);
-    const View *view = remote->view;
-    if (action->kind == ACTION_SAY && view->busy) {
-        requests_add_action(&remote->outbox, view, action);
-    } else if (action->kind >= ACTION_MOVE && action->kind <= ACTION_SAY) {
-        remote->pending = (Pending){action->kind, "", view->match, view->ply, view->stage};
-        text_copy(remote->pending.text, sizeof remote->pending.text,
-                  action->text ? action->text : "");
-        send_pending(remote);
-        if (view->offline)
-            view_note(view, NOTE_INFO, "That will be sent once the connection is back.");
+void remote_act(Remote *remote, const Action *action) {
+    View *view = remote->view;
+    const char *text = action->text ? action->text : "";
+    if (action->kind < ACTION_MOVE || action->kind > ACTION_SAY) return;
+    if (!view->busy) {
+        remote->pending = (Pending){action->kind, "", view->match.number, view->ply, view->stage};
+        text_copy(remote->pending.text, sizeof remote->pending.text, text);
+        view->busy = true;
     }
-    flush(remote);
+    send_action(remote, action->kind, text);
+    if (view->offline) view_note(view, NOTE_INFO, "That will be sent once the connection is back.");
 }
 
 /* Resuming */
 
-static void take_welcome(Remote *remote, const PushWelcome *welcome) {
+/* Every room that `welcome` listed has come. A move must not take back a seat that has moved. */
+static void carry_on(Remote *remote) {
+    const View *view = remote->view;
+    Pending *pending = &remote->pending;
+    if (remote->room_is_due && view->stage != STAGE_WAITING) {
+        ask(remote, view_is_seated(view) ? "state" : "watch", FOR_RETURN, view->room);
+    } else if (remote->room_is_due || !view_has_board(view)) {
+        if (*remote->next_room)
+            enter_next_room(remote);
+        else
+            enter(remote);
+    } else if (pending_is_current(remote) && pending->kind != ACTION_SAY &&
+               (!view->on_other_device || pending->kind != ACTION_MOVE)) {
+        send_action(remote, pending->kind, pending->text);
+        return;
+    }
+    pending->kind = ACTION_NONE;
+}
+
+static void take_welcome(Remote *remote, const Json *welcome) {
     View *view = remote->view;
     if (view->offline) view_note(view, NOTE_INFO, "Reconnected.");
     view->offline = false;
     view->table_percent = -1;
-    text_copy(view->name, sizeof view->name, welcome->name);
-    remote->resuming = true;
-    remote->state_heard = remote->still_in = false;
-    for (size_t i = 0; i < welcome->room_count; i++)
-        remote->still_in |=
-            text_same(welcome->rooms[i], *view->room ? view->room : remote->setup.room);
-    requests_add_plain(&remote->outbox, "ping", ASKED_RESUMED, NULL);
+    view->only_watches = json_at(welcome, "reads_as");
+    text_copy(view->name, sizeof view->name, json_text(welcome, "name"));
+    remote->room_is_due = view_has_board(view);
+    remote->rooms_due = json_length(welcome, "rooms");
+    if (!remote->room_is_due) *view->room = '\0';
+    if (!json_at(welcome, "cursor"))
+        view_fail(view, "that server is too old for this client: ask its host to upgrade it");
+    else if (!remote->rooms_due)
+        carry_on(remote);
 }
 
-/* Whether a game from an earlier run is the one that the person is asking for. */
-static bool is_wanted(const Remote *remote, const Push *push) {
-    const Setup *setup = &remote->setup;
-    const PushState *state = &push->state;
-    if (*remote->view->room || setup->entry == ENTRY_WATCH) return false;
-    if (*setup->room)
-        return text_same(setup->room, push->room) &&
-               (state->status != PUSH_OVER || remote->still_in);
-    if (state->status == PUSH_OVER || (setup->game && setup->game != state->game)) return false;
-    Words computer = words_format("computer (%s)", level_name(setup->level));
-    return !setup->vs_computer || text_same(state->players[0], computer.text) ||
-           text_same(state->players[1], computer.text);
-}
-
-static void take_earlier_game(Remote *remote, const Push *push) {
+/* The room on show has gone. A player has been sent its result by now; a spectator has to ask. */
+static void lose_room(Remote *remote, bool may_ask) {
     View *view = remote->view;
-    if (is_wanted(remote, push)) {
-        text_copy(view->room, CODE_SIZE, push->room);
-        view_note(view, NOTE_INFO, "Resuming your game in room %s.", push->room);
-    } else if (push->state.status == PUSH_PLAYING && view->in_tournament) {
-        text_copy(remote->next_room, CODE_SIZE, push->room);
-    } else if (push->state.status == PUSH_OVER) {
-        Transcript record;
-        room_copy_outcome(&record, push->state.players, push->state.result);
-        view_note(view, NOTE_INFO, "Your game in room %s ended while you were away. %s", push->room,
-                  words_result(&record).text);
+    if (view->stage == STAGE_OVER) {
+        view->room_closed = true;
+        remote->room_is_due = false;
+    } else if (may_ask) {
+        write_int(begin(remote, "record", FOR_RECORD, ""), "match", view->match.number);
+        write_message_end(remote->outbox);
     } else {
-        view_note(view, NOTE_INFO, "You also have an unfinished game: play it with --room %s.",
-                  push->room);
-    }
-}
-
-static void finish_resuming(Remote *remote) {
-    View *view = remote->view;
-    remote->resuming = false;
-    if (!pending_is_current(remote) || remote->pending.kind == ACTION_SAY)
-        remote->pending.kind = ACTION_NONE;
-    if (remote->state_heard || (remote->still_in && view_is_seated(view))) {
-        if (!remote->state_heard) ask_about_room(remote, "state");
-        if (remote->pending.kind) send_pending(remote);
-    } else if (view->stage != STAGE_PLAYING && view->stage != STAGE_OVER) {
-        enter(remote);
-    } else if (view_is_seated(view)) {
-        miss_room(remote);
-    } else { /* a spectator keeps the board, in case the room is gone */
-        requests_add_plain(&remote->outbox, "watch", ASKED_ENTER, view->room);
-    }
-}
-
-static void take_record(Remote *remote, const Push *push) {
-    View *view = remote->view;
-    remote->resuming = false;
-    if (push->type != PUSH_RECORD) {
         give_up_room(remote, "The server no longer has this game.");
-        return;
     }
-    view->room_closed = true;
-    room_copy_record(&view->record, &push->record);
-    view_show_latest(view);
-    view_note(view, NOTE_INFO, "The game ended while you were away.");
+}
+
+/* Whether an unfinished game is the one that the person is asking for. One that another device is
+ * playing has to be asked for by its code. */
+static bool is_wanted(const Remote *remote, const Json *state, const Terms *terms, bool is_free) {
+    const Setup *setup = &remote->setup;
+    if (view_has_board(remote->view) || *remote->next_room || setup->entry == ENTRY_WATCH)
+        return false;
+    if (*setup->room)
+        return text_same(setup->room, json_text(state, "room")) && !difference(setup, state, terms);
+    Setup kind = {setup->game, setup->vs_computer, setup->level};
+    return is_free && !difference(&kind, state, terms);
+}
+
+/* A `state` from another room than the one on show. */
+static void take_other_game(Remote *remote, const Json *state) {
+    const View *view = remote->view;
+    const char *room = json_text(state, "room");
+    bool is_here = json_bool(state, "here");
+    bool is_free =
+        is_here || !json_bool(state, json_count(state, "seat") == 1 ? "present.0" : "present.1");
+    Match match;
+    Fault fault;
+    if (!read_match(state, 0, &match, &fault)) return;
+    if (match.result.reason) {
+        if (json_bool(state, "missed") && !view_has_board(view))
+            view_note(view, NOTE_INFO, "Your game in room %s ended while you were away. %s", room,
+                      words_result(&match).text);
+    } else if (remote->rooms_due && is_wanted(remote, state, &match.terms, is_free)) {
+        text_copy(remote->next_room, CODE_SIZE, room);
+        view_note(view, NOTE_INFO, "Resuming your game in room %s.", room);
+    } else if (is_here && match.terms.tournament) {
+        text_copy(remote->next_room, CODE_SIZE, room);
+        view_note(view, NOTE_INFO, "You have been given a game in room %s.", room);
+    } else if (remote->rooms_due && !view_has_board(view)) {
+        view_note(view, NOTE_INFO, "You also have %s with --room %s.",
+                  is_free ? "an unfinished game: play it"
+                          : "a game on another device: take it over",
+                  room);
+    }
+    match_free(&match);
+}
+
+static void take_state(Remote *remote, const Json *state, bool is_on_show) {
+    bool missed = json_bool(state, "missed");
+    if (!is_on_show) {
+        take_other_game(remote, state);
+    } else if (missed) {
+        room_take_ending(remote->view, state);
+    } else {
+        bool show_again = remote->room_is_due && remote->view->stage == STAGE_PLAYING;
+        remote->room_is_due = false;
+        if (!room_take_state(remote->view, state, show_again))
+            ask(remote, "state", FOR_NOTHING, remote->view->room);
+    }
+    if (!missed && remote->rooms_due && !--remote->rooms_due) carry_on(remote);
 }
 
 /* Messages */
 
-static void take_state(Remote *remote, const Push *push) {
+static void take_reply(Remote *remote, Purpose purpose, const Json *reply) {
     View *view = remote->view;
-    if (remote->resuming && !text_same(push->room, view->room)) take_earlier_game(remote, push);
-    if (!*view->room || !text_same(push->room, view->room)) return;
-    bool new_match = !view_has_board(view) || push->match != view->match;
-    bool resumed = remote->resuming && !remote->state_heard;
-    room_take_state(view, push, resumed);
-    if (new_match || !remote->state_heard || view->record.plies != view->ply)
-        ask_about_room(remote, "details");
-    remote->state_heard = true;
-}
-
-/* A room that was already open keeps its own terms, whatever was asked for. */
-static void check_terms(Remote *remote, const PushDetails *details) {
-    const Setup *setup = &remote->setup;
-    const PushMoves *played = &details->played;
-    if (remote->terms_checked || setup->entry != ENTRY_JOIN_OR_CREATE) return;
-    remote->terms_checked = true;
-    char start[POSITION_TEXT_SIZE];
-    played->game->write_position(&played->start, start);
-    if ((setup->game && setup->game != played->game) ||
-        (setup->clock.initial_ms && (setup->clock.initial_ms != details->clock.initial_ms ||
-                                     setup->clock.increment_ms != details->clock.increment_ms)) ||
-        (setup->move_limit && setup->move_limit != played->move_limit) ||
-        (*setup->position && strcmp(setup->position, start) != 0))
-        view_note(remote->view, NOTE_INFO,
-                  "This room was open already, and keeps its own terms: %s, clock %s.",
-                  played->game->title, words_clock(details->clock).text);
-}
-
-static void take_error(Remote *remote, const Push *push) {
-    if (push->id == ASKED_ENTER) take_entry_error(remote, &push->error);
-    if (push->id == ASKED_ACTION) view_note(remote->view, NOTE_REFUSAL, "%s", push->error.message);
-    if (push->id == ASKED_QUIETLY && push->error.code == ERROR_NO_SUCH_ROOM &&
-        remote->view->stage == STAGE_OVER)
-        remote->view->room_closed = true;
-}
-
-static void take(Remote *remote, const Push *push) {
-    View *view = remote->view;
-    bool here = *view->room && text_same(push->room, view->room);
-    if (here && push->type == PUSH_DETAILS) check_terms(remote, &push->details);
-    if (push->type == PUSH_WELCOME)
-        take_welcome(remote, &push->welcome);
-    else if (push->id == ASKED_RESUMED)
-        finish_resuming(remote);
-    else if (push->id == ASKED_ANSWERED)
+    bool failed = json_is(reply, "type", "error");
+    if (purpose >= FOR_WAITING_ROOMS) {
+        json_free(view->lobby[purpose - FOR_WAITING_ROOMS]);
+        view->lobby[purpose - FOR_WAITING_ROOMS] = json_clone(reply);
+    } else if (purpose == FOR_OUTCOME) {
         remote->pending.kind = ACTION_NONE;
-    else if (push->id == ASKED_RECORD)
-        take_record(remote, push);
-    else if (push->type == PUSH_ERROR)
-        take_error(remote, push);
-    else if (push->type == PUSH_OK && push->id == ASKED_ACTION)
-        take_ok(remote);
-    else if (push->type == PUSH_JOINED)
-        take_joined(remote, push);
-    else if (push->type == PUSH_STATE)
-        take_state(remote, push);
-    else if (here && push->type == PUSH_CLOSED)
-        take_closed(remote);
-    else if (here)
+    } else if (purpose == FOR_ACTION) {
+        if (failed) view_note(view, NOTE_REFUSAL, "%s", json_text(reply, "message"));
+        if (json_is(reply, "type", "ok")) take_ok(remote);
+        room_take_news(view, reply);
+    } else if (purpose == FOR_RECORD) {
+        room_take_ending(view, reply);
+        lose_room(remote, false);
+    } else if (purpose == FOR_RETURN) {
+        if (!json_is(reply, "type", "joined")) lose_room(remote, !view_is_seated(view));
+    } else if (failed) {
+        take_entry_error(remote, reply);
+    } else if (purpose == FOR_TERMS) {
+        take_terms(remote, reply);
+    } else {
+        take_joined(remote, json_text(reply, "room"), purpose == FOR_NEW_ROOM);
+    }
+}
+
+static void take_push(Remote *remote, const Json *push) {
+    View *view = remote->view;
+    bool is_on_show = *view->room && text_same(json_text(push, "room"), view->room);
+    if (json_is(push, "type", "welcome")) {
+        take_welcome(remote, push);
+    } else if (json_is(push, "type", "state")) {
+        take_state(remote, push, is_on_show);
+    } else if (json_is(push, "type", "table")) {
+        view_show_table(view,
+                        json_bool(push, "ready") ? -1 : (int)json_int(push, "percent", 0, 99, 99));
+    } else if (json_is(push, "type", "tournament")) {
+        view_note(view, NOTE_INFO, "The tournament %s is %s.", json_text(push, "name"),
+                  json_text(push, "status"));
+        if (json_is(push, "status", "finished") && view_is_in_tournament(view))
+            view->tournament_ended = view->room_closed = true;
+    } else if (is_on_show && json_is(push, "type", "closed")) {
+        view->room_closed = true;
+        if (view->stage != STAGE_OVER) give_up_room(remote, "The room has been closed.");
+    } else if (is_on_show) {
         room_take_news(view, push);
+    }
+}
+
+void remote_take(Remote *remote, const Json *message) {
+    Purpose purpose = (Purpose)json_int(message, "id", FOR_ENTRY, FOR_PLAYING_ROOMS, FOR_NOTHING);
+    if (remote->view->stage == STAGE_FAILED) return;
+    if (purpose)
+        take_reply(remote, purpose, message);
     else
-        room_take_notice(view, push);
+        take_push(remote, message);
+    remote->view->busy = remote->rooms_due || remote->room_is_due || remote->pending.kind;
 }
 
-void remote_take(Source *source, const Push *push) {
-    Remote *remote = remote_of(source);
-    if (remote->view->stage != STAGE_FAILED) take(remote, push);
-    flush(remote);
-}
-
-void remote_lose_link(Source *source, const char *cause) {
-    View *view = remote_of(source)->view;
-    for (int seat = 1; seat <= 2; seat++)
-        view->seats[seat - 1].clock_ms = view_clock_ms(view, seat);
+void remote_lose_link(Remote *remote, const char *cause) {
+    View *view = remote->view;
     view->offline = true;
+    view->offline_since_ms = view->now_ms;
     view_note(view, NOTE_INFO, "Reconnecting: %s.", cause);
 }
 
-void remote_enter(Source *source, const Setup *setup) {
-    Remote *remote = remote_of(source);
+void remote_tick(Remote *remote) {
+    const View *view = remote->view;
+    if (view->offline || view->busy || view->stage == STAGE_FAILED) return;
+    if (*remote->next_room && !view_is_playing(view) && view->stage != STAGE_CONNECTING)
+        enter_next_room(remote);
+    if (view->stage != STAGE_LOBBY || view->now_ms < remote->lobby_due_ms) return;
+    remote->lobby_due_ms = view->now_ms + LOBBY_REFRESH_MS;
+    for (Purpose list = FOR_WAITING_ROOMS; list <= FOR_PLAYING_ROOMS; list++) {
+        write_text(begin(remote, "list", list, ""), "status",
+                   list == FOR_WAITING_ROOMS ? "waiting" : "playing");
+        write_message_end(remote->outbox);
+    }
+}
+
+void remote_enter(Remote *remote, const Setup *setup) {
     leave_room(remote);
     remote->setup = *setup;
     enter(remote);
-    flush(remote);
+    remote->view->busy = remote->rooms_due;
 }
 
-void remote_leave(Source *source) {
-    leave_room(remote_of(source));
-    flush(remote_of(source));
-}
-
-static void tick(Source *source) {
-    Remote *remote = remote_of(source);
-    View *view = remote->view;
-    if (view->offline || view->busy || view->stage == STAGE_FAILED) return;
-    if (*remote->next_room && !is_playing(view) && view->stage != STAGE_CONNECTING)
-        go_to_next_room(remote);
-    if (view->stage == STAGE_LOBBY && view->now_ms >= remote->lobby_due_ms) {
-        remote->lobby_due_ms = view->now_ms + LOBBY_REFRESH_MS;
-        requests_add_lobby(&remote->outbox);
-    }
-    flush(remote);
-}
-
-Source *remote_open(View *view, const char *server, const Setup *setup, RemoteOutput output) {
+Remote *remote_open(View *view, const char *server, const Setup *setup, Buf *outbox) {
     Remote *remote = mem_alloc(sizeof *remote);
-    *remote = (Remote){{act, tick}, view, output, .setup = *setup};
-    remote->has_lobby = setup->entry == ENTRY_LOBBY;
+    *remote = (Remote){view, outbox, *setup};
+    view->has_lobby = setup->entry == ENTRY_LOBBY;
     view->server = server;
     view->stage = STAGE_CONNECTING;
-    return &remote->source;
+    return remote;
+}
+
+void remote_close(Remote *remote) {
+    leave_room(remote);
+    free(remote);
 }

@@ -1,21 +1,24 @@
 /* A person's dealings with a server: entering a room, acting in it, and picking up the thread after
- * a lost connection or a restart. The holder passes it messages and sends what it asks. */
+ * a lost connection or a restart. The holder passes it messages, and sends what it writes. */
 #pragma once
 
-#include "client/model/source.h"
+#include "client/model/action.h"
+#include "client/model/setup.h"
 
-typedef struct {
-    void *owner;
-    void (*send)(void *owner, const Buf *lines); /* may drop them while the link is down */
-} RemoteOutput;
+typedef struct Remote Remote;
 
-/* `server` is the address as people type it, and is borrowed. */
-Source *remote_open(View *view, const char *server, const Setup *setup, RemoteOutput output);
+/* Borrows the view, the address as people type it, and `outbox`, to which it adds its requests.
+ * They may be dropped while the link is down. */
+Remote *remote_open(View *view, const char *server, const Setup *setup, Buf *outbox);
+/* A game in play is not given up, here or by remote_enter: its seat is kept. */
+void remote_close(Remote *remote);
 
-/* The rest take only what remote_open returned. */
-void remote_take(Source *source, const Push *push);
-void remote_lose_link(Source *source, const char *cause);
+void remote_take(Remote *remote, const Json *message);
+void remote_lose_link(Remote *remote, const char *cause);
+/* Is to be called after any event, and ten times a second. */
+void remote_tick(Remote *remote);
 
-/* Goes to another room or the lobby. A game in play is not given up: its seat is kept. */
-void remote_enter(Source *source, const Setup *setup);
-void remote_leave(Source *source);
+/* Takes an action to which action_objection had none. */
+void remote_act(Remote *remote, const Action *action);
+/* Goes to another room, or to the lobby. */
+void remote_enter(Remote *remote, const Setup *setup);

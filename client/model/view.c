@@ -4,10 +4,10 @@
 #include "common/base/text.h"
 
 void view_reset(View *view) {
-    *view = (View){.on_note = view->on_note,
-                   .listener = view->listener,
-                   .now_ms = view->now_ms,
-                   .table_percent = -1};
+    match_free(&view->match);
+    json_free(view->lobby[0]);
+    json_free(view->lobby[1]);
+    *view = (View){view->on_note, view->listener, view->now_ms, .table_percent = -1};
 }
 
 void view_note(const View *view, NoteKind kind, const char *format, ...) {
@@ -25,23 +25,16 @@ void view_fail(View *view, const char *cause) {
     fault_format(&view->failure, "%s", cause);
 }
 
-void view_show_ply(View *view, int ply) {
-    const Transcript *record = &view->record;
+void view_show(View *view, int ply) {
+    static const Stage stages[] = {STAGE_WAITING, STAGE_PLAYING, STAGE_OVER};
+    const Match *match = &view->match;
+    Move last;
     view->ply = ply;
-    view->position = transcript_position(record, ply);
-    view->stage = ply == record->plies && record->result.reason ? STAGE_OVER : STAGE_PLAYING;
-    *view->last = *view->hint = '\0';
-    if (ply) record->game->write_move(record->moves[ply - 1], view->last);
-    view->on_note(view->listener, NOTE_BOARD, "");
-}
-
-void view_show_latest(View *view) {
-    Result result = view->record.result;
-    if (result.winner)
-        view->seats[result.winner - 1].wins++;
-    else if (result.reason && result.reason != REASON_ABORTED)
-        view->draws++;
-    view_show_ply(view, view->record.plies);
+    view->position = match_position_at(match, ply, &last);
+    view->stage = ply < match->ply ? STAGE_PLAYING : stages[match_status(match)];
+    match->terms.game->scene(&view->position, last, &view->scene);
+    *view->hint = '\0';
+    if (view->stage != STAGE_WAITING) view->on_note(view->listener, NOTE_BOARD, "");
 }
 
 void view_show_hint(View *view, const char *move, const int *value) {
@@ -51,7 +44,9 @@ void view_show_hint(View *view, const char *move, const int *value) {
         view_note(view, NOTE_INFO, "Hint: %s. With best play it %s.", move,
                   value_describe(*value, words));
     else
-        view_note(view, NOTE_INFO, "Hint: %s looks good. Exact hints need the solved table.", move);
+        view_note(view, NOTE_INFO, "Hint: %s looks good.%s", move,
+                  table_needed(view->match.terms.game) ? " Exact hints need the solved table."
+                                                       : "");
 }
 
 void view_show_table(View *view, int percent) {
@@ -67,23 +62,12 @@ int view_own_seat(const View *view) {
     return view->seats[mover - 1].mine ? mover : seat_other(mover);
 }
 
-bool view_is_deserted(const View *view) {
-    return view->room_closed || view->seats[0].left || view->seats[1].left;
-}
-
 Question view_question(const View *view) {
     int seat = view_own_seat(view);
-    if (view->busy || !seat) return QUESTION_NONE;
+    if (view->busy || !seat || view->on_other_device) return QUESTION_NONE;
     if (view->stage == STAGE_PLAYING && seat == view->position.seat) return QUESTION_MOVE;
-    if (view->stage == STAGE_OVER && !view->seats[seat - 1].offers_rematch &&
-        !view->in_tournament && !view_is_deserted(view))
+    if (view->stage == STAGE_OVER && !view->match.offers[seat - 1] &&
+        !view->match.terms.tournament && !view_is_deserted(view))
         return QUESTION_AGAIN;
     return QUESTION_NONE;
-}
-
-int64_t view_clock_ms(const View *view, int seat) {
-    int64_t left = view->seats[seat - 1].clock_ms;
-    if (view->stage == STAGE_PLAYING && view->position.seat == seat && !view->offline)
-        left -= view->now_ms - view->clocks_at_ms;
-    return left > 0 ? left : 0;
 }

@@ -1,12 +1,13 @@
-/* What a person should see now. A Source (a local game, a server or a replay) fills it in, and a
- * display draws it. A View owns no memory, does no I/O and reads no clock. */
+/* What a person should see now. A local game, a server or a replay fills it in, and a display draws
+ * it. A View does no I/O and reads no clock. */
 #pragma once
 
-#include "common/rules/transcript.h"
-#include "proto/push.h"
+#include "common/rules/match.h"
+#include "proto/json.h"
+#include "proto/limits.h"
 
 typedef enum {
-    STAGE_MENU, /* there is no source */
+    STAGE_MENU,
     STAGE_CONNECTING,
     STAGE_LOBBY,
     STAGE_WAITING, /* in a room, for an opponent */
@@ -25,20 +26,10 @@ typedef enum {
 typedef enum { QUESTION_NONE, QUESTION_MOVE, QUESTION_AGAIN } Question;
 
 typedef struct {
-    bool mine; /* played from this keyboard */
-    bool computer;
+    bool mine; /* this person's */
     bool away, left;
     int64_t away_until_ms; /* 0 if not known */
-    bool offers_draw, offers_rematch;
-    int64_t clock_ms; /* as of the view's `clocks_at_ms` */
-    int64_t wins;
 } Seat;
-
-typedef struct {
-    PushRoom rooms[DEFAULT_PAGE];
-    size_t count;
-    int64_t total;
-} RoomList;
 
 typedef struct {
     /* Hears what happens, in order. The text is printable. */
@@ -55,33 +46,31 @@ typedef struct {
     /* On a server */
     const char *server; /* NULL elsewhere */
     char name[NAME_SIZE], room[CODE_SIZE];
-    bool offline, muted, in_tournament, room_closed;
-    RoomList lobby[2]; /* by PUSH_WAITING and PUSH_PLAYING */
+    bool offline, muted, room_closed, tournament_ended;
+    int64_t offline_since_ms;
+    bool has_lobby;                      /* to go back to */
+    bool only_watches;                   /* is an onlooker, whom the server lets do nothing else */
+    bool on_other_device;                /* is where this person's seat is played from */
+    uint64_t chat_seen[LIMIT_CHAT_KEPT]; /* hashes of the room's latest lines, the newest last */
+    Json *lobby[2];                      /* the lists of waiting rooms and of playing ones */
 
-    /* The game. `record` has fewer moves than `ply` until a server has told of the earlier ones,
-     * and more in a replay. */
-    int64_t match; /* changes with each new game */
-    Transcript record;
-    Position position;
-    int ply;
-    char last[MOVE_TEXT_SIZE], hint[MOVE_TEXT_SIZE];
+    /* The game, and the moment of it that is on show: the latest, except in a replay. */
+    Match match;
     Seat seats[2];
-    int64_t draws;
-    bool timed;
-    int64_t clocks_at_ms;
+    int ply;
+    Position position;
+    Scene scene;
+    char hint[MOVE_TEXT_SIZE];
 } View;
 
-/* Forgets all but the listener and the time. */
+/* Frees and forgets all but the listener and the time. */
 void view_reset(View *view);
 
 void view_note(const View *view, NoteKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 void view_fail(View *view, const char *cause);
 
-/* Shows the game in `record` as it stood after `ply` moves. */
-void view_show_ply(View *view, int ply);
-
-/* Shows the game in `record` after its last move, and adds any result to the score. */
-void view_show_latest(View *view);
+/* Shows the match as it stood after `ply` moves. */
+void view_show(View *view, int ply);
 
 /* Marks a suggested move, and says it. `value` is NULL if it is not known. */
 void view_show_hint(View *view, const char *move, const int *value);
@@ -91,6 +80,14 @@ void view_show_table(View *view, int percent);
 
 Question view_question(const View *view);
 
+/* The seat that acts from this keyboard: the one to move if both are here, and 0 if neither is. */
+int view_own_seat(const View *view);
+
+/* The clocks stand still while the link is down. */
+static inline int64_t view_clock_ms(const View *view, int seat) {
+    return match_clock(&view->match, seat, view->offline ? view->offline_since_ms : view->now_ms);
+}
+
 static inline bool view_has_board(const View *view) {
     return view->stage >= STAGE_WAITING && view->stage <= STAGE_OVER;
 }
@@ -99,18 +96,25 @@ static inline bool view_is_seated(const View *view) {
     return view->seats[0].mine || view->seats[1].mine;
 }
 
+/* Whether a game is under way at this keyboard. */
+static inline bool view_is_playing(const View *view) {
+    return view->stage == STAGE_PLAYING && view_is_seated(view) && !view->on_other_device;
+}
+
 static inline bool view_has_computer(const View *view) {
-    return view->seats[0].computer || view->seats[1].computer;
+    return view->match.players[0].computer || view->match.players[1].computer;
 }
 
 static inline bool view_can_chat(const View *view) {
-    return view->server && view_is_seated(view) && !view_has_computer(view);
+    return view->server && view->seats[0].mine != view->seats[1].mine && !view_has_computer(view);
 }
 
-/* The seat that acts from this keyboard: the one to move if both are here, and 0 if neither is. */
-int view_own_seat(const View *view);
+/* Whether the next game will come from a tournament, and not from a rematch. */
+static inline bool view_is_in_tournament(const View *view) {
+    return view->match.terms.tournament && view_is_seated(view) && !view->tournament_ended;
+}
 
 /* Whether no further game can follow in this room. */
-bool view_is_deserted(const View *view);
-
-int64_t view_clock_ms(const View *view, int seat);
+static inline bool view_is_deserted(const View *view) {
+    return view->room_closed || view->seats[0].left || view->seats[1].left;
+}

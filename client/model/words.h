@@ -10,22 +10,26 @@ typedef struct {
 
 Words words_format(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* "ann", or "" for an empty seat. */
+const char *words_name(const Match *match, int seat);
 /* "Player 1 (ann)" */
-Words words_player(const Transcript *record, int seat);
+Words words_player(const Match *match, int seat);
 /* "Player 1 (ann) wins with three in a row." */
-Words words_result(const Transcript *record);
+Words words_result(const Match *match);
 /* "2 wins (50%), 1 loss (25%), 1 draw (25%)" */
 Words words_score(int64_t wins, int64_t losses, int64_t draws);
-/* "2 won (50%), 1 lost (25%), 1 drawn (25%)" */
-Words words_short_score(int64_t wins, int64_t losses, int64_t draws);
+/* "2 won (50%), 1 lost (25%), 1 drawn (25%)", of a seat's player in this series. */
+Words words_short_score(const Match *match, int seat);
 /* "4:58", "1:00:00", and "0:09.3" near the end. */
 Words words_time_left(int64_t ms);
 /* "5+3" for five minutes and three seconds a move, as --clock takes it; "none" for no clock. */
-Words words_clock(PushClock clock);
+Words words_clock(TimeControl clock);
+/* Of a room in a server's list: its clock, and "ann v bob". */
+Words words_clock_of(const Json *room);
+Words words_players(const Json *room);
 
 /* What is being asked, or else what is being waited for. */
 Words words_status(const View *view);
 
-/* The rules and the typed commands, in lines of at most 76 columns. */
-const char *words_rules(const Game *game);
+/* The typed commands, in lines of at most 76 columns. */
 const char *words_commands(void);

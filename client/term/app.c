@@ -7,11 +7,7 @@
 #include <unistd.h>
 
 #include "client/cli/command.h"
-#include "client/model/remote.h"
-#include "client/model/replay.h"
-#include "client/term/plain.h"
-#include "client/term/screen.h"
-#include "client/term/terminfo.h"
+#include "proto/transcript.h"
 
 enum { TICK_MS = 100, COMPUTER_PAUSE_MS = 400, UNATTENDED_OUTAGE_MS = 2 * 60 * 1000 };
 
@@ -20,36 +16,39 @@ static View *current_view(App *app) {
     return &app->view;
 }
 
-/* Sources */
+/* Games */
 
-static void close_source(App *app) {
-    if (app->link) {
-        remote_leave(app->source);
-        link_close(app->link);
-    }
-    free(app->source);
-    app->source = NULL;
+static void send_requests(App *app) {
+    if (app->link) link_send(app->link, &app->outbox);
+    buf_free(&app->outbox);
+}
+
+static void disconnect(App *app) {
+    if (!app->remote) return;
+    remote_close(app->remote);
+    send_requests(app);
+    link_close(app->link);
+    app->remote = NULL;
     app->link = NULL;
-    app->has_lobby = false;
 }
 
 static void go_to_menu(App *app) {
-    close_source(app);
+    disconnect(app);
     view_reset(&app->view);
 }
 
-void app_start_local(App *app, const Setup *setup) {
-    LocalOptions local = {.names = {app->options.names[0], app->options.names[1]},
-                          .saved = app->options.saved,
-                          .pause_ms = app->full_screen ? COMPUTER_PAUSE_MS : 0,
-                          .seed = rng_system_seed()};
-    app->source = local_open(current_view(app), setup, &local, &app->table.slot);
+void app_start(App *app, const Setup *setup) {
+    if (app->remote)
+        remote_enter(app->remote, setup);
+    else
+        local_start(&app->local, setup, app->options.names, app->options.saved);
 }
 
-static void on_push(void *owner, const Push *push) {
+static void on_message(void *owner, const Json *message) {
     App *app = owner;
     current_view(app);
-    remote_take(app->source, push);
+    remote_take(app->remote, message);
+    send_requests(app);
     app_wake(app);
 }
 
@@ -57,57 +56,52 @@ static void on_link_status(void *owner, LinkStatus status, const char *detail) {
     App *app = owner;
     View *view = current_view(app);
     if (status == LINK_UP && *detail) view_note(view, NOTE_INFO, "%s", detail);
-    if (status == LINK_DOWN) remote_lose_link(app->source, detail);
+    if (status == LINK_DOWN) remote_lose_link(app->remote, detail);
     if (status == LINK_FAILED) view_fail(view, detail);
     app_wake(app);
 }
-
-static void send_lines(void *owner, const Buf *lines) { link_send(((App *)owner)->link, lines); }
 
 void app_connect(App *app, const Setup *setup) {
     LinkConfig *config = &app->options.link;
     if (!isatty(STDIN_FILENO)) config->give_up_ms = UNATTENDED_OUTAGE_MS;
     if (config->ca) config->address.tls = true; /* so that the invitation says tls:// */
     server_address_format(&config->address, app->server);
-    app->has_lobby = setup->entry == ENTRY_LOBBY;
-    app->source =
-        remote_open(current_view(app), app->server, setup, (RemoteOutput){app, send_lines});
-    app->link = link_open(&app->loop, config, &(LinkEvents){app, on_push, on_link_status});
-}
-
-void app_enter(App *app, const Setup *setup) {
-    app->has_lobby = true;
-    remote_enter(app->source, setup);
+    app->remote = remote_open(current_view(app), app->server, setup, &app->outbox);
+    app->link = link_open(&app->loop, config, &(LinkEvents){app, on_message, on_link_status});
 }
 
 /* Actions */
 
 static bool leads_to_lobby(const App *app) {
-    return app->full_screen && app->has_lobby && view_has_board(&app->view);
+    return app->display->is_full_screen && app->view.has_lobby && view_has_board(&app->view);
 }
 
 bool app_can_go_back(const App *app) {
-    return leads_to_lobby(app) || (app->source && app->options.start == START_MENU);
+    return leads_to_lobby(app) ||
+           (app->view.stage != STAGE_MENU && app->options.start == START_MENU);
 }
 
 static void go_back(App *app) {
     if (leads_to_lobby(app))
-        app_enter(app, &(Setup){.entry = ENTRY_LOBBY});
+        app_start(app, &(Setup){.entry = ENTRY_LOBBY});
     else if (app_can_go_back(app))
         go_to_menu(app);
     else
         app_quit(app);
 }
 
-static void save(const View *view, const char *path) {
-    Buf text = {0};
-    transcript_write(&view->record, &text);
-    FILE *file = fopen(path, "wxe"); /* never over another file */
+static void save(const View *view, const char *typed) {
+    Buf path = {0}, text = {0};
+    bool at_home = !strncmp(typed, "~/", 2) && getenv("HOME");
+    buf_printf(&path, "%s%s", at_home ? getenv("HOME") : "", typed + at_home);
+    transcript_write(&view->match, &text);
+    FILE *file = fopen(path.data, "wxe"); /* never over another file */
     bool written = file && fputs(text.data, file) >= 0;
     if (file && !fclose(file) && written)
-        view_note(view, NOTE_INFO, "Saved as %s.", path);
+        view_note(view, NOTE_INFO, "Saved as %s.", path.data);
     else
-        view_note(view, NOTE_REFUSAL, "Cannot save as %s: %s.", path, strerror(errno));
+        view_note(view, NOTE_REFUSAL, "Cannot save as %s: %s.", path.data, strerror(errno));
+    buf_free(&path);
     buf_free(&text);
 }
 
@@ -130,8 +124,11 @@ void app_act(App *app, const Action *action) {
         save(view, action->text);
     else if (action->kind == ACTION_MUTE)
         toggle_mute(view);
-    else if (app->source)
-        app->source->act(app->source, action);
+    else if (app->remote)
+        remote_act(app->remote, action);
+    else
+        local_act(&app->local, action);
+    send_requests(app);
     app_wake(app);
 }
 
@@ -146,8 +143,11 @@ static void on_wake(uv_idle_t *waker) {
     App *app = CONTAINER_OF(waker, App, waker);
     View *view = current_view(app);
     uv_idle_stop(waker);
-    if (app->source) app->source->tick(app->source);
-    table_job_update(&app->table, &app->loop);
+    if (app->remote)
+        remote_tick(app->remote);
+    else if (!view->is_replay)
+        local_tick(&app->local);
+    send_requests(app);
     if (view->stage == STAGE_FAILED && app->options.start == START_MENU) {
         Fault failure = view->failure;
         go_to_menu(app);
@@ -177,12 +177,10 @@ void app_quit(App *app) {
     if (app->quitting) return;
     app->quitting = true;
     app->display->close(app->display);
-    const View *view = &app->view;
-    if (app->link && view->stage == STAGE_PLAYING && view_is_seated(view))
+    if (app->remote && view_is_playing(&app->view))
         printf("Your seat in room %s is kept for a short while: run play again to go on.\n",
-               view->room);
-    close_source(app);
-    table_job_cancel(&app->table);
+               app->view.room);
+    disconnect(app);
     uv_close((uv_handle_t *)&app->waker, NULL);
     uv_close((uv_handle_t *)&app->ticker, NULL);
     for (size_t i = 0; i < COUNT_OF(app->signals); i++)
@@ -199,6 +197,8 @@ static void start_loop(App *app) {
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         uv_signal_init(&app->loop, &app->signals[i]);
         app->signals[i].data = app;
+        /* Under nohup, a hang-up is meant to be ignored. */
+        if (numbers[i] == SIGHUP && signal(SIGHUP, SIG_IGN) == SIG_IGN) continue;
         uv_signal_start(&app->signals[i], on_signal, numbers[i]);
     }
 }
@@ -211,30 +211,35 @@ static void fill_standard_streams(void) {
     if (file >= 0) close(file);
 }
 
-bool app_has_terminal(void) {
-    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && terminfo_can_address_cursor();
-}
-
-int app_run(const AppOptions *options) {
+int app_run(const AppOptions *options, Display *(*open_display)(App *app)) {
     App *app = mem_alloc(sizeof *app);
+    View *view = &app->view;
     app->options = *options;
-    app->view = (View){.on_note = on_note, .listener = app};
-    view_reset(&app->view);
-    table_job_init(&app->table);
+    *view = (View){.on_note = on_note, .listener = app};
+    view_reset(view);
     fill_standard_streams();
     start_loop(app);
-    app->full_screen = !options->plain && app_has_terminal();
-    app->display = app->full_screen ? screen_open(app) : plain_open(app);
+    app->display = open_display(app);
+    Tables *tables = tables_open(&(TableOptions){.solving.background = true}, NULL, NULL);
+    app->local = (Local){current_view(app),
+                         tables,
+                         {rng_system_seed()},
+                         app->display->is_full_screen ? COMPUTER_PAUSE_MS : 0};
 
-    if (options->start == START_LOCAL) app_start_local(app, &options->setup);
+    if (options->start == START_LOCAL) app_start(app, &options->setup);
     if (options->start == START_REMOTE) app_connect(app, &options->setup);
-    if (options->start == START_REPLAY) app->source = replay_open(&app->view, options->saved);
+    if (options->start == START_REPLAY) {
+        view->is_replay = true;
+        view->match = match_copy(options->saved);
+        view_show(view, 0);
+    }
     uv_run(&app->loop, UV_RUN_DEFAULT);
 
     CHECK(!uv_loop_close(&app->loop));
-    table_job_free(&app->table);
+    tables_close(tables);
     int status = EXIT_DONE, fatal_signal = app->fatal_signal;
-    if (app->view.stage == STAGE_FAILED) status = command_failed("%s", app->view.failure.text);
+    if (view->stage == STAGE_FAILED) status = command_failed("%s", view->failure.text);
+    view_reset(view);
     free(app->display);
     free(app);
     fflush(stdout);

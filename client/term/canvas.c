@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -34,6 +35,14 @@ static bool start_colours(void) {
     return true;
 }
 
+bool canvas_is_possible(void) {
+    int error;
+    if (setupterm(NULL, STDOUT_FILENO, &error) != OK) return false;
+    bool can = cursor_address != NULL;
+    del_curterm(cur_term);
+    return can;
+}
+
 void canvas_open(Canvas *canvas, bool ascii) {
     initscr();
     restore_on_crash();
@@ -44,7 +53,8 @@ void canvas_open(Canvas *canvas, bool ascii) {
     nodelay(stdscr, TRUE);
     set_escdelay(25);
     mouseinterval(0);
-    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED, NULL);
+    /* After an event that the mask leaves out, ncurses would wait for another key. */
+    mousemask(ALL_MOUSE_EVENTS, NULL);
     canvas->unicode = !ascii && !strcmp(nl_langinfo(CODESET), "UTF-8");
     canvas->colour = start_colours();
 }

@@ -7,7 +7,7 @@
 
 #include "common/base/check.h"
 
-enum { PAGE_WIDTH = 80, PAGE_HEIGHT = 24, PAGE_MAX_HEIGHT = 32, CANVAS_SPOTS = 96 };
+enum { PAGE_WIDTH = 80, PAGE_HEIGHT = 24, PAGE_MAX_HEIGHT = 32, CANVAS_SPOTS = 512 };
 
 /* One colour, with any of the flags. */
 typedef enum {
@@ -47,6 +47,9 @@ typedef struct {
     int spot_count;
     SpotId focus;
 } Canvas;
+
+/* Whether the terminal named by $TERM can move its cursor. */
+bool canvas_is_possible(void);
 
 void canvas_open(Canvas *canvas, bool ascii);
 void canvas_close(void);

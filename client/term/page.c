@@ -31,10 +31,10 @@ int page_draw_section(Canvas *canvas, int y, const char *heading, const char *te
 void page_draw_help(Screen *screen, const Game *game) {
     Canvas *canvas = &screen->canvas;
     page_draw_title(screen, "How to play", "any key goes back");
-    int y = page_draw_section(canvas, 2, game->title, words_rules(game));
+    int y = page_draw_section(canvas, 2, game->title, game->rules);
     y = page_draw_section(
         canvas, y, "Making a move",
-        "Type it and press Enter. Or click a square, with a piece chosen first if\n"
+        "Type it and press Enter. Or click the board, with a piece chosen first if\n"
         "you like. Or go there with the arrow keys or Tab, and press Enter.\n");
     page_draw_section(canvas, y, "Other things to type", words_commands());
 }

@@ -11,9 +11,9 @@ enum { LOG_LINES = 16, LOG_WIDTH = PAGE_WIDTH - 4 };
 typedef enum {
     SPOT_NONE,
     SPOT_ACTION, /* an ActionKind */
-    SPOT_SQUARE, /* its digit */
-    SPOT_PIECE,  /* its letter */
-    SPOT_SLIDE,  /* its digit */
+    SPOT_CELL,   /* its index in the scene */
+    SPOT_HAND,   /* the piece's mark */
+    SPOT_BUTTON, /* its index in the scene */
     SPOT_PLY,    /* a move in a replay's list */
     SPOT_STEP,   /* how many moves a replay goes on by */
     SPOT_ITEM,   /* a row of the menu or the lobby */
@@ -37,12 +37,12 @@ typedef struct {
 typedef struct {
     Display display;
     App *app;
-    const View *view;
+    View *view;
     Canvas canvas;
     uv_poll_t keyboard;
     const struct Page *page; /* of the latest frame */
 
-    char line[ACTION_LINE_LIMIT + 1]; /* being typed; a letter alone is the chosen piece */
+    char line[ACTION_LINE_LIMIT + 1]; /* being typed; a piece's key alone chooses that piece */
     LogLine log[LOG_LINES];           /* the newest last */
     int log_count;
     SpotId pressed;         /* where the mouse button last went down */
@@ -64,10 +64,6 @@ typedef struct Page {
     SpotId (*home)(const Screen *screen);
 } Page;
 
-extern const Page page_menu, page_game;
-
-void page_draw_board(Screen *screen);
-void page_draw_slides(Screen *screen, int y, int x);
 void page_draw_title(Screen *screen, const char *left, const char *right);
 /* The newest notes that fit from line `top` to just above the typed line. */
 void page_draw_log(Screen *screen, int top);
@@ -76,8 +72,3 @@ int page_draw_section(Canvas *canvas, int y, const char *heading, const char *te
 void page_draw_help(Screen *screen, const Game *game);
 
 static inline Style page_seat_style(int seat) { return seat == 1 ? STYLE_SEAT_1 : STYLE_SEAT_2; }
-
-/* The piece that has been chosen for the next move, or 0. */
-static inline char page_chosen_piece(const Screen *screen) {
-    return *screen->line && !screen->line[1] ? *screen->line : '\0';
-}

@@ -1,15 +1,19 @@
-/* The board, the hands and the slide pad. Every mark has a shape as well as a colour. */
-#include "client/term/page.h"
+#include "client/term/page_board.h"
 
-enum { BOARD_TOP = 2, BOARD_LEFT = 2 };
+#include "client/term/board_text.h"
+
+/* The board keeps within this width, and within this height unless it has more rows. */
+enum { BOARD_TOP = 2, BOARD_LEFT = 2, BOARD_WIDTH = 30, BOARD_HEIGHT = 12, BUTTON_WIDTH = 20 };
 
 typedef struct {
-    Screen *screen;
     Canvas *canvas;
     const View *view;
-    const Game *game;
-    Picture picture;
-    int cell_height, cell_width; /* with one line of border */
+    const Scene *scene;
+    const char *chosen;
+    bool is_target[SCENE_MAX_CELLS]; /* of the chosen piece, or with none chosen of any */
+    Gesture hint;
+    int cell_height, cell_width; /* with one line of border, unless the height is 1 */
+    bool labelled;
 } Board;
 
 /* Corners and joints by row and column, then the horizontal and the vertical stroke. */
@@ -19,147 +23,194 @@ static Strokes heavy = {"┏", "┳", "┓", "┣", "╋", "┫", "┗", "┻", 
 static Strokes dotted = {".", ".", ".", ":", ":", ":", ":", ":", ":", ".", ":"};
 static Strokes dashed = {"+", "+", "+", "+", "+", "+", "+", "+", "+", "-", "|"};
 
-/* `count` by `count` boxes, each of `span` by `span` cells, from the cell `first`. */
-static void draw_boxes(const Board *board, int first, int count, int span,
-                       const char *const *strokes, Style style) {
-    int height = span * board->cell_height, width = span * board->cell_width;
-    int top = BOARD_TOP + first / board->game->side * board->cell_height;
-    int left = BOARD_LEFT + first % board->game->side * board->cell_width;
-    for (int i = 0; i <= count; i++) {
-        canvas_fill(board->canvas, (Area){top + i * height, left, 1, count * width}, style,
-                    strokes[9]);
-        canvas_fill(board->canvas, (Area){top, left + i * width, count * height, 1}, style,
-                    strokes[10]);
+const char *page_board_chosen(const Screen *screen) {
+    const Scene *scene = &screen->view->scene;
+    const char *line = screen->line;
+    for (int i = 0; i < scene->rows * scene->columns; i++)
+        if (!strcmp(scene->cells[i].piece, line)) return line;
+    bool is_mark = *line && *line != '.' && !line[1];
+    return is_mark && (strchr(scene->hands[0], *line) || strchr(scene->hands[1], *line)) ? line
+                                                                                         : "";
+}
+
+static void find_targets(Board *board) {
+    const Game *game = board->view->match.terms.game;
+    Move moves[GAME_MAX_MOVES];
+    bool asked = view_question(board->view) == QUESTION_MOVE;
+    for (int i = asked ? game->legal(&board->view->position, moves) : 0; i--;) {
+        char text[MOVE_TEXT_SIZE];
+        Gesture gesture;
+        game->write_move(moves[i], text);
+        if (scene_find_gesture(board->scene, text, &gesture) && !gesture.button &&
+            (!*board->chosen || !strcmp(gesture.piece, board->chosen)))
+            board->is_target[gesture.cell] = true;
     }
-    for (int row = 0; row <= count; row++)
-        for (int column = 0; column <= count; column++) {
-            int joint = 3 * ((row > 0) + (row == count)) + (column > 0) + (column == count);
-            canvas_text(board->canvas, top + row * height, left + column * width, style,
-                        strokes[joint]);
-        }
+    if (!scene_find_gesture(board->scene, board->view->hint, &board->hint))
+        board->hint = (Gesture){.cell = -1};
 }
 
-static bool is_legal(const View *view, const char *text) {
-    Move move;
-    return view_question(view) == QUESTION_MOVE &&
-           !view->record.game->read_move(&view->position, text, &move);
+/* `rows` by `columns` boxes, the first of which is `box`. */
+static void draw_boxes(Canvas *canvas, Area box, int rows, int columns, const char *const *strokes,
+                       Style style) {
+    for (int row = 0; row <= rows; row++)
+        canvas_fill(canvas, (Area){box.y + row * box.height, box.x, 1, columns * box.width}, style,
+                    strokes[9]);
+    for (int column = 0; column <= columns; column++) {
+        int x = box.x + column * box.width;
+        canvas_fill(canvas, (Area){box.y, x, rows * box.height, 1}, style, strokes[10]);
+        for (int row = 0; row <= rows; row++)
+            canvas_text(
+                canvas, box.y + row * box.height, x, style,
+                strokes[3 * ((row > 0) + (row == rows)) + (column > 0) + (column == columns)]);
+    }
 }
 
-/* Whether the chosen piece, or with none chosen any piece, can go to the square. */
-static bool is_target(const Board *board, char digit) {
-    char chosen[] = {page_chosen_piece(board->screen), '\0'};
-    if (!board->game->has_grid) return is_legal(board->view, (char[]){digit, '\0'});
-    for (const char *piece = *chosen ? chosen : "ABCDabcd"; *piece; piece++)
-        if (*piece != 'm' && *piece != 'M' && is_legal(board->view, (char[]){*piece, digit, '\0'}))
-            return true;
-    return false;
+static Area box_at(const Board *board, int row, int column) {
+    return (Area){BOARD_TOP + row * board->cell_height, BOARD_LEFT + column * board->cell_width,
+                  board->cell_height, board->cell_width};
 }
 
-/* Whether a move puts a piece on the square. */
-static bool goes_to(const char *move, char digit) {
-    return digit && *move && *move != 'm' && move[strlen(move) - 1] == digit;
-}
-
-static char digit_of(const Board *board, int cell) {
-    for (int square = 0; square < 9; square++)
-        if (board->picture.squares[square] == cell) return (char)('1' + square);
-    return '\0';
-}
-
+/* Text centred on x, between two marks or none. */
 static void draw_marked(Canvas *canvas, int y, int x, Style style, const char *marks,
                         const char *text) {
-    canvas_text(canvas, y, x, style, words_format("%c%s%c", marks[0], text, marks[1]).text);
+    Words marked = words_format("%.1s%s%s", marks, text, marks + (*marks != '\0'));
+    canvas_text(canvas, y, x - canvas_width(canvas, marked.text) / 2, style, marked.text);
 }
 
-static const char *marks_of_piece(const Board *board, char piece) {
-    if (!board->game->has_grid) return "  ";
-    if (piece == page_chosen_piece(board->screen)) return "()";
-    return piece == *board->view->hint ? "><" : "  ";
+static const char *marks_of_piece(const Board *board, const char *piece, const char *otherwise) {
+    if (*piece && !strcmp(piece, board->chosen)) return "()";
+    return *piece && !strcmp(piece, board->hint.piece) ? "><" : otherwise;
 }
 
-static void draw_cell(const Board *board, int cell) {
-    const View *view = board->view;
-    int side = board->game->side;
-    char piece = board->picture.rows[cell / side][cell % side], digit = digit_of(board, cell);
-    Area area = {BOARD_TOP + cell / side * board->cell_height + 1,
-                 BOARD_LEFT + cell % side * board->cell_width + 1, board->cell_height - 1,
-                 board->cell_width - 1};
-    char text[] = {piece == '.' ? digit : piece, '\0'};
-    const char *marks = "  ", *shown = *text ? text : canvas_glyph(board->canvas, "·", ".");
-    Style style = STYLE_DIM, ground = 0;
-    if (piece != '.') {
-        style = page_seat_style(view->position.cells[0] >> cell & 1 ? 1 : 2);
-        style |= digit ? STYLE_BOLD : STYLE_DIM;
-        marks = marks_of_piece(board, piece);
-        if (goes_to(view->last, digit) && *marks == ' ') marks = "[]";
-        if (board->picture.line >> cell & 1) marks = "**", ground = style | STYLE_REVERSE;
-    } else if (digit && is_target(board, digit)) {
-        style = STYLE_GOOD;
-        if (page_chosen_piece(board->screen)) style |= STYLE_BOLD | STYLE_UNDERLINE;
-        if (goes_to(view->hint, digit)) marks = "><", style = STYLE_ACCENT | STYLE_BOLD;
+static void draw_cell(const Board *board, int index) {
+    Canvas *canvas = board->canvas;
+    const SceneCell *cell = &board->scene->cells[index];
+    Area box = box_at(board, index / board->scene->columns, index % board->scene->columns);
+    Area area = {box.y + 1, box.x + 1, box.height > 1 ? box.height - 1 : 1, box.width - 1};
+    int y = area.y + area.height / 2, x = area.x + area.width / 2;
+    const char *key = board->labelled ? "" : cell->key;
+    CellText held = board_text_cell(cell);
+    Style style = cell->count ? STYLE_PLAIN : STYLE_DIM, ground = 0;
+    const char *marks = marks_of_piece(board, cell->piece, cell->last ? "[]" : "");
+    if (cell->seat) style = page_seat_style(cell->seat) | (cell->idle ? STYLE_DIM : STYLE_BOLD);
+    if (board->is_target[index])
+        style = STYLE_GOOD | (*board->chosen ? STYLE_BOLD | STYLE_UNDERLINE : 0);
+    if (index == board->hint.cell) marks = "><", style = STYLE_ACCENT | STYLE_BOLD;
+    if (cell->winning) marks = area.width > 1 ? "**" : "", ground = style | STYLE_REVERSE;
+    if (view_is_playing(board->view) && (*cell->key || *cell->piece) &&
+        canvas_spot(canvas, area, (SpotId){SPOT_CELL, index}, *cell->key))
+        ground = (style & ~STYLE_DIM) | STYLE_REVERSE;
+    if (ground) canvas_fill(canvas, area, (style = ground) & ~STYLE_UNDERLINE, " ");
+    if (cell->count && box.height > 1) draw_marked(canvas, y - 1, x, STYLE_DIM, "", key);
+    draw_marked(canvas, y, x, style, marks,
+                *held.text ? held.text
+                : *key     ? key
+                           : canvas_glyph(canvas, "·", "."));
+}
+
+static void draw_labels(const Board *board, const BoardLabels *labels) {
+    for (int column = 0; column < board->scene->columns; column++)
+        canvas_text(board->canvas, BOARD_TOP - 1,
+                    box_at(board, 0, column).x + (board->cell_width + 1) / 2, STYLE_DIM,
+                    (char[]){labels->columns[column], '\0'});
+    for (int row = 0; row < board->scene->rows; row++)
+        canvas_text(board->canvas, box_at(board, row, 0).y + (board->cell_height + 1) / 2, 0,
+                    STYLE_DIM, words_format("%2s", labels->rows[row]).text);
+}
+
+/* Returns the line below the board. */
+static int draw_board(Board *board) {
+    const Scene *scene = board->scene;
+    bool unicode = board->canvas->unicode;
+    int width = BOARD_WIDTH / scene->columns;
+    int height = (BOARD_HEIGHT - (*scene->hands[0] != '\0')) / scene->rows;
+    board->cell_width = width < 10 ? width : 10;
+    board->cell_height = height < 2 || width < 4 ? 1 : height < 4 || width < 10 ? 2 : 4;
+    Area border = {BOARD_TOP, BOARD_LEFT,
+                   scene->rows * board->cell_height + (board->cell_height == 1),
+                   scene->columns * board->cell_width};
+    draw_boxes(board->canvas, border, 1, 1, unicode ? light : dotted, STYLE_DIM);
+    for (int i = 0; i < scene->frame_count && board->cell_height > 1; i++) {
+        SceneFrame frame = scene->frames[i];
+        if (frame.kind == FRAME_GRID)
+            draw_boxes(board->canvas, box_at(board, frame.row, frame.column), frame.rows,
+                       frame.columns, unicode ? heavy : dashed, STYLE_PLAIN);
     }
-    if (view->stage == STAGE_PLAYING && view_is_seated(view) && (digit || piece != '.')) {
-        SpotId id = {digit ? SPOT_SQUARE : SPOT_PIECE, digit ? digit : piece};
-        if (canvas_spot(board->canvas, area, id, digit))
-            ground = (style & ~STYLE_DIM) | STYLE_REVERSE;
-    }
-    if (ground) canvas_fill(board->canvas, area, (style = ground) & ~STYLE_UNDERLINE, " ");
-    draw_marked(board->canvas, area.y + area.height / 2, area.x + area.width / 2 - 1, style, marks,
-                shown);
+    BoardLabels labels;
+    board->labelled = board_text_labels(scene, &labels);
+    if (board->labelled) draw_labels(board, &labels);
+    for (int i = 0; i < scene->rows * scene->columns; i++) draw_cell(board, i);
+    return border.y + border.height + 1;
 }
 
-static void draw_hands(const Board *board, int y) {
+/* Small hands share a line. Larger ones have a line each, from `free_y`, below the panel. */
+static int draw_hands(const Board *board, int y, int free_y) {
     const View *view = board->view;
-    int x = canvas_text(board->canvas, y, BOARD_LEFT, STYLE_DIM, "Hands");
-    for (int seat = 1; seat <= 2; seat++)
-        for (const char *piece = board->picture.hands[seat - 1]; *piece; piece++) {
-            Area area = {y, x + 1 + 13 * (seat - 1) + 3 * ((*piece - 1) % 4), 1, 3};
-            Style style = page_seat_style(seat) | STYLE_BOLD;
-            if (view->stage == STAGE_PLAYING && view_own_seat(view) == seat)
-                style |= canvas_spot(board->canvas, area, (SpotId){SPOT_PIECE, *piece}, true);
-            draw_marked(board->canvas, y, area.x, style, marks_of_piece(board, *piece),
-                        (char[]){*piece, '\0'});
+    bool share = strlen(board->scene->hands[0]) <= 4;
+    if (!share && y < free_y) y = free_y;
+    int left = canvas_text(board->canvas, y, BOARD_LEFT, STYLE_DIM, "Hands") + 1;
+    for (int i = 0; i < 2; i++)
+        for (int slot = 0; board->scene->hands[i][slot]; slot++) {
+            char piece[] = {board->scene->hands[i][slot], '\0'};
+            Area area = {share ? y : y + i, left + (share ? 13 * i : 0) + 3 * slot, 1, 3};
+            Style style = page_seat_style(i + 1) | STYLE_BOLD;
+            if (*piece == '.') continue;
+            if (view_is_playing(view) && view_own_seat(view) == i + 1)
+                style |= canvas_spot(board->canvas, area, (SpotId){SPOT_HAND, *piece}, true);
+            draw_marked(board->canvas, area.y, area.x + 1, style,
+                        marks_of_piece(board, piece, "  "), piece);
         }
+    return y + (share ? 1 : 2);
 }
 
-void page_draw_board(Screen *screen) {
-    const Game *game = screen->view->record.game;
-    Board board = {screen,
-                   &screen->canvas,
-                   screen->view,
-                   game,
-                   .cell_height = game->has_grid ? 2 : 4,
-                   .cell_width = game->has_grid ? 6 : 10};
-    game->picture(&screen->view->position, &board.picture);
-    bool unicode = screen->canvas.unicode;
-    if (game->has_grid) draw_boxes(&board, 0, 1, game->side, unicode ? light : dotted, STYLE_DIM);
-    draw_boxes(&board, game->has_grid ? board.picture.squares[0] : 0, 3, 1,
-               unicode ? heavy : dashed, STYLE_PLAIN);
-    for (int cell = 0; cell < game->side * game->side; cell++) draw_cell(&board, cell);
-    if (game->has_grid) draw_hands(&board, BOARD_TOP + game->side * board.cell_height + 1);
+static void draw_button(const Board *board, int index, Area area, const char *label) {
+    const View *view = board->view;
+    const SceneButton *button = &board->scene->buttons[index];
+    Move move;
+    Fault why;
+    bool is_legal = view_question(view) == QUESTION_MOVE &&
+                    !view->match.terms.game->read_move(&view->position, button->key, &move, &why);
+    Style style = is_legal ? STYLE_GOOD | STYLE_BOLD : STYLE_DIM;
+    const char *marks = "  ";
+    if (button == board->scene->last_button) marks = "[]", style = STYLE_BOLD;
+    if (button == board->hint.button) marks = "><", style = STYLE_ACCENT | STYLE_BOLD;
+    if (view_is_playing(view))
+        style |= canvas_spot(board->canvas, area, (SpotId){SPOT_BUTTON, index}, true);
+    canvas_fit(board->canvas, area.y, area.x, area.width, style,
+               words_format("%c%s%c", marks[0], label, marks[1]).text);
 }
 
-void page_draw_slides(Screen *screen, int y, int x) {
+/* Those with arrows make a pad, in whose middle is the start that their keys share. The others are
+ * listed below it. Returns the line after them. */
+static int draw_buttons(const Board *board, int top, int x) {
     static const char *const arrows[2][9] = {{"\\", "^", "/", "<", "", ">", "/", "v", "\\"},
                                              {"↖", "↑", "↗", "←", "", "→", "↙", "↓", "↘"}};
-    Canvas *canvas = &screen->canvas;
-    const View *view = screen->view;
-    canvas_text(canvas, y, x, STYLE_DIM, "Slide the grid");
-    for (int i = 0; i < 9; i++) {
-        char move[] = {'m', (char)('1' + i), '\0'};
-        Area area = {y + 1 + i / 3 * 2, x - 1 + i % 3 * 6, 1, 5};
-        if (i == 4) {
-            canvas_text(canvas, area.y, area.x + 2, STYLE_DIM, "m");
-            continue;
-        }
-        Style style = is_legal(view, move) ? STYLE_GOOD | STYLE_BOLD : STYLE_DIM;
-        const char *marks = !strcmp(move, view->hint)   ? "><"
-                            : !strcmp(move, view->last) ? "[]"
-                                                        : "  ";
-        if (*marks != ' ') style = (*marks == '>' ? STYLE_ACCENT : STYLE_PLAIN) | STYLE_BOLD;
-        if (view->stage == STAGE_PLAYING && view_is_seated(view))
-            style |= canvas_spot(canvas, area, (SpotId){SPOT_SLIDE, move[1]}, true);
-        draw_marked(canvas, area.y, area.x, style, marks,
-                    words_format("%c %s", move[1], arrows[canvas->unicode][i]).text);
+    Canvas *canvas = board->canvas;
+    const Scene *scene = board->scene;
+    int y = top + 1;
+    if (scene->words->buttons) canvas_text(canvas, top, x, STYLE_DIM, scene->words->buttons);
+    for (int i = 0; i < scene->button_count; i++) {
+        const SceneButton *button = &scene->buttons[i];
+        int shared = (int)strlen(button->key) - 1, way = 3 * button->dy + button->dx + 4;
+        if (!button->dx && !button->dy) continue;
+        draw_marked(canvas, top + 3, x + 7, STYLE_DIM, "",
+                    words_format("%.*s", shared, button->key).text);
+        draw_button(board, i, (Area){top + 3 + 2 * button->dy, x + 5 + 6 * button->dx, 1, 5},
+                    words_format("%s %s", button->key + shared, arrows[canvas->unicode][way]).text);
+        y = top + 6;
     }
+    for (int i = 0; i < scene->button_count; i++)
+        if (!scene->buttons[i].dx && !scene->buttons[i].dy)
+            draw_button(board, i, (Area){y++, x - 1, 1, BUTTON_WIDTH + 2}, scene->buttons[i].title);
+    return y;
+}
+
+int page_board_draw(Screen *screen, int y, int x) {
+    const View *view = screen->view;
+    Board board = {&screen->canvas, view, &view->scene, page_board_chosen(screen)};
+    find_targets(&board);
+    int below_board = draw_board(&board);
+    if (*view->scene.hands[0]) below_board = draw_hands(&board, below_board, y + 6);
+    int below_buttons = draw_buttons(&board, y, x);
+    return below_board > below_buttons ? below_board : below_buttons;
 }

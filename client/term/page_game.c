@@ -1,50 +1,58 @@
-/* The page of a game that is played, watched or replayed. */
 #include <inttypes.h>
 
-#include "client/term/page.h"
+#include "client/term/page_board.h"
+#include "client/term/page_game.h"
 #include "common/base/text.h"
 
 enum { PANEL_X = 36, RIGHT_X = PAGE_WIDTH - 2, TOOLS_Y = 8, MOVE_ROWS = 5, STATUS_Y = 15 };
-enum { LOW_TIME_MS = 10000 };
+enum { LOW_TIME_MS = 10000, NO_ROWS = -MOVE_ROWS };
+
+/* A limit is of no interest where the board fills up before it. */
+static bool shows_move_limit(const View *view) {
+    const Scene *scene = &view->scene;
+    int cells = scene->rows * scene->columns, limit = view->match.terms.move_limit;
+    bool pieces_move = *scene->hands[0] || scene->button_count;
+    for (int i = 0; i < cells; i++) pieces_move |= *scene->cells[i].piece || scene->cells[i].count;
+    return limit && (pieces_move || limit < cells);
+}
 
 static void draw_title(Screen *screen) {
     const View *view = screen->view;
-    const Game *game = view->record.game;
-    const char *dot = canvas_glyph(&screen->canvas, "·", "-");
-    Words left = words_format("%s", game->title), right = words_format("move %d", view->ply);
+    const Terms *terms = &view->match.terms;
+    const char *dot = canvas_glyph(&screen->canvas, "·", "-"), *title = terms->game->title;
+    Words left = words_format("%s", title), right = words_format("move %d", view->ply);
     if (view->server)
-        left = words_format("%s %s %sroom %s on %s", game->title, dot,
+        left = words_format("%s %s %sroom %s on %s", title, dot,
                             view_is_seated(view) ? "" : "watching ", view->room, view->server);
-    if (view->is_replay) {
-        left = words_format("%s %s replay", game->title, dot);
-        right = words_format("move %d of %d", view->ply, view->record.plies);
-    } else if (game->has_grid) {
-        right = words_format("move %d of %d", view->ply, view->record.move_limit);
-    }
+    if (view->is_replay) left = words_format("%s %s replay", title, dot);
+    if (view->is_replay || shows_move_limit(view))
+        right = words_format("move %d of %d", view->ply,
+                             view->is_replay ? view->match.ply : terms->move_limit);
     page_draw_title(screen, left.text, right.text);
 }
 
-static Words presence_of(const View *view, const Seat *seat) {
+static Words presence_of(const View *view, int number) {
+    const Seat *seat = &view->seats[number - 1];
     int64_t wait_ms = seat->away_until_ms - view->now_ms;
     if (seat->left) return words_format("left");
     if (seat->away && wait_ms > 0 && view->stage == STAGE_PLAYING)
         return words_format("away, %" PRId64 " s", (wait_ms + 999) / 1000);
     if (seat->away || (seat->mine && view->offline)) return words_format("away");
-    if (seat->offers_draw && view->stage == STAGE_PLAYING) return words_format("offers a draw");
-    if (seat->offers_rematch) return words_format("wants a rematch");
-    return words_format("%s", !view->server || seat->computer ? "" : seat->mine ? "you" : "online");
+    if (view->match.offers[number - 1])
+        return words_format(view->stage == STAGE_OVER ? "wants a rematch" : "offers a draw");
+    if (!view->server || view->match.players[number - 1].computer) return (Words){""};
+    return words_format(seat->mine ? "you" : "online");
 }
 
 static void draw_player(Screen *screen, int number, int y) {
     Canvas *canvas = &screen->canvas;
     const View *view = screen->view;
-    const Seat *seat = &view->seats[number - 1];
-    const char *name = view->record.players[number - 1];
+    const char *name = words_name(&view->match, number), *marks = view->scene.words->marks;
     bool moves = view->stage == STAGE_PLAYING && view->position.seat == number;
     bool empty = !*name && view->stage == STAGE_WAITING;
     Style style = page_seat_style(number) | STYLE_BOLD;
     int end = RIGHT_X;
-    if (view->timed) {
+    if (view->match.terms.clock.initial_ms) {
         int64_t left_ms = view_clock_ms(view, number);
         Words clock = words_format(" %s ", words_time_left(left_ms).text);
         end -= canvas_width(canvas, clock.text);
@@ -52,51 +60,50 @@ static void draw_player(Screen *screen, int number, int y) {
                     (left_ms < LOW_TIME_MS ? STYLE_BAD : 0) | (moves ? STYLE_REVERSE : 0),
                     clock.text);
     }
-    Words presence = empty ? words_format("empty seat") : presence_of(view, seat);
+    Words presence = empty ? words_format("empty seat") : presence_of(view, number);
     if (moves) canvas_text(canvas, y, PANEL_X - 2, style, canvas_glyph(canvas, "▶", ">"));
-    int x = canvas_text(
-        canvas, y, PANEL_X, style,
-        words_format("%c  ", view->record.game->has_grid ? '0' + number : "XO"[number - 1]).text);
+    int x = canvas_text(canvas, y, PANEL_X, style,
+                        words_format("%c  ", (marks ? marks : "12")[number - 1]).text);
     x = canvas_fit(canvas, y, x, end - x - 3 - (int)strlen(presence.text), style,
-                   *name || empty ? name : words_player(&view->record, number).text);
-    canvas_text(canvas, y, empty ? x : x + 2, seat->away ? STYLE_BAD : STYLE_DIM, presence.text);
+                   *name || empty ? name : words_player(&view->match, number).text);
+    canvas_text(canvas, y, empty ? x : x + 2, view->seats[number - 1].away ? STYLE_BAD : STYLE_DIM,
+                presence.text);
     if (!view->is_replay && !empty)
         canvas_text(canvas, y + 1, PANEL_X, STYLE_DIM,
-                    words_short_score(seat->wins, view->seats[2 - number].wins, view->draws).text);
+                    words_short_score(&view->match, number).text);
 }
 
-/* One column for each seat, scrolled to the move on the board. */
-static void draw_moves(Screen *screen, int x) {
+/* Lays the moves out with a column for each seat, and draws the rows from `first_row`, if that is
+ * not NO_ROWS. Returns the row of the last move that has to be seen. */
+static int draw_moves(Screen *screen, int x, int first_row) {
     Canvas *canvas = &screen->canvas;
     const View *view = screen->view;
-    const Transcript *record = &view->record;
-    int skip = record->start.seat - 1;
-    int last = view->ply + 4 < record->plies ? view->ply + 4 : record->plies;
-    int hidden = (last + skip + 1) / 2 - MOVE_ROWS;
-    canvas_text(canvas, TOOLS_Y, x, STYLE_DIM, "Moves");
-    for (int ply = 1; ply <= record->plies; ply++) {
-        int place = ply - 1 + skip, row = place / 2 - (hidden > 0 ? hidden : 0);
-        if (row < 0 || row >= MOVE_ROWS) continue;
-        Area area = {TOOLS_Y + 1 + row, x + place % 2 * 10, 1, 9};
-        char move[MOVE_TEXT_SIZE];
-        record->game->write_move(record->moves[ply - 1], move);
+    Span steps = match_steps(&view->match);
+    int ply = 0, row = 0, seat_before = 0, needed_row = 0;
+    for (Step step; step_take(&steps, &step);) {
+        if (*step.refusal) continue;
+        row += step.seat <= seat_before;
+        seat_before = step.seat;
+        if (++ply <= view->ply + 4) needed_row = row;
+        if (row < first_row || row >= first_row + MOVE_ROWS) continue;
+        Area area = {TOOLS_Y + 1 + row - first_row, x + (step.seat - 1) * 10, 1, 9};
         if (view->is_replay) canvas_spot(canvas, area, (SpotId){SPOT_PLY, ply}, false);
         int after = canvas_text(canvas, area.y, area.x, STYLE_DIM, words_format("%2d. ", ply).text);
         Style latest = ply == view->ply ? STYLE_BOLD | STYLE_UNDERLINE : 0;
-        canvas_text(canvas, area.y, after, page_seat_style(place % 2 + 1) | latest, move);
+        canvas_text(canvas, area.y, after, page_seat_style(step.seat) | latest, step.text);
     }
+    return needed_row;
 }
 
-static void draw_status(Screen *screen) {
+static void draw_status(Screen *screen, int y) {
     Canvas *canvas = &screen->canvas;
     const View *view = screen->view;
     Style style = view_question(view) == QUESTION_MOVE
                       ? page_seat_style(view->position.seat) | STYLE_BOLD
                       : 0;
     Words status = words_status(view);
-    int y = STATUS_Y;
     if (view->stage == STAGE_OVER)
-        canvas_text(canvas, y++, 2, STYLE_ACCENT | STYLE_BOLD, words_result(&view->record).text);
+        canvas_text(canvas, y++, 2, STYLE_ACCENT | STYLE_BOLD, words_result(&view->match).text);
     if (view->offline)
         status = words_format("Waiting for the server..."), style = STYLE_BAD | STYLE_BOLD;
     else if (view->table_percent >= 0)
@@ -118,13 +125,14 @@ static void draw_buttons(Screen *screen) {
         const char *label;
     } steps[] = {{-GAME_MAX_PLIES, "Start"}, {-1, "Back"}, {1, "Next"}, {GAME_MAX_PLIES, "End"}};
     const View *view = screen->view;
-    bool plays = view->stage == STAGE_PLAYING && view_is_seated(view);
+    bool plays = view_is_playing(view);
     int x = 2;
     for (size_t i = 0; view->is_replay && i < COUNT_OF(steps); i++)
         x = canvas_button(&screen->canvas, screen->canvas.height - 1, x,
                           (SpotId){SPOT_STEP, steps[i].step}, steps[i].label);
     if (view_question(view) == QUESTION_AGAIN)
         x = draw_action(screen, x, ACTION_AGAIN, "Play again");
+    if (view->on_other_device) x = draw_action(screen, x, ACTION_PLAY_HERE, "Play here");
     if (plays && view_has_computer(view)) x = draw_action(screen, x, ACTION_HINT, "Hint");
     if (plays && !view_has_computer(view))
         x = draw_action(screen, x, ACTION_DRAW,
@@ -143,51 +151,61 @@ static void draw_buttons(Screen *screen) {
 }
 
 static void draw(Screen *screen) {
-    bool has_grid = screen->view->record.game->has_grid;
+    int moves_x = screen->view->scene.button_count ? PANEL_X + 22 : PANEL_X;
     draw_title(screen);
-    page_draw_board(screen);
+    int below = page_board_draw(screen, TOOLS_Y, PANEL_X);
     draw_player(screen, 1, 2);
     draw_player(screen, 2, 5);
-    if (has_grid) page_draw_slides(screen, TOOLS_Y, PANEL_X);
-    draw_moves(screen, has_grid ? PANEL_X + 22 : PANEL_X);
-    draw_status(screen);
+    canvas_text(&screen->canvas, TOOLS_Y, moves_x, STYLE_DIM, "Moves");
+    int hidden = draw_moves(screen, moves_x, NO_ROWS) + 1 - MOVE_ROWS;
+    draw_moves(screen, moves_x, hidden > 0 ? hidden : 0);
+    draw_status(screen, below > STATUS_Y ? below : STATUS_Y);
     draw_buttons(screen);
 }
 
-static void make_move(Screen *screen, char piece, char digit) {
-    char text[] = {piece, digit, '\0'};
-    if (page_chosen_piece(screen)) *screen->line = '\0';
-    app_act(screen->app, &(Action){ACTION_MOVE, piece ? text : text + 1});
+static void make_move(Screen *screen, const char *piece, const char *key) {
+    Words move = words_format("%s%s", piece, key);
+    if (*page_board_chosen(screen)) *screen->line = '\0';
+    app_act(screen->app, &(Action){ACTION_MOVE, move.text});
 }
 
-/* Pressing the chosen piece again puts it back. */
-static void choose_piece(Screen *screen, char piece) {
-    const View *view = screen->view;
+static bool is_refused(const View *view, const char *piece, const char *key, Fault *why) {
     Move move;
-    Refusal refusal =
-        view->record.game->read_move(&view->position, (char[]){piece, '1', '\0'}, &move);
-    if (view_question(view) == QUESTION_MOVE && refusal && refusal != REFUSAL_OCCUPIED)
-        view_note(view, NOTE_REFUSAL, "%s", refusal_message(view->record.game, refusal));
-    else
-        text_copy(screen->line, 2,
-                  (char[]){piece == page_chosen_piece(screen) ? '\0' : piece, '\0'});
+    return view->match.terms.game->read_move(&view->position, words_format("%s%s", piece, key).text,
+                                             &move, why);
 }
 
-static void press_square(Screen *screen, char digit) {
+/* A piece that can go nowhere is refused, in the words that an empty cell brings. Pressing the
+ * chosen piece again puts it back. */
+static void choose_piece(Screen *screen, const char *piece) {
     const View *view = screen->view;
-    const Game *game = view->record.game;
-    Picture picture;
-    game->picture(&view->position, &picture);
-    int cell = picture.squares[digit - '1'], seat = view_own_seat(view);
-    char piece = page_chosen_piece(screen) ? page_chosen_piece(screen) : *picture.hands[seat - 1];
-    if (!game->has_grid)
-        make_move(screen, '\0', digit);
-    else if (view->position.cells[seat - 1] >> cell & 1)
-        choose_piece(screen, picture.rows[cell / game->side][cell % game->side]);
-    else if (piece)
-        make_move(screen, piece, digit);
+    const Scene *scene = &view->scene;
+    Fault why = {"That piece cannot move now."}, other;
+    bool can_move = view_question(view) != QUESTION_MOVE;
+    for (const SceneCell *cell = scene->cells; cell < scene->cells + scene->rows * scene->columns;
+         cell++)
+        can_move |= *cell->key && !is_refused(view, piece, cell->key, cell->seat ? &other : &why);
+    if (can_move)
+        text_copy(screen->line, SCENE_KEY_SIZE, strcmp(piece, screen->line) != 0 ? piece : "");
     else
-        view_note(view, NOTE_REFUSAL, "Your hand is empty: first choose a piece in the grid.");
+        view_note(view, NOTE_REFUSAL, "%s", why.text);
+}
+
+/* With no piece chosen, the cell is a move by itself, or takes the next piece in hand. */
+static void press_cell(Screen *screen, const SceneCell *cell) {
+    const View *view = screen->view;
+    const char *hand = view->scene.hands[view_own_seat(view) - 1],
+               *chosen = page_board_chosen(screen);
+    char next[] = {hand[strspn(hand, ".")], '\0'};
+    Fault why;
+    if (*cell->piece && (cell->seat == view_own_seat(view) || !*cell->key))
+        choose_piece(screen, cell->piece);
+    else if (*chosen || !is_refused(view, "", cell->key, &why))
+        make_move(screen, chosen, cell->key);
+    else if (*next || !view->scene.words->empty_hand)
+        make_move(screen, next, cell->key);
+    else
+        view_note(view, NOTE_REFUSAL, "%s", view->scene.words->empty_hand);
 }
 
 static void press_action(Screen *screen, ActionKind kind) {
@@ -196,34 +214,39 @@ static void press_action(Screen *screen, ActionKind kind) {
     else if (kind == ACTION_HELP)
         screen->shows_help = true;
     else if (kind == ACTION_BACK && screen->view->server)
-        app_enter(screen->app, &(Setup){.entry = ENTRY_LOBBY});
+        app_start(screen->app, &(Setup){.entry = ENTRY_LOBBY});
     else if (kind != screen->unconfirmed)
         app_act(screen->app, &(Action){kind});
 }
 
 static void step(Screen *screen, int plies) {
-    int ply = screen->view->ply + plies, last = screen->view->record.plies;
-    app_act(screen->app, &(Action){ACTION_GO_TO, .ply = ply < 0 ? 0 : ply > last ? last : ply});
+    int ply = screen->view->ply + plies, last = screen->view->match.ply;
+    view_show(screen->view, ply < 0 ? 0 : ply > last ? last : ply);
 }
 
 static void press(Screen *screen, SpotId spot) {
+    const Scene *scene = &screen->view->scene;
     bool ends_game =
         spot.kind == SPOT_ACTION &&
         (spot.value == ACTION_RESIGN || (spot.value == ACTION_DRAW && !screen->view->server));
     screen->unconfirmed =
         ends_game && spot.value != (int)screen->unconfirmed ? spot.value : ACTION_NONE;
     if (spot.kind == SPOT_ACTION) press_action(screen, spot.value);
-    if (spot.kind == SPOT_SQUARE) press_square(screen, (char)spot.value);
-    if (spot.kind == SPOT_PIECE) choose_piece(screen, (char)spot.value);
-    if (spot.kind == SPOT_SLIDE) make_move(screen, 'm', (char)spot.value);
+    if (spot.kind == SPOT_CELL) press_cell(screen, &scene->cells[spot.value]);
+    if (spot.kind == SPOT_HAND) choose_piece(screen, (char[]){(char)spot.value, '\0'});
+    if (spot.kind == SPOT_BUTTON) make_move(screen, "", scene->buttons[spot.value].key);
     if (spot.kind == SPOT_PLY) step(screen, spot.value - screen->view->ply);
     if (spot.kind == SPOT_STEP) step(screen, spot.value);
 }
 
+/* One letter is too easily meant for a mark to end a game. */
 static void submit(Screen *screen, char *line) {
     Action action = action_read(screen->view, line);
     screen->shows_help = action.kind == ACTION_HELP;
-    app_act(screen->app, &action);
+    if (view_is_playing(screen->view) && text_same(text_trim(line), "x"))
+        view_note(screen->view, NOTE_REFUSAL, "Leave in the middle of the game? If so, type quit.");
+    else
+        app_act(screen->app, &action);
 }
 
 static const char *prompt(const Screen *screen) {
@@ -235,9 +258,14 @@ static bool turn(Screen *screen, int plies) {
     return screen->view->is_replay;
 }
 
+/* The middle one of the cells that can be named. */
 static SpotId home(const Screen *screen) {
+    const Scene *scene = &screen->view->scene;
+    int named[SCENE_MAX_CELLS] = {0}, count = 0;
+    for (int i = 0; i < scene->rows * scene->columns; i++)
+        if (*scene->cells[i].key) named[count++] = i;
     if (screen->view->is_replay) return (SpotId){SPOT_STEP, 1};
-    return (SpotId){SPOT_SQUARE, '5'};
+    return (SpotId){SPOT_CELL, named[count / 2]};
 }
 
 const Page page_game = {draw, press, submit, prompt, turn, home};

@@ -1,7 +1,6 @@
-/* The menu that needs no server, and a server's lobby. */
 #include <inttypes.h>
 
-#include "client/term/page.h"
+#include "client/term/page_menu.h"
 #include "common/base/map.h"
 #include "common/base/text.h"
 
@@ -37,7 +36,7 @@ static const char *const labels[] = {
     [ITEM_CLOCK] = "Clock",
 };
 
-static const PushClock clocks[] = {{0}, {60000, 1000}, {180000, 2000}, {600000, 5000}};
+static const TimeControl clocks[] = {{0}, {60000, 1000}, {180000, 2000}, {600000, 5000}};
 
 /* Drawing */
 
@@ -65,50 +64,56 @@ static void draw_items(Screen *screen, const Item *items, size_t count) {
     }
 }
 
-static size_t room_count(const View *view) { return view->lobby[0].count + view->lobby[1].count; }
-
-static const PushRoom *room_at(const View *view, size_t index) {
-    const RoomList *waiting = &view->lobby[PUSH_WAITING];
-    return index < waiting->count ? &waiting->rooms[index]
-                                  : &view->lobby[PUSH_PLAYING].rooms[index - waiting->count];
+/* The waiting rooms come first. NULL past the last. */
+static const Json *room_at(const View *view, int index) {
+    for (int list = 0; list < 2; list++)
+        JSON_EACH(room, view->lobby[list], "rooms") {
+            if (!index--) return room;
+        }
+    return NULL;
 }
 
-static SpotId spot_of_room(const PushRoom *room) {
-    return (SpotId){SPOT_ROOM, (int)(map_hash(0, room->room) >> 33)};
+static bool can_join(const View *view, const Json *room) {
+    return !view->only_watches && json_is(room, "status", "waiting");
 }
 
-static void draw_room(Canvas *canvas, int y, const PushRoom *room) {
+static SpotId spot_of_room(const Json *room) {
+    return (SpotId){SPOT_ROOM, (int)(map_hash(0, json_text(room, "room")) >> 33)};
+}
+
+static void draw_room(Canvas *canvas, int y, const Json *room, bool is_open) {
     Area area = {y, ROOMS_X - 1, 2, PAGE_WIDTH - ROOMS_X};
     Style focus = canvas_spot(canvas, area, spot_of_room(room), true);
-    bool open = room->status == PUSH_WAITING;
+    Style verb = is_open ? STYLE_GOOD : STYLE_ACCENT;
+    const Game *game = game_find(json_text(room, "game"));
+    bool timed = json_at(room, "clock");
     canvas_fill(canvas, area, focus, " ");
-    canvas_text(canvas, y, ROOMS_X,
-                focus  ? focus
-                : open ? STYLE_GOOD
-                       : STYLE_ACCENT,
-                open ? "Join" : "Watch");
+    canvas_text(canvas, y, ROOMS_X, focus ? focus : verb, is_open ? "Join" : "Watch");
     canvas_fit(canvas, y, ROOMS_X + 6, area.width - 8, focus | STYLE_BOLD,
-               words_format("%s%s%s", room->players[0], open ? "" : " v ", room->players[1]).text);
+               words_players(room).text);
     canvas_fit(canvas, y + 1, ROOMS_X + 6, area.width - 8, focus ? focus : STYLE_DIM,
-               words_format("%s, %s%s%s", room->game->title, room->room,
-                            room->clock.initial_ms ? ", " : "",
-                            room->clock.initial_ms ? words_clock(room->clock).text : "")
+               words_format("%s, %s%s%s", game ? game->title : json_text(room, "game"),
+                            json_text(room, "room"), timed ? ", " : "",
+                            timed ? words_clock_of(room).text : "")
                    .text);
 }
 
 static void draw_rooms(Screen *screen) {
     Canvas *canvas = &screen->canvas;
     const View *view = screen->view;
-    int count = (int)room_count(view), *first = &screen->menu.first_room;
+    int count = (int)(json_length(view->lobby[0], "rooms") + json_length(view->lobby[1], "rooms"));
+    int *first = &screen->menu.first_room;
     if (*first >= count) *first = 0;
-    int x =
-        canvas_text(canvas, ROOMS_Y - 1, ROOMS_X, STYLE_DIM,
-                    words_format("Rooms: %" PRId64 " waiting, %" PRId64 " playing",
-                                 view->lobby[PUSH_WAITING].total, view->lobby[PUSH_PLAYING].total)
-                        .text);
+    int x = canvas_text(canvas, ROOMS_Y - 1, ROOMS_X, STYLE_DIM,
+                        words_format("Rooms: %" PRId64 " waiting, %" PRId64 " playing",
+                                     json_count(view->lobby[0], "total"),
+                                     json_count(view->lobby[1], "total"))
+                            .text);
     if (!count) canvas_text(canvas, ROOMS_Y + 1, ROOMS_X, STYLE_PLAIN, "Nobody is here yet.");
-    for (int row = 0; row < ROOM_ROWS && *first + row < count; row++)
-        draw_room(canvas, ROOMS_Y + 2 * row, room_at(view, *first + row));
+    for (int row = 0; row < ROOM_ROWS && *first + row < count; row++) {
+        const Json *room = room_at(view, *first + row);
+        draw_room(canvas, ROOMS_Y + 2 * row, room, can_join(view, room));
+    }
     if (count > ROOM_ROWS)
         canvas_button(canvas, ROOMS_Y - 1, x + 1, (SpotId){SPOT_ITEM, ITEM_MORE_ROOMS}, "More");
 }
@@ -141,9 +146,12 @@ static void draw(Screen *screen) {
         draw_items(screen, menu, COUNT_OF(menu));
         draw_other_commands(canvas);
         const Game *game = game_list[screen->menu.game];
-        page_draw_section(canvas, RULES_Y, game->title, words_rules(game));
+        page_draw_section(canvas, RULES_Y, game->title, game->rules);
     } else if (view->stage == STAGE_LOBBY && !view->offline) {
-        draw_items(screen, lobby, COUNT_OF(lobby));
+        if (view->only_watches)
+            draw_items(screen, (Item[]){ITEM_WATCH}, 1);
+        else
+            draw_items(screen, lobby, COUNT_OF(lobby));
         draw_rooms(screen);
     } else {
         canvas_text(canvas, 2, 2, STYLE_PLAIN,
@@ -175,14 +183,11 @@ static void start_game(Screen *screen, Item item) {
     Setup setup = {.game = game_list[menu->game],
                    .vs_computer = item == ITEM_COMPUTER,
                    .level = menu->level,
-                   .seat = item == ITEM_KEYBOARD ? 1 : menu->seat + 1,
+                   .seat = item == ITEM_KEYBOARD || item == ITEM_SEEK ? 0 : menu->seat + 1,
                    .entry = item == ITEM_SEEK ? ENTRY_SEEK : ENTRY_CREATE,
                    .clock = clocks[menu->clock],
                    .is_private = item == ITEM_CREATE};
-    if (screen->view->server)
-        app_enter(screen->app, &setup);
-    else
-        app_start_local(screen->app, &setup);
+    app_start(screen->app, &setup);
 }
 
 static void enter_room(Screen *screen, const char *code, bool as_player) {
@@ -190,7 +195,7 @@ static void enter_room(Screen *screen, const char *code, bool as_player) {
     if (!text_copy(setup.room, sizeof setup.room, code))
         view_note(screen->view, NOTE_REFUSAL, "A room's code is not that long.");
     else if (*code)
-        app_enter(screen->app, &setup);
+        app_start(screen->app, &setup);
 }
 
 static void ask_for(Screen *screen, Field field, const char *suggestion) {
@@ -215,12 +220,12 @@ static void press(Screen *screen, SpotId spot) {
     if (spot.kind == SPOT_ITEM) press_item(screen, spot.value);
     screen->shows_help = spot.kind == SPOT_ACTION && spot.value == ACTION_HELP;
     if (spot.kind == SPOT_ACTION) app_act(screen->app, &(Action){spot.value});
-    for (size_t i = 0; spot.kind == SPOT_ROOM && i < room_count(screen->view); i++) {
-        const PushRoom *room = room_at(screen->view, i);
-        if (spot_of_room(room).value != spot.value) continue;
-        enter_room(screen, room->room, room->status == PUSH_WAITING);
-        break;
-    }
+    const Json *room;
+    for (int i = 0; spot.kind == SPOT_ROOM && (room = room_at(screen->view, i)); i++)
+        if (spot_of_room(room).value == spot.value) {
+            enter_room(screen, json_text(room, "room"), can_join(screen->view, room));
+            return;
+        }
 }
 
 static void take_server(Screen *screen, const char *text) {
@@ -268,7 +273,10 @@ static bool turn(Screen *screen, int step) {
 }
 
 static SpotId home(const Screen *screen) {
-    return (SpotId){SPOT_ITEM, screen->view->server ? ITEM_SEEK : ITEM_COMPUTER};
+    const View *view = screen->view;
+    return (SpotId){SPOT_ITEM, !view->server        ? ITEM_COMPUTER
+                               : view->only_watches ? ITEM_WATCH
+                                                    : ITEM_SEEK};
 }
 
 const Page page_menu = {draw, press, submit, prompt, turn, home};

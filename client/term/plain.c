@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "client/model/words.h"
+#include "client/term/board_text.h"
 #include "client/term/input.h"
-#include "client/term/plain_board.h"
 #include "common/base/text.h"
 
 /* Once piped input has run out, how long the reply to its last move is waited for. */
@@ -36,39 +36,46 @@ static void end_prompt(Plain *plain) {
 }
 
 static void print_heading(const View *view) {
-    const Transcript *record = &view->record;
-    printf("\n%s%s%s\n", record->game->title, *view->room ? ", room " : "", view->room);
+    const Match *match = &view->match;
+    printf("\n%s%s%s\n", match->terms.game->title, *view->room ? ", room " : "", view->room);
     for (int i = 0; i < 2; i++)
-        if (*record->players[i])
-            printf("  Player %d is %s%s\n", i + 1, record->players[i],
+        if (match->players[i].name)
+            printf("  Player %d is %s%s\n", i + 1, match->players[i].name,
                    view->server && view->seats[i].mine ? " (you)" : "");
-    if (view_is_seated(view) && !view->seats[0].wins && !view->seats[1].wins && !view->draws)
+    if (view_is_seated(view) && !match->score[0] && !match->score[1] && !match->score[2])
         puts("Type help for the rules, or x to leave.");
 }
 
 static void print_outcome(const View *view) {
-    printf("\n%s\n", words_result(&view->record).text);
+    const Match *match = &view->match;
+    printf("\n%s\n", words_result(match).text);
     if (view->is_replay) return;
     puts("Score:");
     for (int i = 0; i < 2; i++)
-        printf("  %s: %s\n", view->record.players[i],
-               words_score(view->seats[i].wins, view->seats[1 - i].wins, view->draws).text);
+        printf("  %s: %s\n", words_name(match, i + 1),
+               words_score(match->score[i], match->score[1 - i], match->score[2]).text);
+}
+
+static void print_last_move(const View *view) {
+    Span steps = match_steps(&view->match);
+    Step step;
+    for (int ply = 0; ply < view->ply && step_take(&steps, &step);) ply += !*step.refusal;
+    printf("\nMove %d: %s played %s.\n", view->ply, words_player(&view->match, step.seat).text,
+           step.text);
 }
 
 static void print_board(Plain *plain) {
     const View *view = plain->view;
-    bool new_match = view->match != plain->match, moved = view->ply != plain->ply;
+    bool new_match = view->match.number != plain->match;
     if (new_match) print_heading(view);
-    if (*view->last && (moved || new_match))
-        printf("\nMove %d: %s played %s.\n", view->ply,
-               words_player(&view->record, seat_other(view->position.seat)).text, view->last);
-    plain->match = view->match;
+    if (view->ply && (view->ply != plain->ply || new_match)) print_last_move(view);
+    plain->match = view->match.number;
     plain->ply = view->ply;
     Buf board = {0};
-    plain_board_write(view->record.game, &view->position, &board);
+    board_text_write(&view->scene, &board);
     printf("\n%s", board.data);
     buf_free(&board);
-    if (view->timed)
+    if (view->match.terms.clock.initial_ms)
         printf("Clocks: Player 1 has %s, Player 2 has %s.\n",
                words_time_left(view_clock_ms(view, 1)).text,
                words_time_left(view_clock_ms(view, 2)).text);
@@ -102,8 +109,8 @@ static void print_status(Plain *plain) {
 }
 
 static void print_help(const View *view) {
-    const Game *game = view->record.game ? view->record.game : game_list[0];
-    printf("\n%s\n%s\n", words_rules(game), words_commands());
+    const Game *game = view_has_board(view) ? view->match.terms.game : game_list[0];
+    printf("\n%s\n%s\n", game->rules, words_commands());
 }
 
 /* Input */
@@ -133,7 +140,7 @@ static bool has_seen_enough(Plain *plain, bool asked_to_leave) {
     if (view->busy || view->stage == STAGE_CONNECTING) return false;
     if (view_has_board(view) && !view_is_seated(view))
         return asked_to_leave || view->stage == STAGE_OVER;
-    if (view->stage != STAGE_PLAYING || view_question(view) || !plain->has_moved) return true;
+    if (!view_is_playing(view) || view_question(view) || !plain->has_moved) return true;
     if (view_has_computer(view)) return false; /* its reply is sure to come */
     if (!plain->leave_at_ms) plain->leave_at_ms = view->now_ms + LINGER_MS;
     return view->now_ms >= plain->leave_at_ms;
@@ -163,8 +170,9 @@ static void read_input(Plain *plain) {
 /* A replay is printed whole: a terminal's scrollback or a pager steps through it. */
 static void advance_replay(Plain *plain) {
     const View *view = plain->view;
-    if (view->ply < view->record.plies) {
-        app_act(plain->app, &(Action){ACTION_GO_TO, .ply = view->ply + 1});
+    if (view->ply < view->match.ply) {
+        view_show(&plain->app->view, view->ply + 1);
+        app_wake(plain->app);
         return;
     }
     if (view->stage != STAGE_OVER) puts("The game is unfinished.");
@@ -178,8 +186,7 @@ static void update(Display *display) {
         advance_replay(plain);
     } else {
         print_status(plain);
-        bool awaits_tournament = view->in_tournament && view_is_seated(view);
-        if (view->stage == STAGE_OVER && view_is_deserted(view) && !awaits_tournament &&
+        if (view->stage == STAGE_OVER && view_is_deserted(view) && !view_is_in_tournament(view) &&
             !view->busy)
             app_quit(plain->app);
         else

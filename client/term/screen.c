@@ -2,10 +2,13 @@
 
 #include <curses.h>
 #include <limits.h>
+#include <unistd.h>
 #include <wchar.h>
 
 #include "client/term/input.h"
-#include "client/term/page.h"
+#include "client/term/page_board.h"
+#include "client/term/page_game.h"
+#include "client/term/page_menu.h"
 #include "common/base/text.h"
 
 enum { ESCAPE = 27, RUB_OUT = 127, CONTROL_D = 4, CONTROL_L = 12, CONTROL_U = 21 };
@@ -35,10 +38,9 @@ static void note(Display *display, NoteKind kind, const char *text) {
         screen->unconfirmed = ACTION_NONE;
     }
     /* So is an offer from one who has left. */
-    const Seat *seats = screen->view->seats;
-    if (kind == NOTE_INFO && screen->page == &page_game &&
-        ((seats[0].left && seats[0].offers_rematch) || (seats[1].left && seats[1].offers_rematch)))
-        keep_only(screen, NOTE_CHAT);
+    for (int i = 0; i < 2 && kind == NOTE_INFO && screen->page == &page_game; i++)
+        if (screen->view->seats[i].left && screen->view->match.offers[i])
+            keep_only(screen, NOTE_CHAT);
     /* Later lines are indented, so that no part of a chat message passes for another note. */
     for (const char *indent = kind == NOTE_REFUSAL ? "*** " : ""; *text; indent = "    ") {
         size_t size = canvas_wrap(&screen->canvas, text, LOG_WIDTH - (int)strlen(indent));
@@ -78,7 +80,7 @@ static void update(Display *display) {
     bool fits = canvas_begin(canvas);
     if (fits && screen->shows_help) {
         page_draw_help(screen,
-                       page == &page_game ? view->record.game : game_list[screen->menu.game]);
+                       page == &page_game ? view->match.terms.game : game_list[screen->menu.game]);
     } else if (fits) {
         page->draw(screen);
         if (page->prompt(screen))
@@ -109,7 +111,7 @@ static void rub_out(Screen *screen) {
 /* Whether Enter presses the focused spot, rather than ending a typed line. */
 static bool focus_is_live(const Screen *screen) {
     return canvas_has_spot(&screen->canvas, screen->canvas.focus) && !screen->menu.field &&
-           (!*screen->line || page_chosen_piece(screen));
+           (!*screen->line || *page_board_chosen(screen));
 }
 
 static void press_enter(Screen *screen) {
@@ -164,9 +166,10 @@ static void take_arrow(Screen *screen, int dy, int dx) {
 
 static void take_button(Screen *screen, MEVENT event) {
     SpotId spot = canvas_spot_at(&screen->canvas, event.y, event.x), from = screen->pressed;
-    bool drops_piece = event.bstate & BUTTON1_RELEASED && page_chosen_piece(screen) &&
-                       (from.kind == SPOT_PIECE || from.kind == SPOT_SQUARE) &&
-                       spot.kind == SPOT_SQUARE && spot.value != from.value;
+    bool drops_piece = event.bstate & BUTTON1_RELEASED && *page_board_chosen(screen) &&
+                       (from.kind == SPOT_HAND || from.kind == SPOT_CELL) &&
+                       spot.kind == SPOT_CELL &&
+                       (from.kind == SPOT_HAND || spot.value != from.value);
     if (!(event.bstate & BUTTON1_PRESSED) && !drops_piece) return;
     screen->pressed = spot;
     screen->shows_help = false;
@@ -222,14 +225,18 @@ static void close_display(Display *display) {
     const View *view = screen->view;
     uv_close((uv_handle_t *)&screen->keyboard, NULL);
     canvas_close();
-    if (view->stage == STAGE_OVER && !view->is_replay) puts(words_result(&view->record).text);
+    if (view->stage == STAGE_OVER && !view->is_replay) puts(words_result(&view->match).text);
+}
+
+bool screen_is_possible(void) {
+    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && canvas_is_possible();
 }
 
 Display *screen_open(App *app) {
     Screen *screen = mem_alloc(sizeof *screen);
-    *screen = (Screen){{note, update, close_display}, app, &app->view, .menu.level = LEVEL_EASY};
-    for (int i = 0; i < GAME_COUNT; i++)
-        if (game_list[i] == app->options.setup.game) screen->menu.game = i;
+    *screen =
+        (Screen){{note, update, close_display, true}, app, &app->view, .menu.level = LEVEL_EASY};
+    screen->menu.game = game_index(setup_game(&app->options.setup));
     canvas_open(&screen->canvas, app->options.ascii);
     CHECK(input_watch_init(&app->loop, &screen->keyboard));
     uv_poll_start(&screen->keyboard, UV_READABLE, on_keys);

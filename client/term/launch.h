@@ -1,8 +1,11 @@
-/* What the command lines of the commands for people share. Wrong usage ends the program. */
+/* From a command line to a running client. Wrong usage ends the program. */
 #pragma once
 
 #include "client/cli/options.h"
 #include "client/term/app.h"
+
+/* Runs the client in the display that suits the terminal, and returns the exit status. */
+int launch(const AppOptions *options);
 
 Option option_vs(Setup *setup);
 
@@ -24,9 +27,11 @@ Option option_vs(Setup *setup);
         option_token(link), option_ca(link)
 
 /* Takes the text of --position, or NULL. */
-void arguments_position(const CommandLine *line, const char *text, Setup *setup);
+void launch_take_position(const CommandLine *line, const char *text, Setup *setup);
 /* Takes SERVER and the text of --room; either may be NULL, and a link may name the room. */
-void arguments_room(const CommandLine *line, const char *server, const char *room, AppOptions *app);
-/* Reads the game in the file `operand`, or fetches a --match from the server `operand`. */
-bool arguments_record(const CommandLine *line, const char *operand, int64_t match, LinkConfig *link,
-                      Transcript *record, Fault *fault);
+void launch_take_room(const CommandLine *line, const char *server, const char *room,
+                      AppOptions *app);
+/* Reads the game in the file `operand`, or fetches a --match from the server `operand`, for the
+ * caller to match_free. */
+bool launch_read_record(const CommandLine *line, const char *operand, int64_t match,
+                        LinkConfig *link, Match *record, Fault *fault);

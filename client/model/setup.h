@@ -1,9 +1,10 @@
-/* What feeds a View: a local game, a server or a replay. A source borrows its view, does no I/O,
- * and is one allocation, released with free(). */
+/* The game that a person asked for. {0} gives the defaults. */
 #pragma once
 
-#include "client/model/action.h"
 #include "common/ai/level.h"
+#include "common/games/list.h"
+#include "common/rules/match.h"
+#include "proto/limits.h"
 
 typedef enum {
     ENTRY_LOBBY,
@@ -14,19 +15,18 @@ typedef enum {
     ENTRY_WATCH,
 } Entry;
 
-/* The game that a person asked for. {0} gives the defaults. */
 typedef struct {
     const Game *game; /* NULL: the default, but an unfinished game of any kind is resumed */
     bool vs_computer;
     Level level;
     int seat;
-    char position[POSITION_TEXT_SIZE];
+    Position start; /* its seat is 0 for the game's usual start */
     int move_limit;
 
     /* On a server */
     Entry entry;
     char room[CODE_SIZE];
-    PushClock clock;
+    TimeControl clock;
     bool is_private;
 } Setup;
 
@@ -34,10 +34,8 @@ static inline const Game *setup_game(const Setup *setup) {
     return setup->game ? setup->game : game_list[0];
 }
 
-typedef struct Source Source;
-struct Source {
-    /* Takes an action to which action_objection had none. */
-    void (*act)(Source *source, const Action *action);
-    /* Called after any event, and ten times a second. */
-    void (*tick)(Source *source);
-};
+/* A stranger who seeks has agreed to a game and a clock, and to no other terms. */
+static inline bool setup_needs_own_room(const Setup *setup) {
+    return setup->vs_computer || setup->is_private || setup->seat || setup->start.seat ||
+           setup->move_limit;
+}

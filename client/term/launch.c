@@ -1,0 +1,58 @@
+#include "client/term/launch.h"
+
+#include "client/link/ask.h"
+#include "client/term/plain.h"
+#include "client/term/screen.h"
+#include "common/base/files.h"
+#include "common/base/text.h"
+#include "proto/reading.h"
+#include "proto/transcript.h"
+
+int launch(const AppOptions *options) {
+    return app_run(options, !options->plain && screen_is_possible() ? screen_open : plain_open);
+}
+
+static bool read_vs(const Argument *argument) {
+    Setup *setup = argument->option->target;
+    setup->vs_computer = true;
+    return argument_level(argument, &setup->level);
+}
+
+Option option_vs(Setup *setup) {
+    return (Option){"--vs LEVEL", "play the computer: %s", read_vs, setup, LEVEL_NAMES};
+}
+
+void launch_take_position(const CommandLine *line, const char *text, Setup *setup) {
+    if (text) setup->start = options_position(line, setup_game(setup), text);
+}
+
+void launch_take_room(const CommandLine *line, const char *server, const char *room,
+                      AppOptions *app) {
+    options_server(line, server, &app->link);
+    text_copy(app->setup.room, sizeof app->setup.room, room ? room : app->link.address.room);
+}
+
+static bool read_file(const char *path, Match *record, Fault *fault) {
+    Buf text = {0};
+    Fault cause;
+    bool loaded = files_read(path, TRANSCRIPT_TEXT_LIMIT, &text, fault) &&
+                  (transcript_read(text.data, text.size, record, &cause) ||
+                   FAIL(fault, "%s: %s", path, cause.text));
+    buf_free(&text);
+    return loaded;
+}
+
+bool launch_read_record(const CommandLine *line, const char *operand, int64_t match,
+                        LinkConfig *link, Match *record, Fault *fault) {
+    if (!match && !operand)
+        options_misused(line, "give a FILE, or --match and a number from 'history'");
+    if (!match) return read_file(operand, record, fault);
+    options_server(line, operand, link);
+    Ask *ask = ask_look_on(link, fault);
+    if (!ask) return false;
+    write_int(ask_begin(ask, "record"), "match", match);
+    const Json *reply = ask_send(ask, fault);
+    bool found = reply && read_match(reply, 0, record, fault);
+    ask_close(ask);
+    return found;
+}
