@@ -116,7 +116,6 @@ static void take_name_refusal(Link *link, const char *message) {
     if (!config->name && *link->identity.name && !link->nameless) {
         /* Somebody else has this guest's name now. Nobody asked for that one, so any will do. */
         link->nameless = true;
-        if (config->identity == IDENTITY_ONLOOKER) link->identity.token[0] = '\0';
         say_hello(link);
     } else if (!config->name) {
         fail(link, "%s", message);
@@ -151,7 +150,7 @@ static void take_welcome(Link *link, const Json *welcome) {
     int64_t cursor = json_count(welcome, "cursor");
     if (!link->was_up || cursor < link->cursor) link->cursor = cursor;
     link->was_up = true;
-    link->nameless = link->nameless && link->config.identity == IDENTITY_ONLOOKER;
+    link->nameless = false;
     enter(link, UP, link->config.quiet_ms);
     Fault cause, warning = {""};
     if (!identity_save(&link->identity, json_text(welcome, "name"), json_text(welcome, "token"),
