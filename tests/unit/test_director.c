@@ -180,27 +180,65 @@ SCENARIO(unfinished_tournaments_and_reads_of_old_ones_are_limited) {
     }
 }
 
-SCENARIO(the_largest_tournament_is_a_few_thousand_rows) {
+/* Runs passes until one leaves nothing due, or for `most` of them. */
+static void expect_short_passes(Stage *stage, int most) {
+    Sql *sql = sql_of(rig_storage(&stage->rig));
+    for (bool due = true; due && most--;) {
+        int64_t before = SQL_NUMBER(sql, "SELECT total_changes()");
+        due = stage_pass(stage);
+        assert_in_range(SQL_NUMBER(sql, "SELECT total_changes()") - before, 0, 3000);
+    }
+}
+
+SCENARIO(the_largest_tournament_is_paired_and_forfeited_in_parts_that_survive_a_crash) {
     Peer *host = stage_host(stage);
     for (int i = 0; i < LIMIT_ENTRANTS; i++)
         post(host, "{'type':'admin_names','names':['p%d']}", i);
     say(host, "{'type':'admin_import'}");
-    say(host, START "'entrants':'roster','openings':1}");
-    stage_wait(stage, MINUTE); /* which forfeits every game */
+    post(host, START "'entrants':'roster','openings':1}");
+    expect_short_passes(stage, 5);
     int games = LIMIT_ENTRANTS * (LIMIT_ENTRANTS - 1);
-    assert_in_range(SQL_NUMBER(stage->rig.store, "SELECT total_changes()"), 1, games / 10);
+    assert_in_range(SQL_NUMBER(sql_of(rig_storage(&stage->rig)), "SELECT count(*) FROM fixtures"),
+                    1, games / 2);
+    stage_crash(stage, 0);
+    stage_settle(stage);
+    rig_advance(&stage->rig, MINUTE); /* which forfeits every game */
+    expect_short_passes(stage, 5);
     stage_crash(stage, 0);
     host = stage_host(stage);
+    expect_standings(host, "'status':'running'");
+    stage_wait(stage, MINUTE);
     expect_standings(host, "'status':'finished'");
     assert_int_equal(heard_number(host, "played"), games);
+    assert_int_equal(sum_of(host, "standings", "absent"), 2 * games);
 }
 
-RUN_TESTS(cmocka_unit_test(all_the_absent_share_one_wait_through_every_swiss_round),
-          cmocka_unit_test(entrants_who_are_never_there_together_cannot_stall_it),
-          cmocka_unit_test(a_pause_and_a_restart_each_begin_the_wait_anew),
-          cmocka_unit_test(two_tournaments_share_an_entrant_one_game_at_a_time),
-          cmocka_unit_test(without_a_table_it_pauses_and_asks_again_on_resuming),
-          cmocka_unit_test(every_game_counts_once_however_often_the_server_crashes),
-          cmocka_unit_test(whatever_the_host_does_it_ends_and_the_ratings_match_the_games),
-          cmocka_unit_test(unfinished_tournaments_and_reads_of_old_ones_are_limited),
-          cmocka_unit_test(the_largest_tournament_is_a_few_thousand_rows))
+/* Both requests read the finished tournament, and the second must not undo the first. */
+SCENARIO(a_tournament_that_changes_while_it_is_read_is_taken_from_memory) {
+    Peer *host = stage_host(stage), *ann = registered(stage, "ann");
+    registered(stage, "bob");
+    for (int i = 0; i < 2; i++) say(host, START "'openings':0}");
+    for (int game = 0; game < 4; game++) say(ann, "{'type':'resign'}");
+    stage_crash(stage, 0);
+    host = stage_host(stage);
+    Peer *other_host = stage_host(stage);
+    post(host, "{'type':'admin_replay','match':1}");
+    ask(other_host, "{'type':'admin_replay','match':1}");
+    hear(host, "{'tournament':1,'status':'running','played':1}");
+    hear(other_host, "{'code':'not_allowed'}");
+    ask(host, "{'type':'leaderboard','game':'tictactoe'}");
+    hear(host, "{'type':'leaderboard'}");
+    assert_int_equal(sum_of(host, "players", "games"), 2 * 3);
+}
+
+RUN_TESTS(
+    cmocka_unit_test(all_the_absent_share_one_wait_through_every_swiss_round),
+    cmocka_unit_test(entrants_who_are_never_there_together_cannot_stall_it),
+    cmocka_unit_test(a_pause_and_a_restart_each_begin_the_wait_anew),
+    cmocka_unit_test(two_tournaments_share_an_entrant_one_game_at_a_time),
+    cmocka_unit_test(without_a_table_it_pauses_and_asks_again_on_resuming),
+    cmocka_unit_test(every_game_counts_once_however_often_the_server_crashes),
+    cmocka_unit_test(whatever_the_host_does_it_ends_and_the_ratings_match_the_games),
+    cmocka_unit_test(unfinished_tournaments_and_reads_of_old_ones_are_limited),
+    cmocka_unit_test(the_largest_tournament_is_paired_and_forfeited_in_parts_that_survive_a_crash),
+    cmocka_unit_test(a_tournament_that_changes_while_it_is_read_is_taken_from_memory))

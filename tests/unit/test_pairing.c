@@ -41,23 +41,23 @@ typedef struct {
     int games[MOST][MOST][OPENINGS]; /* by seat 1, seat 2 and opening */
     int byes[MOST];
     int opponent[MOST + 1][MOST]; /* by round, plus 1 */
-} Tally;
+} Counts;
 
-static void tally_up(const Tournament *tournament, Tally *tally) {
-    *tally = (Tally){0};
+static void count_up(const Tournament *tournament, Counts *counts) {
+    *counts = (Counts){0};
     for (int i = 0; i < tournament->fixture_count; i++) {
         const Fixture *fixture = &tournament->fixtures[i];
         const int16_t *pair = fixture->entrants;
         if (fixture_is_bye(fixture)) {
-            tally->byes[pair[0]]++;
-            assert_int_equal(tally->opponent[fixture->round][pair[0]], 0);
-            tally->opponent[fixture->round][pair[0]] = -1;
+            counts->byes[pair[0]]++;
+            assert_int_equal(counts->opponent[fixture->round][pair[0]], 0);
+            counts->opponent[fixture->round][pair[0]] = -1;
             continue;
         }
         assert_int_not_equal(pair[0], pair[1]);
-        tally->games[pair[0]][pair[1]][fixture->opening]++;
+        counts->games[pair[0]][pair[1]][fixture->opening]++;
         for (int side = 0; side < 2; side++) {
-            int *opponent = &tally->opponent[fixture->round][pair[side]];
+            int *opponent = &counts->opponent[fixture->round][pair[side]];
             assert_true(!*opponent || *opponent == pair[1 - side] + 1);
             *opponent = pair[1 - side] + 1;
         }
@@ -65,12 +65,12 @@ static void tally_up(const Tournament *tournament, Tally *tally) {
 }
 
 /* Also checks that the two played every opening from both seats each time. */
-static int meetings(const Tally *tally, int one, int other) {
+static int meetings(const Counts *counts, int one, int other) {
     for (int opening = 0; opening < OPENINGS; opening++) {
-        assert_int_equal(tally->games[one][other][opening], tally->games[one][other][0]);
-        assert_int_equal(tally->games[other][one][opening], tally->games[one][other][0]);
+        assert_int_equal(counts->games[one][other][opening], counts->games[one][other][0]);
+        assert_int_equal(counts->games[other][one][opening], counts->games[one][other][0]);
     }
-    return tally->games[one][other][0];
+    return counts->games[one][other][0];
 }
 
 static void check_points_add_up(const Tournament *tournament) {
@@ -91,14 +91,14 @@ TEST(in_a_round_robin_every_pair_meets_once_and_nobody_rests_twice) {
         assert_int_equal(tournament_total(&tournament), size * (size - 1) * OPENINGS);
         while (pairing_add_round(&tournament))
             assert_int_equal(tournament_total(&tournament), size * (size - 1) * OPENINGS);
-        Tally tally;
-        tally_up(&tournament, &tally);
+        Counts counts;
+        count_up(&tournament, &counts);
         for (int one = 0; one < size; one++) {
             for (int other = 0; other < one; other++)
-                assert_int_equal(meetings(&tally, one, other), 1);
+                assert_int_equal(meetings(&counts, one, other), 1);
             int rests = 0;
             for (int round = 1; round <= tournament.settings.rounds; round++)
-                rests += !tally.opponent[round][one];
+                rests += !counts.opponent[round][one];
             assert_int_equal(rests, size % 2);
         }
         play_at_random(&tournament, &(Rng){size});
@@ -109,19 +109,19 @@ TEST(in_a_round_robin_every_pair_meets_once_and_nobody_rests_twice) {
 }
 
 static void check_swiss_round(const Tournament *tournament, int round) {
-    Tally tally;
-    tally_up(tournament, &tally);
+    Counts counts;
+    count_up(tournament, &counts);
     int active = 0, rematches = 0, fewest_byes = MOST, byes_of_resting = 0;
     for (int one = 0; one < tournament->entrant_count; one++) {
-        int opponent = tally.opponent[round][one];
+        int opponent = counts.opponent[round][one];
         assert_int_equal(!opponent, tournament->entrants[one].withdrawn);
         if (!opponent) continue;
         active++;
-        if (tally.byes[one] < fewest_byes) fewest_byes = tally.byes[one];
+        if (counts.byes[one] < fewest_byes) fewest_byes = counts.byes[one];
         if (opponent < 0)
-            byes_of_resting += tally.byes[one];
+            byes_of_resting += counts.byes[one];
         else
-            rematches += meetings(&tally, one, opponent - 1) > 1;
+            rematches += meetings(&counts, one, opponent - 1) > 1;
     }
     assert_int_equal(byes_of_resting > 0, active % 2);
     assert_true(byes_of_resting <= fewest_byes + 1);

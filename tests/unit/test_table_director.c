@@ -1,9 +1,15 @@
 /* Tournaments that need the solved table. */
+#include "common/games/list.h"
 #include "tests/support/solved.h"
 #include "tests/support/stage.h"
 
+static void give_table(Stage *stage) {
+    core_table_changed(stage->rig.core, &game_tictactwo,
+                       &(TableStatus){TABLE_READY, 100, shared_table()});
+}
+
 SCENARIO(games_are_graded_though_the_table_comes_after_the_end) {
-    core_table_ready(stage->rig.core, shared_table());
+    give_table(stage);
     Peer *host = stage_host(stage), *ann = peer_hello(stage, "ann"),
          *bob = peer_hello(stage, "bob");
     say(ann, "{'type':'register'}");
@@ -16,7 +22,7 @@ SCENARIO(games_are_graded_though_the_table_comes_after_the_end) {
     peer_resume(bob);
     say(bob, "{'type':'resign'}");
     post(host, "{'type':'admin_stop'}");
-    core_table_ready(stage->rig.core, shared_table());
+    give_table(stage);
     stage_settle(stage);
     ask(host, "{'type':'admin_games'}");
     hear(host, "{'type':'games'}");
