@@ -1,7 +1,6 @@
 #include "client/admin/scoreboard.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -98,15 +97,13 @@ void scoreboard_add_board(Buf *out, const Scene *scene) {
     }
 }
 
-/* The first of the marks that a seat has in hand or on the board; a blank if it has none. */
-static char mark_of(const Scene *scene, int seat) {
-    char first = CHAR_MAX;
-    for (const char *mark = scene->hands[seat - 1]; *mark; mark++)
-        if (*mark != '.' && *mark < first) first = *mark;
-    for (const SceneCell *cell = scene->cells; cell < scene->cells + scene->rows * scene->columns;
-         cell++)
-        if (cell->seat == seat && cell->mark < first) first = cell->mark;
-    return first == CHAR_MAX ? ' ' : first;
+/* What a seat's pieces look like: their one mark, or else the first that it starts with in hand. */
+static char mark_of(const Game *game, int seat) {
+    Position start = game_start(game);
+    Scene scene;
+    game->scene(&start, 0, &scene);
+    if (scene.words->marks) return scene.words->marks[seat - 1];
+    return *scene.hands[seat - 1] ? *scene.hands[seat - 1] : ' ';
 }
 
 /* The games in play, each as a block of lines. They are all of one kind, and so of one height. */
@@ -128,7 +125,7 @@ static void take_room(Boards *boards, const Json *room) {
     buf_printf(block, "\n%s, move %" PRId64 "\n", json_text(room, "room"),
                json_count(room, "ply") + 1);
     for (int seat = 1; seat <= 2; seat++)
-        buf_printf(block, "%c%c %s\n", position.seat == seat ? '>' : ' ', mark_of(&scene, seat),
+        buf_printf(block, "%c%c %s\n", position.seat == seat ? '>' : ' ', mark_of(game, seat),
                    json_text(room, seat == 1 ? "players.0" : "players.1"));
     size_t board_start = block->size;
     scoreboard_add_board(block, &scene);
