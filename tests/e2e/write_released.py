@@ -1,19 +1,20 @@
 #!/usr/bin/python3
-"""Has the built server write tests/data/released/VERSION: a database as a crash leaves it, and the
-answers that any later version must still give from it. Run it once for each release."""
+"""write_released.py FOLDER: has the built server write a database and its log as kill -9 leaves
+them, and the answers that any later version must still give from them. Run it once for each
+release, for the new folder tests/data/released/VERSION."""
 import contextlib
 import gzip
 import json
-import sqlite3
+import sys
 import tempfile
 from pathlib import Path
 
-from harness import ROOT, Server, User, play
+from harness import Client, Server, User, play
 
 CLOCK = {"initial_ms": 3600000, "increment_ms": 1000}
 
 
-def start_tournament(server):
+def start_tournament(server: Server) -> list[Client]:
     """Leaves it with one game finished and one in play. Returns its entrants."""
     host = server.hello(admin=server.admin_token)
     roster = host.call("admin_import", names=["cat", "dan"])["players"]
@@ -25,7 +26,7 @@ def start_tournament(server):
     return entrants
 
 
-def fill(server):
+def fill(server: Server) -> tuple[list[Client], list[tuple[Client, dict]]]:
     """One of each thing that is stored. Returns the clients, and the questions to ask of them."""
     ann, bob, _ = server.pair(room="WON", game="tictactoe")
     guest = server.hello("Zoë")
@@ -59,28 +60,61 @@ def fill(server):
     return [ann, bob, guest, cat, dan], questions
 
 
-def main():
+def go_away(client: Client, opponent: Client) -> None:
+    opponent.drain()
+    client.close()
+    opponent.wait_for("presence")
+
+
+def take_a_guests_name(server: Server) -> dict:
+    """A guest wins a game and goes. Another takes the name, and loses one."""
+    first, opponent, room = server.pair(("sam", "tom"), game="tictactoe")
+    match = first.call("state", room=room)["match"]
+    play(first, opponent, "1 4 2 5 3")
+    go_away(first, opponent)
+    second = server.hello("SAM")
+    room = second.call("create", game="tictactoe")["room"]
+    opponent.call("join", room=room)
+    second.call("resign", room=room)
+    return {"name": "SAM", "token": second.token, "earlier_match": match,
+            "later_match": second.wait_for("state", status="over")["match"]}
+
+
+def miss_a_result(server: Server) -> dict:
+    absent, opponent, room = server.pair(("una", "vic"))
+    for move in "?", "a5", "m1":
+        absent.refused("move", move=move)
+    play(absent, opponent, "A5")
+    go_away(absent, opponent)
+    opponent.call("resign", room=room)
+    return {"name": "una", "token": absent.token,
+            "match": opponent.wait_for("state", status="over")["match"]}
+
+
+def main(target: Path) -> None:
+    target.mkdir()
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         server = stack.enter_context(contextlib.closing(Server(User(Path(folder) / "home"))))
         clients, questions = fill(server)
         facts = {
             "tokens": {client.name: client.token for client in clients},
-            "last_match": clients[-1].call("state")["match"],
             "answers": [(client.name, request, client.call(**request))
                         for client, request in questions],
+            "taken_name": take_a_guests_name(server),
+            "missed": miss_a_result(server),
+            "admin_token": server.admin_token,
         }
+        facts["last_match"] = facts["missed"]["match"]
         for _, _, reply in facts["answers"]:
             del reply["id"]
         server.kill()
-        database = server.data / "tictactwo.db"
-        with contextlib.closing(sqlite3.connect(database)) as connection:
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        target = ROOT / "tests/data/released" / clients[0].seen[0]["version"]
-        target.mkdir(parents=True, exist_ok=True)
-        (target / "tictactwo.db.gz").write_bytes(gzip.compress(database.read_bytes(), mtime=0))
+        for name in "tictactwo.db", "tictactwo.db-wal":
+            content = (server.data / name).read_bytes()
+            (target / f"{name}.gz").write_bytes(gzip.compress(content, mtime=0))
         (target / "facts.json").write_text(json.dumps(facts, indent=1) + "\n")
-        print(f"Wrote {target}")
 
 
 if __name__ == "__main__":
-    main()
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]))
