@@ -6,8 +6,15 @@ if(NOT cmocka_FOUND)
   return()
 endif()
 
+# The manual's example game is compiled from the page itself.
+set(page ${PROJECT_SOURCE_DIR}/docs/adding-a-game.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ ${page} text)
+string(REGEX REPLACE ".*```c\n(.*\n};\n)```.*" "\\1" example "${text}")
+file(CONFIGURE OUTPUT gomoku.c CONTENT "@example@" @ONLY)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
-add_library(test_support STATIC ${support})
+add_library(test_support STATIC ${support} ${CMAKE_CURRENT_BINARY_DIR}/gomoku.c)
 target_link_libraries(test_support PUBLIC ${libraries} PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 

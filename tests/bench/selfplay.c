@@ -1,4 +1,4 @@
-/* How fast random games are played, against a textbook program and against the engine. Each line is
+/* How fast random games are played, against a textbook program and against the rules. Each line is
  * the best of several rounds, taken in turn so that a busy moment hurts all alike. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,7 +6,6 @@
 
 #include "common/ai/parallel.h"
 #include "common/ai/selfplay.h"
-#include "common/ai/tictactoe_playout.h"
 #include "common/games/list.h"
 
 enum { ROUNDS = 5 };
@@ -35,25 +34,25 @@ static void by_textbook(const Game *game UNUSED, uint64_t games, Tally *tally) {
     }
 }
 
-static void by_selfplay(const Game *game, uint64_t games, Tally *tally, int threads, bool engine) {
-    Position start = game_start(game);
+static void by_selfplay(const Game *game, uint64_t games, Tally *tally, int threads, bool rules) {
     /* Alternating the players of random games changes nothing but the path taken. */
     selfplay_run(&(Selfplay){.game = game,
-                             .starts = &start,
+                             .starts = (Position[]){game_start(game)},
                              .start_count = 1,
-                             .alternate = engine,
+                             .alternate = rules,
                              .move_limit = game->move_limit,
                              .threads = threads,
                              .games = games},
                  tally);
 }
 
-static void by_engine(const Game *game, uint64_t games, Tally *tally) {
+static void by_rules(const Game *game, uint64_t games, Tally *tally) {
     by_selfplay(game, games, tally, 1, true);
 }
 
-static void by_portable(const Game *game UNUSED, uint64_t games, Tally *tally) {
-    tictactoe_playout(&(Playout){.games = games, .tally = tally, .portable = true});
+static void by_portable(const Game *game, uint64_t games, Tally *tally) {
+    extras_of(game)->playout(&(Playout){
+        .games = games, .move_limit = game->move_limit, .tally = tally, .portable = true});
 }
 
 static void by_one_thread(const Game *game, uint64_t games, Tally *tally) {
@@ -73,11 +72,11 @@ static const struct {
     /* Each game's first way is its yardstick. The textbook goes first of all: rand() takes a lock
      * once a process has had threads. */
     {&game_tictactoe, "textbook", by_textbook, 500000},
-    {&game_tictactoe, "engine", by_engine, 500000},
+    {&game_tictactoe, "the rules", by_rules, 500000},
     {&game_tictactoe, "simulate, portable", by_portable, 50000000},
     {&game_tictactoe, "simulate, one thread", by_one_thread, 100000000},
     {&game_tictactoe, "simulate, all cores", by_all_cores, 200000000},
-    {&game_tictactwo, "engine", by_engine, 50000},
+    {&game_tictactwo, "the rules", by_rules, 50000},
     {&game_tictactwo, "simulate, one thread", by_one_thread, 500000},
     {&game_tictactwo, "simulate, all cores", by_all_cores, 1000000},
 };

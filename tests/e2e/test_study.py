@@ -53,7 +53,7 @@ def test_a_damaged_table_is_rebuilt_once_for_two_programs(table, user):
     assert all(r.returncode == 0 and "wins in 9" in r.stdout for r in results)
     assert sum("is damaged" in r.stderr for r in results) == 1
     assert filecmp.cmp(sound, folder / sound.name, shallow=False)
-    assert sorted(path.name for path in folder.iterdir()) == ["table.lock", sound.name]
+    assert sorted(path.name for path in folder.iterdir()) == ["tictactwo.lock", sound.name]
     assert user.run("solve", env=env).stderr == ""
     shutil.rmtree(folder)
 
@@ -96,6 +96,14 @@ def test_review_marks_the_mistakes_in_a_file(user):
         "3. 1 2 draws ?? threw away the win: 1 wins in 5"]
     assert "no-such-file" in user.run("review", "no-such-file", status=1).stderr
     user.run("review", status=2)
+
+
+def test_review_minds_the_move_limit(table, user):
+    def opening(limit):
+        game = f"move limit: {limit}\nA5"
+        return json.loads(user.run("review", "-", "--json", input=game).stdout)["plies"][0]
+    assert [opening(limit)["value"] for limit in (6, 8, 9)] == [0, 0, 9]
+    assert "move limit of 6" in user.run("review", "-", input="move limit: 6\nA5").stdout
 
 
 def test_review_of_a_match_agrees_with_the_server(table, user, server):

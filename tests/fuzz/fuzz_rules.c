@@ -3,27 +3,29 @@
 #include <stdlib.h>
 
 #include "common/base/buf.h"
-#include "common/rules/game.h"
+#include "common/games/list.h"
 
-static void check_position(const Game *game, const Position *position) {
-    char text[POSITION_TEXT_SIZE], again[POSITION_TEXT_SIZE];
+static void check_position(const Game *game, const Position *position, Move last) {
+    char text[POSITION_TEXT_SIZE];
     Position read;
     Fault fault;
     game->write_position(position, text);
-    CHECK(game->read_position(text, &read, &fault));
-    game->write_position(&read, again);
-    CHECK(!strcmp(text, again) && read.outcome == position->outcome);
+    CHECK(game_read_position(game, text, &read, &fault));
+    CHECK(!memcmp(&read, position, sizeof read));
+    Scene scene;
+    game->scene(position, last, &scene);
     Move moves[GAME_MAX_MOVES];
-    CHECK((game->legal(position, moves) > 0) == (position->outcome == OUTCOME_OPEN));
+    CHECK((game->legal(position, moves) > 0) == !position->result.reason);
 }
 
 static void try_move(const Game *game, Position *position, const char *text) {
     Move move, moves[GAME_MAX_MOVES];
-    bool accepted = game->read_move(position, text, &move) == REFUSAL_NONE;
-    CHECK(accepted == (memchr(moves, move, (size_t)game->legal(position, moves)) != NULL));
-    if (!accepted) return;
-    game->play(position, move);
-    check_position(game, position);
+    Fault why;
+    bool accepted = !game->read_move(position, text, &move, &why), listed = false;
+    for (int i = game->legal(position, moves); i--;) listed |= moves[i] == move;
+    CHECK(accepted == listed);
+    if (accepted) game->play(position, move);
+    check_position(game, position, move);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -35,10 +37,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         char *rest = text.data;
         Position position;
         Fault fault;
-        if (!game->read_position(strsep(&rest, "\n"), &position, &fault)) position = game->start;
-        check_position(game, &position);
-        while (rest && position.outcome == OUTCOME_OPEN)
-            try_move(game, &position, strsep(&rest, "\n"));
+        if (!game_read_position(game, strsep(&rest, "\n"), &position, &fault))
+            position = game_start(game);
+        check_position(game, &position, 0);
+        while (rest && !position.result.reason) try_move(game, &position, strsep(&rest, "\n"));
         buf_free(&text);
     }
     return 0;

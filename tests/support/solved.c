@@ -1,10 +1,13 @@
 #include "tests/support/solved.h"
 
-const Table *shared_table(void) {
-    static Table *table;
+const Table *shared_table(const Game *game) {
+    static Table *tables[GAME_COUNT];
+    if (!table_needed(game)) return NULL;
+    Table **table = &tables[game_index(game)];
     Fault fault;
-    if (!table && !(table = table_obtain(&(TableOptions){0}, &fault))) fail_msg("%s", fault.text);
-    return table;
+    if (!*table && !(*table = table_obtain(game, &(TableOptions){0}, &fault)))
+        fail_msg("%s", fault.text);
+    return *table;
 }
 
 Position position_from(const Game *game, const char *text) {

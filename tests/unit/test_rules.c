@@ -1,31 +1,34 @@
+/* What is particular to each game. test_laws.c has what they share. */
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/rules/result.h"
-#include "tests/support/test.h"
+#include "common/games/tictactoe.h"
+#include "tests/support/solved.h"
 
 static const Game *const two = &game_tictactwo, *const toe = &game_tictactoe;
 
-static Position at(const Game *game, const char *text) {
-    Position position;
-    Fault fault;
-    if (!game_read_start(game, text, &position, &fault)) fail_msg("%s: %s", text, fault.text);
-    return position;
-}
-
 static const char *try_move(const Game *game, Position *position, const char *text) {
     Move move;
-    Refusal refusal = game->read_move(position, text, &move);
+    Fault why;
+    const char *refusal = game->read_move(position, text, &move, &why);
     if (!refusal) game->play(position, move);
-    return refusal_code(refusal);
+    return refusal ? refusal : "";
 }
 
 static void assert_position(const Game *game, const Position *position, const char *expected) {
     char text[POSITION_TEXT_SIZE];
     game->write_position(position, text);
     assert_string_equal(text, expected);
+}
+
+static void assert_lines(const Game *game, const Position *position, int count,
+                         const SceneLine *lines) {
+    Scene scene;
+    game->scene(position, 0, &scene);
+    assert_int_equal(scene.line_count, count);
+    assert_memory_equal(scene.lines, lines, count * sizeof *lines);
 }
 
 TEST(sample_game) {
@@ -46,7 +49,7 @@ TEST(sample_game) {
                                            {"a0", "bad_move"},
                                            {"e1", "bad_move"},
                                            {"a11", "bad_move"}};
-    Position position = two->start;
+    Position position = game_start(two);
     for (size_t i = 0; i < COUNT_OF(typed); i++)
         assert_string_equal(try_move(two, &position, typed[i][0]), typed[i][1]);
     assert_position(two, &position, "...../..A../..Dc./..b../..... 1 2 9");
@@ -56,18 +59,54 @@ TEST(sample_game) {
 }
 
 TEST(a_slide_that_shows_lines) {
-    Position both = at(two, "ABC../abc../...../...../..... 2 2 -");
+    Position both = position_from(two, "ABC../abc../...../...../..... 2 2 -");
     try_move(two, &both, "m4");
-    assert_int_equal(both.outcome, OUTCOME_SEAT_2);
-    Picture picture;
-    two->picture(&both, &picture);
-    assert_int_equal(picture.line, 07 << 5);
+    assert_int_equal(both.result.winner, 2);
+    assert_lines(two, &both, 1, (SceneLine[]){{5, 7, 1}});
 
-    Position theirs = at(two, "ABC../ab.../...../...../..... 2 2 -");
+    Position theirs = position_from(two, "ABC../ab.../...../...../..... 2 2 -");
     try_move(two, &theirs, "m4");
-    assert_int_equal(result_of(&theirs, 100, 100).winner, 1);
-    assert_int_equal(result_of(&two->start, 100, 100).reason, REASON_MOVE_LIMIT);
-    assert_int_equal(result_of(&two->start, 99, 100).reason, REASON_NONE);
+    assert_int_equal(theirs.result.winner, 1);
+    assert_lines(two, &theirs, 1, (SceneLine[]){{0, 2, 1}});
+}
+
+TEST(a_move_that_completes_two_lines_shows_just_those) {
+    Position position = game_start(toe);
+    for (const char *digit = "748561329"; *digit; digit++)
+        assert_string_equal(try_move(toe, &position, (char[]){*digit, '\0'}), "");
+    assert_lines(toe, &position, 2, (SceneLine[]){{0, 2, 1}, {2, 8, 3}});
+}
+
+TEST(refusals_name_what_was_tried) {
+    static const char early[] = "...../..A../..Dc./...../..... 5 2 -",
+                      later[] = "...../..A../..Dc./..b../..... 1 2 9";
+    static const char *const cases[][4] = {
+        {"tictactwo", early, "b5", "Square 5 is occupied by D"},
+        {"tictactwo", early, "m2", "Too early to slide the grid"},
+        {"tictactwo", early, "c8", "Too early to move piece c"},
+        {"tictactwo", early, "B7", "B is not your piece: yours are a b c d"},
+        {"tictactwo", early, "x", "(a-d)"},
+        {"tictactwo", "...../...../...../...../..... 5 1 -", "d1", "yours are A B C D"},
+        {"tictactwo", later, "b3", "Piece b is outside the grid"},
+        {"tictactwo", later, "m4", "slide the grid left: it would go off the board"},
+        {"tictactwo", later, "m9", "down and right: that is straight back"},
+        {"tictactwo", later, "m5", "1-9 except 5"},
+        {"tictactoe", "X../.O./... 1", "7", "Square 7 is occupied by X"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Game *game = game_find(cases[i][0]);
+        Position position = position_from(game, cases[i][1]);
+        Move move;
+        Fault why;
+        assert_non_null(game->read_move(&position, cases[i][2], &move, &why));
+        assert_contains(why.text, cases[i][3]);
+    }
+}
+
+TEST(a_position_shows_its_game) {
+    for (int i = 0; i < GAME_COUNT; i++)
+        assert_ptr_equal(game_guess(game_list[i]->start), game_list[i]);
+    assert_ptr_equal(game_guess("X?./... 1"), toe);
+    assert_ptr_equal(game_guess("XO."), game_list[0]);
 }
 
 TEST(bad_starts_name_their_cause) {
@@ -111,12 +150,12 @@ static uint64_t sequences(const Position *position, int plies) {
 TEST(tictactwo_sequences) {
     static const uint64_t expected[] = {36, 1152, 24192, 435456, 12192768, 299026944, 6736149504};
     for (int plies = 1; plies <= 5; plies++)
-        assert_int_equal(sequences(&two->start, plies), expected[plies - 1]);
+        assert_int_equal(sequences(START(two), plies), expected[plies - 1]);
     /* Letters are interchangeable, so A and a stand for all 16 pairs of first pieces. */
     for (int plies = 6; plies <= 7; plies++) {
         uint64_t total = 0;
         for (int squares = 0; squares < 81; squares++) {
-            Position position = two->start;
+            Position position = game_start(two);
             try_move(two, &position, (char[]){'A', '1' + squares / 9, 0});
             if (*try_move(two, &position, (char[]){'a', '1' + squares % 9, 0})) continue;
             total += 16 * sequences(&position, plies - 2);
@@ -127,14 +166,15 @@ TEST(tictactwo_sequences) {
 
 typedef struct {
     bool seen[1 << 18];
-    int positions, final, by_outcome[4], by_length[10];
-    long odds[4]; /* in units of 1/9! */
+    int positions, final, by_outcome[3], by_length[10];
+    long odds[3]; /* in units of 1/9! */
 } Census;
 
 static void walk(Census *census, const Position *position, int ply, long odds) {
-    bool *seen = &census->seen[position->cells[0] << 9 | position->cells[1]];
+    const uint16_t *cells = tictactoe_board(position)->cells;
+    bool *seen = &census->seen[cells[0] << 9 | cells[1]];
     census->positions += !*seen;
-    census->final += !*seen && position->outcome;
+    census->final += !*seen && position->result.reason;
     *seen = true;
     Move moves[GAME_MAX_MOVES];
     int count = toe->legal(position, moves);
@@ -144,26 +184,25 @@ static void walk(Census *census, const Position *position, int ply, long odds) {
         walk(census, &next, ply + 1, odds / count);
     }
     if (count) return;
-    census->by_outcome[position->outcome]++;
+    census->by_outcome[position->result.winner]++;
     census->by_length[ply]++;
-    census->odds[position->outcome] += odds;
+    census->odds[position->result.winner] += odds;
 }
 
 TEST(tictactoe_census) {
     static Census census;
-    walk(&census, &toe->start, 0, 362880);
+    walk(&census, START(toe), 0, 362880);
     assert_int_equal(census.positions, 5478);
     assert_int_equal(census.final, 958);
-    const int outcomes[] = {0, 131184, 77904, 46080},
-              lengths[] = {1440, 5328, 47952, 72576, 127872};
-    const long odds[] = {0, 737 * 288, 363 * 288, 160 * 288};
+    const int outcomes[] = {46080, 131184, 77904}, lengths[] = {1440, 5328, 47952, 72576, 127872};
+    const long odds[] = {160 * 288, 737 * 288, 363 * 288};
     assert_memory_equal(census.by_outcome, outcomes, sizeof outcomes);
     assert_memory_equal(census.by_length + 5, lengths, sizeof lengths);
     assert_memory_equal(census.odds, odds, sizeof odds);
 }
 
 TEST(tictactoe_is_a_keypad) {
-    Position position = toe->start;
+    Position position = game_start(toe);
     try_move(toe, &position, "7");
     try_move(toe, &position, " 5 ");
     assert_position(toe, &position, "X../.O./... 1");
@@ -178,7 +217,7 @@ TEST(agrees_with_the_reference_positions) {
     for (json_t *row; (row = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL)); count++) {
         const char *text = json_string_value(json_object_get(row, "position"));
         const json_t *next = json_object_get(row, "next");
-        Position position = at(two, text);
+        Position position = position_from(two, text);
         assert_position(two, &position, text);
         Move moves[GAME_MAX_MOVES];
         int legal = two->legal(&position, moves);
@@ -198,6 +237,9 @@ TEST(agrees_with_the_reference_positions) {
 }
 
 RUN_TESTS(cmocka_unit_test(sample_game), cmocka_unit_test(a_slide_that_shows_lines),
+          cmocka_unit_test(a_move_that_completes_two_lines_shows_just_those),
+          cmocka_unit_test(refusals_name_what_was_tried),
+          cmocka_unit_test(a_position_shows_its_game),
           cmocka_unit_test(bad_starts_name_their_cause), cmocka_unit_test(tictactwo_sequences),
           cmocka_unit_test(tictactoe_census), cmocka_unit_test(tictactoe_is_a_keypad),
           cmocka_unit_test(agrees_with_the_reference_positions))

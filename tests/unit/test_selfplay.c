@@ -1,77 +1,18 @@
-/* The fast playouts against the engine and the known odds; self-play; its statistics. */
+/* The fast playouts against the known odds; self-play and search; their statistics. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "client/study/count.h"
-#include "common/ai/playout.h"
+#include "common/ai/search.h"
 #include "common/ai/selfplay.h"
+#include "common/ai/value.h"
+#include "tests/support/games.h"
 #include "tests/support/solved.h"
 
 static const Game *const two = &game_tictactwo, *const toe = &game_tictactoe;
 
-/* Follows a playout with the engine, and counts the results for itself. */
-typedef struct {
-    const Game *game;
-    int move_limit;
-    Position positions[PLAYOUT_MAX_LANES];
-    int plies[PLAYOUT_MAX_LANES];
-    Tally tally;
-} Referee;
-
-static void follow(void *context, const PlayoutStep *step) {
-    Referee *referee = context;
-    Position *position = &referee->positions[step->lane];
-    assert_int_equal(step->ply, referee->plies[step->lane]++);
-    if (!step->ply) *position = referee->game->start;
-    Move moves[GAME_MAX_MOVES];
-    int count = referee->game->legal(position, moves);
-    assert_int_equal(step->choices, count);
-    Position after;
-    do {
-        assert_true(count > 0);
-        after = *position;
-        referee->game->play(&after, moves[--count]);
-    } while (after.cells[0] != step->cells[0] || after.cells[1] != step->cells[1] ||
-             after.grid != step->grid);
-    *position = after;
-    Result result = result_of(position, step->ply + 1, referee->move_limit);
-    if (!result.reason) return;
-    referee->tally.games[step->ply + 1][result.winner]++;
-    referee->plies[step->lane] = 0;
-}
-
-static void play_out(const Game *game, Playout playout, int move_limit) {
-    if (game == toe)
-        playout_tictactoe(&playout);
-    else
-        playout_tictactwo(&playout, move_limit);
-}
-
-static void check_with_engine(const Game *game, uint64_t games, int move_limit) {
-    Referee referee = {game, move_limit};
-    Tally watched = {0}, fast = {0}, portable = {0};
-    play_out(game, (Playout){games, 7, &watched, follow, &referee}, move_limit);
-    play_out(game, (Playout){games, 7, &fast}, move_limit);
-    play_out(game, (Playout){games, 7, &portable, .portable = true}, move_limit);
-    assert_int_equal(tally_total(&referee.tally), games);
-    assert_memory_equal(&watched, &referee.tally, sizeof(Tally));
-    assert_memory_equal(&fast, &referee.tally, sizeof(Tally));
-    assert_memory_equal(&portable, &referee.tally, sizeof(Tally));
-}
-
-TEST(the_engine_agrees_with_every_ply_of_the_playouts) {
-    const uint64_t counts[] = {1, 15, 255, 256, 257, 5000};
-    for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        check_with_engine(toe, counts[i], 100);
-        check_with_engine(two, counts[i], 100);
-    }
-    check_with_engine(two, 500, PLAYOUT_LEAST_LIMIT);
-    check_with_engine(two, 500, GAME_MAX_PLIES);
-}
-
 static Selfplay plan_for(const Game *game, uint64_t games) {
     return (Selfplay){.game = game,
-                      .starts = &game->start,
                       .start_count = 1,
                       .move_limit = game->move_limit,
                       .threads = 2,
@@ -81,6 +22,8 @@ static Selfplay plan_for(const Game *game, uint64_t games) {
 
 static Tally played(Selfplay plan) {
     Tally tally = {0};
+    Position usual = game_start(plan.game);
+    if (!plan.starts) plan.starts = &usual;
     selfplay_run(&plan, &tally);
     return tally;
 }
@@ -95,7 +38,7 @@ static void assert_share(uint64_t count, uint64_t games, double odds, double sla
 static void add_exact_odds(const Position *position, int ply, double odds, double ends[10][3]) {
     Move moves[GAME_MAX_MOVES];
     int count = toe->legal(position, moves);
-    if (!count) ends[ply][result_of(position, ply, 100).winner] += odds;
+    if (!count) ends[ply][position->result.winner] += odds;
     for (int i = 0; i < count; i++) {
         Position after = *position;
         toe->play(&after, moves[i]);
@@ -110,17 +53,17 @@ TEST(random_tictactoe_has_the_exact_odds) {
     assert_share(tally_of_kind(&tally, TALLY_SECOND), GAMES, 363 / 1260.0, 0);
     assert_share(tally_of_kind(&tally, TALLY_DRAW), GAMES, 160 / 1260.0, 0);
     double ends[10][3] = {{0}};
-    add_exact_odds(&toe->start, 0, 1, ends);
+    add_exact_odds(START(toe), 0, 1, ends);
     for (int i = 0; i < 30; i++)
         assert_share(tally.games[i / 3][i % 3], GAMES, ends[i / 3][i % 3], 0);
 }
 
 TEST(random_tictactwo_has_the_known_odds) {
-    Selfplay fast = plan_for(two, 400000), by_engine = plan_for(two, 30000);
-    by_engine.starts = (Position[]){two->start, two->start};
-    by_engine.start_count = 2;
+    Selfplay fast = plan_for(two, 400000), by_rules = plan_for(two, 30000);
+    by_rules.starts = (Position[]){game_start(two), game_start(two)};
+    by_rules.start_count = 2;
     for (int i = 0; i < 2; i++) {
-        Selfplay plan = i ? by_engine : fast;
+        Selfplay plan = i ? by_rules : fast;
         Tally tally = played(plan);
         assert_share(tally_of_kind(&tally, TALLY_FIRST), plan.games, 0.4612, 0.0002);
         assert_share(tally_of_kind(&tally, TALLY_SECOND), plan.games, 0.4254, 0.0002);
@@ -174,6 +117,70 @@ TEST(the_move_limit_draws) {
     assert_int_equal(played(plan).games[4][TALLY_DRAW], 50);
 }
 
+static int minimax(const Game *game, const Position *position, int depth) {
+    Move moves[GAME_MAX_MOVES];
+    int best = VALUE_WORST;
+    for (int i = game->legal(position, moves); i--;) {
+        Position after = *position;
+        game->play(&after, moves[i]);
+        int rest = after.result.reason || depth == 1 ? 0 : minimax(game, &after, depth - 1);
+        best = value_better(best, after.result.reason
+                                      ? value_of_ending(position, &after)
+                                      : value_add_ply(after.seat == position->seat ? rest : -rest));
+    }
+    return best;
+}
+
+TEST(the_search_follows_a_seat_that_moves_again) {
+    const Game *game = &game_kalah;
+    SearchLimit limit = {6, INT64_MAX};
+    /* Pit 3 ends in the store, and then pit 4 empties the side. */
+    Position position = position_from(game, "11111./.0021g 1");
+    assert_int_equal(search_value(game, &position, limit), 2);
+    Rng rng = {1};
+    int forced = 0;
+    for (int i = 0; i < 3000; i++) {
+        if (position.result.reason) position = game_start(game);
+        int value = minimax(game, &position, limit.depth);
+        assert_int_equal(search_value(game, &position, limit), value);
+        forced += value != 0;
+        game->play(&position, level_choose(game, NULL, LEVEL_RANDOM, &position, 1, &rng));
+    }
+    assert_true(forced > 100);
+}
+
+TEST(hard_beats_random_in_a_game_with_no_extras) {
+    Selfplay plan = plan_for(&game_kalah, 600);
+    plan.alternate = true;
+    plan.players[0].level = LEVEL_HARD;
+    Tally tally = played(plan);
+    assert_true(tally_score(&tally).low > 0.5);
+}
+
+static int64_t plays;
+
+static void play_and_count(Position *position, Move move) {
+    plays++;
+    game_gomoku.play(position, move);
+}
+
+TEST(the_search_keeps_to_its_work_on_the_largest_board) {
+    Game game = game_gomoku;
+    game.play = play_and_count;
+    Position position = game_start(&game);
+    const char *moves[] = {"a1", "b1", "a2", "o15", "a3", "o13", "a4"};
+    Move move;
+    for (size_t i = 0; i < COUNT_OF(moves); i++) {
+        assert_null(game.read_move(&position, moves[i], &move, &(Fault){""}));
+        game.play(&position, move);
+    }
+    char text[MOVE_TEXT_SIZE];
+    game.write_move(
+        search_choose(&game, &position, (SearchLimit){SEARCH_MAX_DEPTH, 100000}, &(Rng){1}), text);
+    assert_string_equal(text, "a5");
+    assert_in_range(plays, 100000, 100000 + SEARCH_MAX_DEPTH * GAME_MAX_MOVES);
+}
+
 TEST(intervals_are_wilsons) {
     Estimate some = tally_estimate(8, 10), none = tally_estimate(0, 10);
     assert_float_equal(some.low, 0.4902, 0.0001);
@@ -201,11 +208,14 @@ TEST(counts_are_read_as_people_write_them) {
     assert_string_equal(count_write(12345678).text, "12,345,678");
 }
 
-RUN_TESTS(cmocka_unit_test(the_engine_agrees_with_every_ply_of_the_playouts),
-          cmocka_unit_test(random_tictactoe_has_the_exact_odds),
+RUN_TESTS(cmocka_unit_test(random_tictactoe_has_the_exact_odds),
           cmocka_unit_test(random_tictactwo_has_the_known_odds),
           cmocka_unit_test(a_seed_gives_one_result_on_any_number_of_threads),
           cmocka_unit_test(a_stopped_run_keeps_what_was_played),
           cmocka_unit_test(results_follow_the_players_and_not_the_seats),
-          cmocka_unit_test(the_move_limit_draws), cmocka_unit_test(intervals_are_wilsons),
+          cmocka_unit_test(the_move_limit_draws),
+          cmocka_unit_test(the_search_follows_a_seat_that_moves_again),
+          cmocka_unit_test(hard_beats_random_in_a_game_with_no_extras),
+          cmocka_unit_test(the_search_keeps_to_its_work_on_the_largest_board),
+          cmocka_unit_test(intervals_are_wilsons),
           cmocka_unit_test(counts_are_read_as_people_write_them))

@@ -11,6 +11,8 @@
 #include "tests/support/scratch.h"
 #include "tests/support/solved.h"
 
+static const Game *const game = &game_tictactwo;
+
 static int open_in(const char *folder, const char *name, int flags) {
     Buf path = {0};
     buf_printf(&path, "%s/%s", folder, name);
@@ -20,7 +22,7 @@ static int open_in(const char *folder, const char *name, int flags) {
 }
 
 static int copy_table(const char *folder) {
-    int from = open(table_path(shared_table()), O_RDONLY);
+    int from = open(table_path(shared_table(game)), O_RDONLY);
     int to = open_in(folder, "tictactwo.table", O_RDWR | O_CREAT);
     while (sendfile(to, from, NULL, 1 << 30) > 0) continue;
     close(from);
@@ -36,7 +38,7 @@ static void flip_bit(int file, off_t at) {
 
 static void assert_refused(const char *folder, const char *cause) {
     Fault fault;
-    assert_null(table_open(folder, &fault));
+    assert_null(table_open(game, folder, &fault));
     assert_contains(fault.text, cause);
 }
 
@@ -52,7 +54,8 @@ static bool watch(void *context, int percent) {
 }
 
 static Table *obtain(const char *folder, Watcher *watcher, Fault *fault) {
-    return table_obtain(&(TableOptions){folder, .progress = watch, .context = watcher}, fault);
+    return table_obtain(
+        game, &(TableOptions){folder, .solving = {.progress = watch, .context = watcher}}, fault);
 }
 
 TEST(any_damage_is_noticed) {
@@ -81,6 +84,16 @@ TEST(any_damage_is_noticed) {
     scratch_remove(folder);
 }
 
+/* Users have this file, so a change to it needs a new version. */
+TEST(the_file_is_the_released_one) {
+    uint64_t header[4];
+    int file = open(table_path(shared_table(game)), O_RDONLY);
+    assert_int_equal(read(file, header, sizeof header), sizeof header);
+    assert_int_equal(header[2], 1);
+    assert_int_equal(header[3], 0xa0b4f59316f3f100);
+    close(file);
+}
+
 TEST(a_cancelled_build_stops_and_leaves_no_file) {
     char *folder = scratch_make();
     Watcher watcher = {.stop_after = 2};
@@ -94,7 +107,7 @@ TEST(a_cancelled_build_stops_and_leaves_no_file) {
 
 TEST(a_second_builder_waits_and_shows_the_firsts_progress) {
     char *folder = scratch_make();
-    int lock = open_in(folder, "table.lock", O_RDWR | O_CREAT);
+    int lock = open_in(folder, "tictactwo.lock", O_RDWR | O_CREAT);
     assert_int_equal(flock(lock, LOCK_EX), 0);
     assert_int_equal(write(lock, &(char){42}, 1), 1);
     Watcher watcher = {.stop_after = 2};
@@ -114,12 +127,12 @@ TEST(with_nowhere_to_save_it_the_table_lives_in_memory) {
     assert_non_null(table);
     assert_null(table_path(table));
     assert_contains(table_warning(table), "could not be saved");
-    assert_int_equal(value_of_position(&game_tictactwo, table, &game_tictactwo.start), 9);
+    assert_int_equal(value_of_position(game, table, START(game)), 9);
     assert_true(watcher.percent >= 95);
     table_close(table);
 }
 
-RUN_TESTS(cmocka_unit_test(any_damage_is_noticed),
+RUN_TESTS(cmocka_unit_test(any_damage_is_noticed), cmocka_unit_test(the_file_is_the_released_one),
           cmocka_unit_test(a_cancelled_build_stops_and_leaves_no_file),
           cmocka_unit_test(a_second_builder_waits_and_shows_the_firsts_progress),
           cmocka_unit_test(with_nowhere_to_save_it_the_table_lives_in_memory))

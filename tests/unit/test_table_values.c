@@ -5,6 +5,7 @@
 
 #include "common/ai/level.h"
 #include "common/ai/value.h"
+#include "common/games/tictactwo.h"
 #include "tests/support/solved.h"
 
 static const Game *const game = &game_tictactwo;
@@ -18,10 +19,10 @@ TEST(agrees_with_the_reference_positions) {
             position_from(game, json_string_value(json_object_get(row, "position")));
         json_t *moves = json_object_get(row, "moves");
         MoveValues all;
-        value_of_moves(game, shared_table(), &position, &all);
+        value_of_moves(game, shared_table(game), &position, &all);
         assert_int_equal(all.count, json_object_size(moves));
         assert_int_equal(all.best, json_integer_value(json_object_get(row, "value")));
-        assert_int_equal(all.best, value_of_position(game, shared_table(), &position));
+        assert_int_equal(all.best, value_of_position(game, shared_table(game), &position));
         for (int i = 0; i < all.count; i++) {
             char text[MOVE_TEXT_SIZE];
             game->write_move(all.moves[i], text);
@@ -35,7 +36,7 @@ TEST(agrees_with_the_reference_positions) {
 
 TEST(only_the_centre_wins_and_in_nine_plies) {
     MoveValues all;
-    value_of_moves(game, shared_table(), &game->start, &all);
+    value_of_moves(game, shared_table(game), START(game), &all);
     for (int i = 0; i < all.count; i++) {
         char text[MOVE_TEXT_SIZE];
         game->write_move(all.moves[i], text);
@@ -45,12 +46,12 @@ TEST(only_the_centre_wins_and_in_nine_plies) {
 
 TEST(the_longest_forced_result_takes_96_plies) {
     Position position = position_from(game, ".AaB./...../..Cb./.c.../..... 6 1 -");
-    assert_int_equal(value_of_position(game, shared_table(), &position), -96);
+    assert_int_equal(value_of_position(game, shared_table(game), &position), -96);
     Rng rng = {1};
     for (int plies = 96; plies; plies--)
         game->play(&position,
-                   level_choose(game, shared_table(), LEVEL_PERFECT, &position, plies, &rng));
-    assert_int_equal(position.outcome, OUTCOME_SEAT_2);
+                   level_choose(game, shared_table(game), LEVEL_PERFECT, &position, plies, &rng));
+    assert_int_equal(position.result.winner, 2);
 }
 
 /* Any arrangement of two to four pieces a side, reachable or not, often with a barred slide. */
@@ -72,8 +73,8 @@ static Position scattered(Rng *rng) {
 
 static void check_successors(const Position *position) {
     MoveValues all;
-    value_of_moves(game, shared_table(), position, &all);
-    assert_int_equal(value_of_position(game, shared_table(), position), all.best);
+    value_of_moves(game, shared_table(game), position, &all);
+    assert_int_equal(value_of_position(game, shared_table(game), position), all.best);
 }
 
 TEST(a_value_is_the_best_of_its_moves) {
@@ -83,20 +84,20 @@ TEST(a_value_is_the_best_of_its_moves) {
         check_successors(&position);
     }
     for (int i = 0; i < 300; i++)
-        for (Position position = game->start; !position.outcome;
+        for (Position position = game_start(game); !position.result.reason;
              game->play(&position, level_choose(game, NULL, LEVEL_RANDOM, &position, 1, &rng)))
             check_successors(&position);
 }
 
-/* Plain minimax on the engine: the exact value if it is within `depth` plies, and 0 otherwise. */
+/* Plain minimax on the rules: the exact value if it is within `depth` plies, and 0 otherwise. */
 static int minimax(const Position *position, int depth) {
     Move moves[GAME_MAX_MOVES];
     int best = -1;
     for (int i = game->legal(position, moves); i-- && best != 1;) {
         Position after = *position;
         game->play(&after, moves[i]);
-        int value = after.outcome == position->seat ? 1 : after.outcome ? -1 : 0;
-        int reply = after.outcome || depth == 1 ? 0 : minimax(&after, depth - 1);
+        int value = after.result.winner == position->seat ? 1 : after.result.reason ? -1 : 0;
+        int reply = after.result.reason || depth == 1 ? 0 : minimax(&after, depth - 1);
         if (reply) value = reply > 0 ? -reply - 1 : -reply + 1;
         if (value_rank(value) > value_rank(best)) best = value;
     }
@@ -109,7 +110,7 @@ TEST(agrees_with_a_plain_search) {
     int seen[2 * DEPTH + 1] = {0};
     for (int i = 0; i < 80; i++) {
         Position position = scattered(&rng);
-        int value = value_of_position(game, shared_table(), &position);
+        int value = value_of_position(game, shared_table(game), &position);
         if (abs(value) > DEPTH) value = 0;
         assert_int_equal(minimax(&position, DEPTH), value);
         seen[DEPTH + value]++;
@@ -123,9 +124,9 @@ TEST(the_barred_slide_changes_values) {
     int changed = 0;
     for (int i = 0; i < 5000; i++) {
         Position barred = scattered(&rng), unbarred = barred;
-        unbarred.barred = 0;
-        int loss = value_rank(value_of_position(game, shared_table(), &unbarred)) -
-                   value_rank(value_of_position(game, shared_table(), &barred));
+        tictactwo_board(&unbarred)->barred = 0;
+        int loss = value_rank(value_of_position(game, shared_table(game), &unbarred)) -
+                   value_rank(value_of_position(game, shared_table(game), &barred));
         assert_true(loss >= 0);
         changed += loss > 0;
     }

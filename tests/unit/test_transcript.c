@@ -1,16 +1,18 @@
 #include "tests/support/test.h"
 
 #include "common/base/rng.h"
-#include "common/rules/transcript.h"
+#include "common/games/list.h"
+#include "proto/transcript.h"
 
 static void assert_reads_as(const char *text, const char *expected) {
-    Transcript transcript;
+    Match match;
     Fault fault;
-    if (!transcript_read(text, strlen(text), &transcript, &fault)) fail_msg("%s", fault.text);
+    if (!transcript_read(text, strlen(text), &match, &fault)) fail_msg("%s", fault.text);
     Buf written = {0};
-    transcript_write(&transcript, &written);
+    transcript_write(&match, &written);
     assert_string_equal(buf_text(&written), expected);
     buf_free(&written);
+    match_free(&match);
 }
 
 TEST(moves_are_read_as_people_type_them) {
@@ -36,8 +38,8 @@ TEST(faults_name_the_line_and_the_cause) {
         {"game: chess", "line 1: the game must be"},
         {"A2\r\nc6 D5\r\nm2", "line 3: move 4, 'm2': Too early"},
         {"A2 c", "move 2, 'c': That is not a move"},
-        {"5 1", "'game: tictactoe'"},
-        {"\x1b[2J", "'?['"},
+        {"5 1", "'game: NAME' (tictactwo"},
+        {"\x1b[2J", "'?[2J'"},
         {"A2\ngame: tictactoe", "line 2: 'game' must come before the moves"},
         {"moves: A2\nmoves: c6", "given twice"},
         {"colour: red", "before the colon"},
@@ -50,33 +52,33 @@ TEST(faults_name_the_line_and_the_cause) {
         {"A5\nresult: draw resigned", "cannot end in"},
         {"A5\nresult: ann", "must be 1-0, 0-1 or draw"},
     };
-    Transcript transcript;
+    Match match;
     Fault fault;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_false(transcript_read(cases[i][0], strlen(cases[i][0]), &transcript, &fault));
+        assert_false(transcript_read(cases[i][0], strlen(cases[i][0]), &match, &fault));
         assert_contains(fault.text, cases[i][1]);
     }
-    assert_false(transcript_read("\xff\xfeg\0", 4, &transcript, &fault));
+    assert_false(transcript_read("\xff\xfeg\0", 4, &match, &fault));
     assert_contains(fault.text, "UTF-8");
 }
 
 TEST(random_games_come_back_the_same) {
     Rng rng = {1};
     for (int round = 0; round < 200; round++) {
-        Transcript game;
-        transcript_init(&game, game_list[round % GAME_COUNT]);
+        Terms terms = terms_usual(game_list[round % GAME_COUNT]);
+        Match game;
+        match_init(&game, &terms);
+        match_start(&game, (Now){0});
         while (!game.result.reason) {
-            Position position = transcript_position(&game, game.plies);
             Move moves[GAME_MAX_MOVES];
-            char move[MOVE_TEXT_SIZE];
-            int count = game.game->legal(&position, moves);
-            game.game->write_move(moves[rng_below(&rng, count)], move);
-            assert_int_equal(transcript_play(&game, move), REFUSAL_NONE);
+            int count = terms.game->legal(&game.position, moves);
+            match_play(&game, moves[rng_below(&rng, count)], (Now){0});
         }
         Buf text = {0};
         transcript_write(&game, &text);
         assert_reads_as(text.data, text.data);
         buf_free(&text);
+        match_free(&game);
     }
 }
 

@@ -1,0 +1,118 @@
+/* The loader, with two tables at once. This file's extras_of takes the place of the real one, and
+ * gives every game a table of one byte, which is built when the test allows it. */
+#include <semaphore.h>
+#include <stdatomic.h>
+
+#include "common/ai/tables.h"
+#include "common/ai/value.h"
+#include "tests/support/games.h"
+#include "tests/support/scratch.h"
+#include "tests/support/solved.h"
+
+static atomic_bool may_finish, lacks_memory;
+static atomic_int builds;
+static sem_t woken;
+
+static void *index_new(size_t *entries) {
+    *entries = 1;
+    return NULL;
+}
+
+static bool solve(TableData table, const Solving *solving) {
+    do {
+        if (!solving->progress(solving->context, 40)) return false;
+    } while (!may_finish);
+    *table.values = (int8_t)++builds;
+    return !lacks_memory;
+}
+
+static int stored_value(TableData table, const Position *position UNUSED) { return *table.values; }
+
+static int value_by_moves(TableData table UNUSED, const Position *position) {
+    MoveValues all;
+    value_of_moves(&game_kalah, NULL, position, &all);
+    return all.best;
+}
+
+const Extras *extras_of(const Game *game) {
+    static const TableFormat format = {1, 7, index_new, solve};
+    static const Extras tabled = {.value = stored_value, .table = &format},
+                        kalah = {.value = value_by_moves};
+    return game == &game_kalah ? &kalah : &tabled;
+}
+
+static void wake(void *context) { sem_post(context); }
+
+static Tables *open_in(const char *folder) {
+    may_finish = lacks_memory = false;
+    builds = 0;
+    sem_init(&woken, 0, 0);
+    return tables_open(&(TableOptions){folder}, wake, &woken);
+}
+
+static TableStatus outcome(Tables *tables, const Game *game) {
+    TableStatus status;
+    tables_want(tables, game);
+    while (table_is_coming(status = tables_wait(tables, game))) continue;
+    return status;
+}
+
+static int value_in(Tables *tables, const Game *game) {
+    return value_of_position(game, outcome(tables, game).table, START(game));
+}
+
+TEST(each_game_has_a_table_and_a_file_of_its_own) {
+    char *folder = scratch_make();
+    Tables *tables = open_in(folder);
+    assert_int_equal(tables_status(tables, game_list[0]).state, TABLE_ABSENT);
+    for (int i = 0; i < 2; i++) {
+        tables_want(tables, game_list[i]);
+        sem_wait(&woken);
+        TableStatus status;
+        assert_ptr_equal(tables_take_change(tables, &status), game_list[i]);
+        assert_true(status.state == TABLE_BUILDING && status.percent == 40 && !status.table);
+        assert_null(tables_take_change(tables, &status));
+    }
+    may_finish = true;
+    int values[2] = {value_in(tables, game_list[0]), value_in(tables, game_list[1])};
+    assert_true(builds == 2 && values[0] != values[1]);
+    tables_close(tables);
+
+    tables = open_in(folder);
+    for (int i = 0; i < 2; i++) assert_int_equal(value_in(tables, game_list[i]), values[i]);
+    assert_int_equal(builds, 0);
+    tables_close(tables);
+    scratch_remove(folder);
+}
+
+TEST(a_failure_says_why_and_can_be_tried_again) {
+    Tables *tables = open_in("/dev/null/cache");
+    may_finish = lacks_memory = true;
+    TableStatus status = outcome(tables, game_list[0]);
+    assert_int_equal(status.state, TABLE_FAILED);
+    assert_contains(status.note, "not enough memory to build the table, which takes about 7 MB");
+    lacks_memory = false;
+    status = outcome(tables, game_list[0]);
+    assert_int_equal(status.state, TABLE_READY);
+    assert_contains(status.note, "could not be saved");
+    tables_close(tables);
+}
+
+TEST(stopping_cancels_a_build) {
+    Tables *tables = open_in("/dev/null/cache");
+    tables_want(tables, game_list[0]);
+    sem_wait(&woken);
+    tables_stop(tables);
+    assert_contains(outcome(tables, game_list[0]).note, "cancelled");
+    tables_close(tables);
+}
+
+TEST(exact_values_follow_a_seat_that_moves_again) {
+    Position position = position_from(&game_kalah, "11111./.0021g 1");
+    assert_int_equal(value_of_position(&game_kalah, NULL, &position), 2);
+}
+
+RUN_TESTS(cmocka_unit_test(each_game_has_a_table_and_a_file_of_its_own),
+          cmocka_unit_test(a_failure_says_why_and_can_be_tried_again),
+          cmocka_unit_test(stopping_cancels_a_build),
+          cmocka_unit_test(exact_values_follow_a_seat_that_moves_again))
