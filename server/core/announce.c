@@ -300,17 +300,14 @@ static void write_rejection(Buf *out, const Seat *seat, bool yours, const char *
     write_text(out, "message", why->text);
 }
 
-void announce_rejection(Session *sender, const Seat *seat, const char *text, Move move,
+void announce_rejection(Session *sender, const Seat *seat, const char *text, bool is_move,
                         const char *refusal, const Fault *why, bool shown) {
     write_rejection(reply_begin(sender, "rejected"), seat, true, text, refusal, why);
     reply_end(sender);
     Session *opponent = seat_session(seat_opposite(seat));
     if (!shown || !opponent || room_partner(seat->room)) return;
-    /* What is not a move is not passed on, or it would be a way to chat past a mute. */
-    char tried[MOVE_TEXT_SIZE] = "";
-    if (move) seat->room->match.terms.game->write_move(move, tried);
     Buf *out = output_of(opponent);
     write_message(out, "rejected");
-    write_rejection(out, seat, false, tried, refusal, why);
+    write_rejection(out, seat, false, is_move ? text : "", refusal, why);
     write_message_end(out);
 }

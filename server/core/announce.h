@@ -23,8 +23,9 @@ void announce_seating(const Seat *seat);
 /* The seat is about to be given up. Its player's devices, but for `leaver`, hear that the room has
  * closed. */
 void announce_leaving(Core *core, const Seat *seat, const Session *leaver);
-/* Answers a move for the seat, and shows its opponent too if `shown`. */
-void announce_rejection(Session *sender, const Seat *seat, const char *text, Move move,
+/* Answers a move for the seat, and shows its opponent too if `shown`. The opponent sees the text
+ * only if it `is_move`, or it would be a way to chat past a mute. */
+void announce_rejection(Session *sender, const Seat *seat, const char *text, bool is_move,
                         const char *refusal, const Fault *why, bool shown);
 
 /* To one session alone. */

@@ -32,7 +32,8 @@ static void reject(Session *session, Seat *seat, const char *typed, Move move, c
     text_copy(text, sizeof text, typed);
     bool shown = seat->refusals_shown < LIMIT_REJECTIONS_SHOWN;
     seat->refusals_shown += shown;
-    announce_rejection(session, seat, text, move, refusal, why, shown);
+    bool is_move = move && text_printable_length(text) >= 0;
+    announce_rejection(session, seat, text, is_move, refusal, why, shown);
     session_note_error(session, refusal, text);
     room_refuse(session->core, seat, text, refusal);
 }

@@ -1,8 +1,8 @@
 /* Request decoding and the whole core. A line of the input is sent by the connection that its first
  * byte picks; a line that starts with ~ drops a connection, + lets time pass, and ! restarts.
  * Whatever is sent, all that comes back must be something that a client can decode. */
-#include "proto/push.h"
-#include "server/store/tables.h"
+#include "proto/framer.h"
+#include "proto/reading.h"
 #include "tests/support/rig.h"
 
 enum { PEERS = 3 };
@@ -16,14 +16,18 @@ static void send_text(Rig *rig, Peer *peer, const char *line) {
     core_receive(rig->core, peer->session, line, strlen(line));
 }
 
-static void check_output(const Buf *lines) {
+static void check_output(Span rest) {
     Framer framer = {.limit = LIMIT_REPLY_BYTES};
-    Span rest = {lines->data, lines->size}, line;
-    while (framer_next(&framer, &rest, &line) == FRAMER_LINE) {
-        Push push;
+    for (Span line; framer_next(&framer, &rest, &line) == FRAMER_LINE;) {
+        Match match = {0};
         Fault fault;
-        CHECK(push_decode(line, &push, &fault));
-        push_free(&push);
+        Json *message = json_parse(line, &fault);
+        CHECK(json_kind(message, "type") == JSON_KIND_TEXT);
+        if (json_is(message, "type", "record") || json_is(message, "type", "state"))
+            CHECK((json_at(message, "moves") ? read_match : read_snapshot)(message, 0, &match,
+                                                                           &fault));
+        match_free(&match);
+        json_free(message);
     }
     CHECK(!rest.size && !framer.partial.size);
 }
@@ -32,8 +36,8 @@ static void finish_pass(Rig *rig) {
     Fault fault;
     core_expire(rig->core);
     CHECK(core_commit(rig->core, &fault));
-    for (Output output; core_take_output(rig->core, &output); buf_free(&output.lines)) {
-        check_output(&output.lines);
+    for (CoreOutput output; core_take_output(rig->core, &output);) {
+        check_output(output.lines);
         ((Peer *)output.owner)->closing |= output.closed != ERROR_NONE;
     }
 }
@@ -63,25 +67,20 @@ static void act(Rig *rig, Peer peers[PEERS], Span line) {
         rig_advance(rig, second * SECOND);
     else if (first != '~' && core_session_ready(peer->session))
         core_receive(rig->core, peer->session, line.data + 1, line.size - 1);
-    rig_work(rig);
     finish_pass(rig);
+    if (rig_work(rig)) finish_pass(rig);
 }
 
 /* Making a database costs more than most inputs do. So there is one, which never commits and is
  * rolled back after each input. */
-static bool hold_back_commit(const Storage *storage) {
-    Store *store = store_of((Storage *)storage);
-    journal_flush(store);
-    CHECK(!store->failed);
-    return false;
-}
+static bool hold_back_commit(const Storage *storage UNUSED) { return false; }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static Store *store;
     Fault fault;
     if (!store) CHECK(store = store_open(NULL, &fault));
-    store->storage.pending = hold_back_commit;
+    store_storage(store)->pending = hold_back_commit;
     Rig rig = rig_make(NULL, 1);
     rig.store = store;
     Peer peers[PEERS];
@@ -93,7 +92,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     framer_free(&framer);
     restart(&rig, peers); /* whatever was stored must load again */
     core_close(rig.core);
-    sql_script(store, "ROLLBACK");
-    store->writing = false;
+    store_storage(store)->rollback(store_storage(store));
     return 0;
 }

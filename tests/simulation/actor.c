@@ -1,6 +1,7 @@
 #include "tests/simulation/actor.h"
 
 #include "common/base/text.h"
+#include "common/games/list.h"
 #include "proto/writer.h"
 
 static bool chance(Actor *actor, uint32_t one_in) { return rng_below(actor->rng, one_in) == 0; }
@@ -38,6 +39,8 @@ void actor_connect(Actor *actor) {
     Buf *out = begin(actor, "hello", NULL, (Sent){0});
     write_text(out, "name", actor->name);
     write_text(out, "token", *actor->token ? actor->token : NULL);
+    if (!actor->omits_cursor) write_int(out, "since", actor->cursor);
+    if (actor->roams) write_text(out, "device", chance(actor, 2) ? "phone" : "laptop");
     write_message_end(out);
 }
 
@@ -72,11 +75,17 @@ void actor_act(Actor *actor) {
         send_move(actor, actor->latest_move);
 }
 
-static void hear_state(Actor *actor, const Push *push) {
-    if (push->state.status == PUSH_WAITING) return;
-    Entry *entry = ledger_see_state(actor->ledger, push);
+static void hear_state(Actor *actor, const Json *state) {
+    if (json_count(state, "cursor") > actor->cursor) actor->cursor = json_count(state, "cursor");
+    bool over = json_is(state, "status", "over");
+    bool elsewhere = json_count(state, "seat") && !json_bool(state, "here");
+    if (elsewhere && !over) request(actor, "join", json_text(state, "room"));
+    if (json_is(state, "status", "waiting")) return;
+    Entry *entry = ledger_see_state(actor->ledger, state);
     int seat = entry_seat(entry, actor->name);
-    if (push->state.status != PUSH_OVER || !seat || entry->told[seat - 1]) return;
+    if (seat && elsewhere)
+        entry->latest_turn[seat - 1] = 1; /* the turn comes again with the seat */
+    if (!over || !seat || entry->told[seat - 1]) return;
     entry->told[seat - 1] = true;
     if (!actor->winding_down && chance(actor, 2)) request(actor, "rematch", entry->room);
 }
@@ -96,105 +105,71 @@ static void take_turn(Actor *actor, Sent move) {
     send_move(actor, actor->latest_move = move);
 }
 
-static void hear_turn(Actor *actor, const Push *push) {
+static void hear_turn(Actor *actor, const Json *turn) {
     Ledger *ledger = actor->ledger;
-    Entry *entry = ledger_find(ledger, push->match);
-    int seat = entry ? entry_seat(entry, actor->name) : 0, ply = push->turn.ply;
-    ledger_require(ledger, seat && push->turn.yours == (seat == push->seat),
-                   "%s got a turn that does not fit match %d", actor->name, (int)push->match);
-    if (!seat) return;
-    ledger_see_position(ledger, entry, ply, &push->turn.position);
-    int64_t mark = (int64_t)actor->connection * GAME_MAX_PLIES + ply;
-    ledger_require(ledger, mark > entry->latest_turn[seat - 1], "%s got turn %d of match %d twice",
-                   actor->name, ply, (int)push->match);
-    entry->latest_turn[seat - 1] = mark;
-    if (push->turn.yours && !ledger->broken) take_turn(actor, (Sent){entry, ply});
+    Match match;
+    Fault fault;
+    CHECK(read_snapshot(turn, 0, &match, &fault));
+    Entry *entry = ledger_find(ledger, match.number);
+    int seat = entry ? entry_seat(entry, actor->name) : 0;
+    bool yours = json_bool(turn, "yours");
+    ledger_require(ledger, seat && yours == (seat == match.position.seat),
+                   "%s got a turn that does not fit match %d", actor->name, (int)match.number);
+    if (seat) {
+        ledger_see_position(ledger, entry, match.ply, &match.position);
+        int64_t mark = (int64_t)actor->connection * GAME_MAX_PLIES + match.ply;
+        ledger_require(ledger, mark > entry->latest_turn[seat - 1],
+                       "%s got turn %d of match %d twice", actor->name, match.ply,
+                       (int)match.number);
+        entry->latest_turn[seat - 1] = mark;
+        if (yours && !ledger->broken) take_turn(actor, (Sent){entry, match.ply});
+    }
+    match_free(&match);
 }
 
-static void hear_reply(Actor *actor, const Push *push) {
+static void hear_reply(Actor *actor, const Json *reply) {
     Ledger *ledger = actor->ledger;
-    if (!ledger_require(ledger, actor_unanswered(actor) && push->id == (int64_t)++actor->answered,
-                        "%s got a reply out of order: %s", actor->name, push->line.data))
+    int64_t id = json_count(reply, "id");
+    if (!ledger_require(ledger, actor_unanswered(actor) && id == (int64_t)++actor->answered,
+                        "%s got a reply out of order: %s", actor->name, json_text(reply, "type")))
         return;
-    Sent move = ((const Sent *)actor->sent.data)[push->id - 1];
-    if (!move.entry || push->type != PUSH_OK) return;
+    Sent move = ((const Sent *)actor->sent.data)[id - 1];
+    if (!move.entry || !json_is(reply, "type", "ok")) return;
     Ply *ply = &move.entry->plies[move.ply];
-    ledger_require(ledger, push->duplicate || !ply->acknowledged,
+    ledger_require(ledger, json_bool(reply, "duplicate") || !ply->acknowledged,
                    "match %d has a move applied twice at ply %d", (int)move.entry->match, move.ply);
     ply->acknowledged = true;
     if (move.ply >= move.entry->ply) move.entry->ply = move.ply + 1;
 }
 
-static void hear_welcome(Actor *actor, const PushWelcome *welcome) {
+static void hear_welcome(Actor *actor, const Json *welcome) {
     ledger_require(actor->ledger,
-                   !actor->registered ||
-                       (welcome->registered && !strcmp(welcome->token, actor->token)),
+                   !actor->registered || (json_bool(welcome, "registered") &&
+                                          json_is(welcome, "token", actor->token)),
                    "the registration of %s is lost", actor->name);
-    text_copy(actor->token, TOKEN_SIZE, welcome->token);
+    text_copy(actor->token, TOKEN_SIZE, json_text(welcome, "token"));
     actor->welcomed = true;
-    request(actor, "ping", NULL);
     if (actor->latest_move.entry) send_move(actor, actor->latest_move);
 }
 
-/* By the pong that follows a welcome, a game that has not been resumed has ended. */
-static void ask_for_lost_results(Actor *actor) {
-    LIST_EACH(entry, &actor->ledger->entries, Entry, link) {
-        int seat = entry_seat(entry, actor->name);
-        if (!seat || entry->told[seat - 1]) continue;
-        int64_t connection = entry->latest_turn[seat - 1] / GAME_MAX_PLIES;
-        if (!connection || connection == actor->connection) continue;
-        Buf *out = begin(actor, "record", NULL, (Sent){0});
-        write_int(out, "match", entry->match);
-        write_message_end(out);
-    }
-}
-
-static void hear_record(Actor *actor, const Push *push) {
-    Entry *entry = ledger_find(actor->ledger, push->match);
-    ledger_see_record(actor->ledger, entry, &push->record);
-    entry->told[entry_seat(entry, actor->name) - 1] = true;
-}
-
 void actor_hear(Actor *actor, Span line) {
-    Push push;
     Fault fault;
-    if (!push_decode(line, &push, &fault)) {
-        ledger_require(actor->ledger, false, "%s: %.*s", fault.text, (int)line.size, line.data);
-        return;
-    }
-    if (push.id) hear_reply(actor, &push);
-    switch (push.type) {
-    case PUSH_WELCOME:
-        hear_welcome(actor, &push.welcome);
-        break;
-    case PUSH_REGISTERED:
-        actor->registered = true;
-        break;
-    case PUSH_STATE:
-        hear_state(actor, &push);
-        break;
-    case PUSH_TURN:
-        hear_turn(actor, &push);
-        break;
-    case PUSH_PONG:
-        ask_for_lost_results(actor);
-        break;
-    case PUSH_RECORD:
-        hear_record(actor, &push);
-        break;
-    case PUSH_OFFER:
-        if (push.offer == PUSH_OFFER_DRAW && chance(actor, 2)) request(actor, "draw", push.room);
-        break;
-    case PUSH_ERROR:
+    Json *message = json_parse(line, &fault);
+    ledger_require(actor->ledger, message, "%s cannot read a message: %s", actor->name, fault.text);
+    if (json_count(message, "id")) hear_reply(actor, message);
+    if (json_is(message, "type", "welcome")) hear_welcome(actor, message);
+    if (json_is(message, "type", "registered")) actor->registered = true;
+    if (json_is(message, "type", "state")) hear_state(actor, message);
+    if (json_is(message, "type", "turn")) hear_turn(actor, message);
+    if (json_is(message, "offer", "draw") && chance(actor, 2))
+        request(actor, "draw", json_text(message, "room"));
+    if (json_is(message, "type", "error")) {
         /* A guest's name may be held by an older connection of its own, whose welcome was lost. */
-        actor->stuck = push.error.code == ERROR_NAME_TAKEN;
+        actor->stuck = json_is(message, "code", "name_taken");
         ledger_require(actor->ledger, !actor->stuck || !actor->registered,
                        "the token of %s is lost", actor->name);
-        break;
-    default:
-        break;
     }
-    push_free(&push);
+    json_free(message);
 }
 
 size_t actor_unanswered(const Actor *actor) {

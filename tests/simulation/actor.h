@@ -14,9 +14,12 @@ typedef struct {
     Ledger *ledger;
     Rng *rng;
     char name[NAME_SIZE], token[TOKEN_SIZE];
+    int64_t cursor;
+    bool roams; /* comes back on either of two devices, and takes its seats over */
     bool registered;
     bool winding_down; /* starts no more games */
     bool omits_ply;    /* a planted bug */
+    bool omits_cursor; /* another */
     Sent latest_move;
 
     /* The present connection */

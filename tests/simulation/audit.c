@@ -1,9 +1,10 @@
 #include "tests/simulation/audit.h"
 
-/* Decodes the first message of the wanted type that the request brings; if none, *push is {0}. */
-PRINTF_LIKE(5, 6)
-static bool query(Rig *rig, Session *session, PushType wanted, Push *push, const char *format,
-                  ...) {
+#include "proto/framer.h"
+
+/* The first message of the wanted type that the request brings, for the caller to free; or NULL. */
+PRINTF_LIKE(4, 5)
+static Json *query(Rig *rig, Session *session, const char *wanted, const char *format, ...) {
     Buf line = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -11,52 +12,48 @@ static bool query(Rig *rig, Session *session, PushType wanted, Push *push, const
     va_end(arguments);
     core_receive(rig->core, session, line.data, line.size);
     buf_free(&line);
-
     Fault fault;
-    CHECK(core_commit(rig->core, &fault));
-    *push = (Push){0};
-    for (Output output; core_take_output(rig->core, &output); buf_free(&output.lines)) {
+    do CHECK(core_commit(rig->core, &fault));
+    while (!core_session_ready(session) && rig_work(rig));
+    Json *found = NULL;
+    for (CoreOutput output; core_take_output(rig->core, &output);) {
         Framer framer = {.limit = LIMIT_REPLY_BYTES};
-        Span rest = {output.lines.data, output.lines.size}, message;
-        while (push->type != wanted && framer_next(&framer, &rest, &message) == FRAMER_LINE) {
-            CHECK(push_decode(message, push, &fault));
-            if (push->type != wanted) push_free(push);
+        for (Span text; !found && framer_next(&framer, &output.lines, &text) == FRAMER_LINE;) {
+            Json *message = json_parse(text, &fault);
+            if (json_is(message, "type", wanted)) SWAP(found, message);
+            json_free(message);
         }
     }
-    return push->type == wanted;
+    return found;
 }
 
 static void audit_match(Rig *rig, Ledger *ledger, Entry *entry) {
     Session *session = core_connect(rig->core, rig, "192.0.2.99");
-    Push push;
-    CHECK(query(rig, session, PUSH_WELCOME, &push, "{\"type\":\"hello\"}"));
-    push_free(&push);
+    json_free(query(rig, session, "welcome", "{\"type\":\"hello\"}"));
     int match = (int)entry->match;
-    bool kept;
-    if (query(rig, session, PUSH_RECORD, &push, "{\"type\":\"record\",\"match\":%d}", match)) {
-        kept = push.record.played.count >= entry->ply;
-        if (kept) ledger_see_record(ledger, entry, &push.record);
-    } else {
-        kept = !entry->result.reason &&
-               query(rig, session, PUSH_STATE, &push, "{\"type\":\"watch\",\"room\":\"%s\"}",
-                     entry->room) &&
-               push.match == match && push.state.ply >= entry->ply;
-        if (kept) ledger_see_state(ledger, &push);
-    }
+    Json *record = query(rig, session, "record", "{\"type\":\"record\",\"match\":%d}", match);
+    Json *state =
+        record || entry->result.reason
+            ? NULL
+            : query(rig, session, "state", "{\"type\":\"watch\",\"room\":\"%s\"}", entry->room);
+    const Json *told = record ? record : state;
+    bool kept = json_count(told, "match") == match && (int)json_length(told, "moves") >= entry->ply;
     ledger_require(ledger, kept, "something that was seen of match %d is lost", match);
-    push_free(&push);
+    if (kept && record) ledger_see_record(ledger, entry, record);
+    if (kept && state) ledger_see_state(ledger, state);
+    json_free(record);
+    json_free(state);
     core_disconnect(rig->core, session);
 }
 
 static void audit_name(Rig *rig, Ledger *ledger, const Actor *actor) {
     Session *session = core_connect(rig->core, rig, "192.0.2.99");
     const char *hello = "{\"type\":\"hello\",\"name\":\"%s\",\"token\":\"%s\"}";
-    Push refusal, welcome = {0};
-    bool kept = query(rig, session, PUSH_ERROR, &refusal, hello, actor->name, "wrong") &&
-                query(rig, session, PUSH_WELCOME, &welcome, hello, actor->name, actor->token);
-    ledger_require(ledger, kept, "the token of %s is lost", actor->name);
-    push_free(&refusal);
-    push_free(&welcome);
+    Json *refusal = query(rig, session, "error", hello, actor->name, "wrong");
+    Json *welcome = query(rig, session, "welcome", hello, actor->name, actor->token);
+    ledger_require(ledger, refusal && welcome, "the token of %s is lost", actor->name);
+    json_free(refusal);
+    json_free(welcome);
     core_disconnect(rig->core, session);
 }
 

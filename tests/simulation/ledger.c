@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/base/text.h"
+
 bool ledger_require(Ledger *ledger, bool holds, const char *format, ...) {
     if (holds || ledger->broken) return holds;
     va_list arguments;
@@ -28,9 +30,9 @@ static void agree(Ledger *ledger, const Entry *entry, bool same, const char *sub
     ledger_require(ledger, same, "views of match %d disagree on %s", (int)entry->match, subject);
 }
 
-static void see_players(Ledger *ledger, const Entry *entry, const char players[2][NAME_SIZE]) {
-    agree(ledger, entry, entry_seat(entry, players[0]) == 1 && entry_seat(entry, players[1]) == 2,
-          "the players");
+static void see_players(Ledger *ledger, const Entry *entry, const Match *match) {
+    for (int i = 0; i < 2; i++)
+        agree(ledger, entry, entry_seat(entry, match->players[i].name) == i + 1, "the players");
 }
 
 void ledger_see_position(Ledger *ledger, Entry *entry, int ply, const Position *position) {
@@ -70,39 +72,49 @@ static void see_result(Ledger *ledger, Entry *entry, int ply, Result result) {
     entry->result = result;
 }
 
-Entry *ledger_see_state(Ledger *ledger, const Push *push) {
-    const PushState *state = &push->state;
-    Entry *entry = ledger_find(ledger, push->match);
+static void see_moves(Ledger *ledger, Entry *entry, const Json *message) {
+    Match match;
+    Move moves[GAME_MAX_PLIES];
+    Fault fault;
+    CHECK(read_match(message, 0, &match, &fault));
+    match_moves(&match, moves);
+    see_players(ledger, entry, &match);
+    Position position = match.terms.start;
+    ledger_see_position(ledger, entry, 0, &position);
+    for (int ply = 0; ply < match.ply && !ledger->broken; ply++) {
+        entry->game->play(&position, moves[ply]);
+        see_move(ledger, entry, ply, moves[ply], &position);
+    }
+    match_free(&match);
+}
+
+Entry *ledger_see_state(Ledger *ledger, const Json *state) {
+    Match match;
+    Fault fault;
+    CHECK(read_snapshot(state, 0, &match, &fault));
+    Entry *entry = ledger_find(ledger, match.number);
     if (!entry) {
         entry = mem_alloc(sizeof *entry);
-        entry->match = push->match;
-        entry->game = state->game;
-        memcpy(entry->room, push->room, sizeof entry->room);
-        memcpy(entry->players, state->players, sizeof entry->players);
+        entry->match = match.number;
+        entry->game = match.terms.game;
+        text_copy(entry->room, CODE_SIZE, json_text(state, "room"));
+        for (int i = 0; i < 2; i++) text_copy(entry->players[i], NAME_SIZE, match.players[i].name);
         list_append(&ledger->entries, &entry->link);
     }
-    agree(ledger, entry, entry->game == state->game && !strcmp(entry->room, push->room),
+    agree(ledger, entry, entry->game == match.terms.game && json_is(state, "room", entry->room),
           "the room");
-    see_players(ledger, entry, state->players);
-    ledger_see_position(ledger, entry, state->ply, &state->position);
-    if (state->ply) {
-        Move last;
-        entry->game->read_move(&entry->game->start, state->last, &last);
-        see_move(ledger, entry, state->ply - 1, last, &state->position);
-    }
-    if (state->status == PUSH_OVER) see_result(ledger, entry, state->ply, state->result);
+    see_players(ledger, entry, &match);
+    ledger_see_position(ledger, entry, match.ply, &match.position);
+    if (match.ply) see_move(ledger, entry, match.ply - 1, match.last, &match.position);
+    if (json_at(state, "moves")) see_moves(ledger, entry, state);
+    if (match.result.reason) see_result(ledger, entry, match.ply, match.result);
+    match_free(&match);
     return entry;
 }
 
-void ledger_see_record(Ledger *ledger, Entry *entry, const PushRecord *record) {
-    see_players(ledger, entry, record->players);
-    Position position = record->played.start;
-    ledger_see_position(ledger, entry, 0, &position);
-    for (int ply = 0; ply < record->played.count && !ledger->broken; ply++) {
-        entry->game->play(&position, record->played.moves[ply]);
-        see_move(ledger, entry, ply, record->played.moves[ply], &position);
-    }
-    see_result(ledger, entry, record->played.count, record->result);
+void ledger_see_record(Ledger *ledger, Entry *entry, const Json *record) {
+    see_moves(ledger, entry, record);
+    see_result(ledger, entry, (int)json_length(record, "moves"), read_result(record, entry->game));
 }
 
 void ledger_free(Ledger *ledger) {

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "common/base/list.h"
-#include "proto/push.h"
+#include "proto/limits.h"
+#include "proto/reading.h"
 
 enum { LEDGER_PLIES = 100 };
 
@@ -41,8 +42,8 @@ Entry *ledger_find(Ledger *ledger, int64_t match);
 int entry_seat(const Entry *entry, const char *name);
 
 /* Each checks a message against all that was seen before, and adds it. */
-Entry *ledger_see_state(Ledger *ledger, const Push *push);
-void ledger_see_record(Ledger *ledger, Entry *entry, const PushRecord *record);
+Entry *ledger_see_state(Ledger *ledger, const Json *state);
+void ledger_see_record(Ledger *ledger, Entry *entry, const Json *record);
 void ledger_see_position(Ledger *ledger, Entry *entry, int ply, const Position *position);
 
 void ledger_free(Ledger *ledger);

@@ -39,8 +39,9 @@ TEST(nothing_is_lost_or_doubled_and_every_game_ends) {
     if (runs < DEFAULT_RUNS) return;
     assert_true(weather.drops && weather.slow_commits);
     assert_true(weather.crashes_before && weather.crashes_after);
-    for (Reason reason = REASON_LINE; reason <= REASON_ABANDONED; reason++)
-        if (!weather.results[reason]) fail_msg("no game ended by %s", reason_code(reason));
+    assert_true(weather.results[REASON_OF_GAME]);
+    for (Reason reason = REASON_MOVE_LIMIT; reason <= REASON_ABANDONED; reason++)
+        if (!weather.results[reason]) fail_msg("no game ended by %s", reason_code(NULL, reason));
 }
 
 static void assert_found(Planted planted, const char *complaint) {
@@ -57,7 +58,12 @@ TEST(the_checker_finds_a_move_applied_twice) {
 }
 TEST(the_checker_finds_a_game_that_is_stuck) { assert_found(PLANTED_LOST_TURN, "never ends"); }
 
+TEST(the_checker_finds_a_result_that_is_never_told) {
+    assert_found(PLANTED_NO_CURSOR, "never told");
+}
+
 RUN_TESTS(cmocka_unit_test(nothing_is_lost_or_doubled_and_every_game_ends),
           cmocka_unit_test(the_checker_finds_a_commit_that_was_put_off),
           cmocka_unit_test(the_checker_finds_a_move_applied_twice),
-          cmocka_unit_test(the_checker_finds_a_game_that_is_stuck))
+          cmocka_unit_test(the_checker_finds_a_game_that_is_stuck),
+          cmocka_unit_test(the_checker_finds_a_result_that_is_never_told))

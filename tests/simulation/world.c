@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/text.h"
-#include "server/core/storage.h"
+#include "proto/framer.h"
 #include "tests/simulation/audit.h"
 #include "tests/support/scratch.h"
 
@@ -61,17 +61,21 @@ static bool faulty_pending(const Storage *storage) {
     return !running->lying && running->real.pending(storage);
 }
 
+static void check_and_disturb(World *world) {
+    audit(&world->rig, &world->ledger, world->actors, ACTORS);
+    Storage *storage = rig_storage(&world->rig);
+    world->real = *storage;
+    storage->pending = faulty_pending;
+    storage->commit = faulty_commit;
+}
+
 static void start_server(World *world) {
     Fault fault;
     if (!rig_start(&world->rig, &fault)) {
         ledger_require(&world->ledger, false, "the server does not start: %s", fault.text);
         return;
     }
-    audit(&world->rig, &world->ledger, world->actors, ACTORS);
-    Storage *storage = store_storage(world->rig.store);
-    world->real = *storage;
-    storage->pending = faulty_pending;
-    storage->commit = faulty_commit;
+    check_and_disturb(world);
 }
 
 /* What was already on its way to the clients still arrives. */
@@ -84,9 +88,23 @@ static void crash_server(World *world) {
     start_server(world);
 }
 
+/* As the server does after a commit that failed. */
+static void reopen_core(World *world) {
+    Rig *rig = &world->rig;
+    Storage *storage = rig_storage(rig);
+    Fault fault;
+    core_close(rig->core);
+    LIST_EACH(wire, &world->wires, Wire, link) {
+        wire->session = NULL;
+    }
+    *storage = world->real;
+    storage->rollback(storage);
+    CHECK(rig->core = core_open(&rig->config, storage, rig->now, &fault));
+    check_and_disturb(world);
+}
+
 static void close_server_end(World *world, Wire *wire) {
     if (!wire->session) return;
-    if (mishap(world, 2)) core_link_failed(world->rig.core, wire->session); /* or it looks clean */
     core_disconnect(world->rig.core, wire->session);
     wire->session = NULL;
 }
@@ -153,20 +171,24 @@ static void carry_down(World *world, Wire *wire) {
 /* The end of one pass of the server's loop. Returns whether it did anything. */
 static bool finish_pass(World *world) {
     Core *core = world->rig.core;
-    bool busy = !mishap(world, 2) && rig_work(&world->rig);
+    bool busy = false;
     core_expire(core);
     world->lying = false;
     Fault fault;
     if (!core_commit(core, &fault)) {
-        crash_server(world);
+        if (roll(world, 2))
+            crash_server(world);
+        else
+            reopen_core(world);
         return true;
     }
-    for (Output output; core_take_output(core, &output); buf_free(&output.lines)) {
+    for (CoreOutput output; core_take_output(core, &output);) {
         Wire *wire = output.owner;
         buf_add(&wire->down.bytes, output.lines.data, output.lines.size);
         wire->closing |= output.closed != ERROR_NONE;
         busy = true;
     }
+    busy |= !mishap(world, 4) && rig_work(&world->rig);
     if (mishap(world, 100)) {
         world->weather->slow_commits++;
         rig_advance(&world->rig, roll(world, 4 * SECOND));
@@ -224,7 +246,7 @@ static void calm(World *world) {
 
 static void check_all_ended(World *world) {
     Ledger *ledger = &world->ledger;
-    ledger_require(ledger, !core_stats(world->rig.core)->rooms_playing, "a game never ends");
+    ledger_require(ledger, !core_stats(world->rig.core)->rooms[MATCH_PLAYING], "a game never ends");
     for (const Actor *actor = world->actors; actor < world->actors + ACTORS - 1; actor++) {
         ledger_require(ledger, !actor_unanswered(actor), "%s waits for a reply", actor->name);
         LIST_EACH(entry, &ledger->entries, Entry, link) {
@@ -242,7 +264,8 @@ static void check_all_gone(World *world) {
     rig_advance(&world->rig, DEFAULT_GRACE_MS);
     finish_pass(world);
     const CoreStats *stats = core_stats(world->rig.core);
-    ledger_require(&world->ledger, !(stats->rooms_waiting + stats->rooms_over + stats->sessions),
+    ledger_require(&world->ledger,
+                   !(stats->rooms[MATCH_WAITING] + stats->rooms[MATCH_OVER] + stats->sessions),
                    "a room or a session outlives its players");
     crash_server(world);
 }
@@ -266,6 +289,8 @@ bool world_run(uint64_t seed, Planted planted, Weather *weather, Fault *fault) {
     for (int i = 0; i < ACTORS; i++) {
         world.actors[i] = (Actor){.ledger = &world.ledger,
                                   .rng = &world.rng,
+                                  .roams = i % 3 == 1,
+                                  .omits_cursor = planted == PLANTED_NO_CURSOR,
                                   .omits_ply = planted == PLANTED_BLIND_RESEND};
         text_copy(world.actors[i].name, NAME_SIZE, names[i]);
     }
@@ -275,7 +300,8 @@ bool world_run(uint64_t seed, Planted planted, Weather *weather, Fault *fault) {
 
     LIST_EACH(entry, &world.ledger.entries, Entry, link) {
         weather->plies += entry->ply;
-        weather->results[entry->result.reason]++;
+        weather->results[entry->result.reason < REASON_OF_GAME ? entry->result.reason
+                                                               : REASON_OF_GAME]++;
     }
     bool held = !world.ledger.broken;
     *fault = world.ledger.fault;

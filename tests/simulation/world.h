@@ -2,7 +2,7 @@
  * drops links, delays commits and crashes the server; in the calm after it every game must end. */
 #pragma once
 
-#include "common/rules/result.h"
+#include "common/rules/game.h"
 
 /* Faults that the checker must be able to find. */
 typedef enum {
@@ -10,12 +10,13 @@ typedef enum {
     PLANTED_LAZY_COMMIT,  /* the store sometimes reports a commit that it has put off */
     PLANTED_BLIND_RESEND, /* a move is sent again without its ply */
     PLANTED_LOST_TURN,    /* no `turn` follows a welcome */
+    PLANTED_NO_CURSOR,    /* a client resumes without its cursor */
 } Planted;
 
 /* What happened, added up over runs, to show that the storm is one. */
 typedef struct {
     int plies, drops, slow_commits, crashes_before, crashes_after;
-    int results[REASON_COUNT];
+    int results[REASON_OF_GAME + 1]; /* the last counts all of the games' own */
 } Weather;
 
 /* Returns whether all held. */
