@@ -131,10 +131,20 @@ class Tab:
 
     def duplicate(self):
         """A second tab with a copy of this one's session storage, as "Duplicate tab" makes."""
+        return self.opened_by(lambda: self.run("window.open(location.href)"))
+
+    def opened_by(self, action):
         before = set(self.front.window_handles)
-        self.run("window.open(location.href)")
-        self.driver.switch_to.window((set(self.driver.window_handles) - before).pop())
+        action()
+        self.driver.switch_to.window(wait_until(lambda: set(self.driver.window_handles) - before)
+                                     .pop())
         return Tab(self.driver)
+
+    def back(self):
+        self.front.back()
+
+    def forward(self):
+        self.front.forward()
 
     def texts(self, selector, text=""):
         return self.run(FIND + "return find(...arguments).map((each) => each.textContent)",
@@ -154,6 +164,13 @@ class Tab:
     def tap(self, selector, text=""):
         self._stroke([self.centre(selector, text)])
 
+    def double_tap(self, selector, text, between):
+        """A double click that is slow enough for the page to change, which `between` awaits."""
+        point = self.centre(selector, text)
+        self._stroke([point])
+        between()
+        self._stroke([point], clicks=2)
+
     def press(self, label):
         """Taps the control with this label."""
         self.tap("button, a, summary, .choice label", label)
@@ -162,7 +179,7 @@ class Tab:
         start, end = self.centre(source), self.centre(target)
         self._stroke([start, {axis: (start[axis] + end[axis]) / 2 for axis in "xy"}, end])
 
-    def _stroke(self, points):
+    def _stroke(self, points, clicks=1):
         if self.touch:
             self.cdp("Input.dispatchTouchEvent", type="touchStart", touchPoints=points[:1])
             for point in points[1:]:
@@ -172,7 +189,8 @@ class Tab:
         events = [("mousePressed", points[0]), *(("mouseMoved", point) for point in points[1:]),
                   ("mouseReleased", points[-1])]
         for type, point in events:
-            self.cdp("Input.dispatchMouseEvent", type=type, button="left", clickCount=1, **point)
+            self.cdp("Input.dispatchMouseEvent", type=type, button="left", clickCount=clicks,
+                     **point)
 
     def keys(self, *keys):
         ActionChains(self.front).send_keys(*keys).perform()
@@ -209,7 +227,7 @@ class Tab:
 
 
 def square(digit):
-    return f"[data-square='{digit}']"
+    return f"[data-key='{digit}']"
 
 
 def piece(letter):

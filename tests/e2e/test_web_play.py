@@ -3,7 +3,7 @@ import base64
 import subprocess
 
 from browser import HOST, PHONE, piece, square
-from harness import play
+from harness import play, wait_until
 from selenium.webdriver.common.keys import Keys
 
 pytest_plugins = ["browser"]
@@ -103,7 +103,7 @@ def test_dragging_by_mouse_and_by_finger(server, new_tab):
     tab, bob = seated(server, new_tab, position="...../.A.../..Bc./..b../..... 5 1 -")
     tab.drag(piece("A"), ".masthead")
     tab.drag(piece("A"), piece("c"))
-    tab.see("That square is occupied", ".refusal")
+    tab.see("occupied", ".refusal")
     tab.drag(piece("A"), square(3))
     assert bob.wait_for("state", ply=1)["last"] == "A3"
     bob.call("move", move="a7")
@@ -189,12 +189,53 @@ def test_two_people_at_one_device(server, new_tab):
             tab.reload()
             assert server.hello().call("list")["total"] == 0
     tab.see("Player 1 wins", "h1")
+    tab.see("Three in a row.")
     tab.reload()
     tab.press("Rematch")
     tab.see("Player 2 to move", "h1")
     tab.press("Draw")
     tab.tap(".danger")
     tab.see("A draw", "h1")
+
+
+def test_a_move_that_completes_two_lines_is_drawn_as_both(server, new_tab):
+    ann, bob, room = server.pair(game="tictactoe")
+    tab = new_tab(server, f"?watch={room}")
+    tab.see("ann to move", "h1")
+    play(ann, bob, "7 4 8 5 6 1 3 2 9")
+    for way in None, "Review":
+        if way:
+            tab.press(way)
+            tab.press("End")
+        wait_until(lambda: len(tab.texts(".winning")) == 5)
+        assert sorted(tab.run("return [...document.querySelectorAll('.strike')]"
+                              ".map((line) => line.getAttribute('d'))")) == [
+            "M0 0 200 0", "M200 0 200 200"]
+
+
+def test_a_double_tap_acts_once(server, new_tab):
+    tab = new_tab(server)
+    tab.press("Two on this device")
+    for ply, move in enumerate("A1 a2 B4 b5 m4".split(), 1):
+        tab.move(move)
+        tab.see("", f".moves li:nth-child({ply})")
+    tab.move("m2")
+    tab.see("", ".moves li:nth-child(6)")
+    tab.double_tap("[data-move=m6]", "", lambda: tab.see("", ".moves li:nth-child(7)"))
+    tab.move("m8")
+    tab.see("slide the grid down", ".moves li:nth-child(8)")
+
+    tab.press("Resign")
+    tab.tap(".danger")
+    tab.double_tap("button", "Rematch", lambda: tab.see("Player 2 to move", "h1"))
+    assert tab.run("return document.querySelector('dialog')") is None
+
+
+def test_a_piece_that_may_not_move_yet_says_why_when_dragged(server, new_tab):
+    tab, _ = seated(server, new_tab, position="...../...a./..A../...../..... 5 1 -", size=PHONE)
+    tab.drag(piece("A"), square(2))
+    tab.see("", ".refusal")
+    assert tab.run("return scrollY") == 0
 
 
 def test_draw_offers_and_the_clock(server, new_tab):

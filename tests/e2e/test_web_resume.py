@@ -1,6 +1,6 @@
-"""Who a tab is, and how it gets back into its game."""
+"""Who a tab is, which of a person's devices plays, and how a tab gets back into its game."""
 import pytest
-from browser import PHONE
+from browser import HOST, PHONE, square
 from harness import wait_until
 
 pytest_plugins = ["browser"]
@@ -15,7 +15,7 @@ def invite(tab):
 def test_two_tabs_play_each_other_and_each_resumes_as_itself(server, new_tab):
     host = new_tab(server)
     room = invite(host)
-    guest = host.duplicate()
+    guest = host.opened_by(lambda: host.press("Play the other side in a new tab"))
     host.move("A5")
     guest.move("a1")
     names = host.name, guest.name
@@ -23,20 +23,155 @@ def test_two_tabs_play_each_other_and_each_resumes_as_itself(server, new_tab):
 
     host.reload()
     host.move("B2")
-    guest.close()
-    host.see("Away", ".far")
-    reopened = new_tab(server)
-    assert (host.name, reopened.name, reopened.room) == (*names, room)
-    reopened.move("b8")
+    guest.reload()
+    guest.move("b8")
     host.see("b8", ".moves")
+    assert (host.name, guest.name, guest.room) == (*names, room)
+    assert new_tab(server).name == host.name
+
+
+def test_a_tab_that_opens_its_own_invitation_can_take_the_other_side(server, new_tab):
+    host = new_tab(server)
+    guest = new_tab(server, f"?room={invite(host)}")
+    guest.press("Play the other side in this tab")
+    host.move("A5")
+    guest.move("a1")
+    host.see("a1", ".moves")
+
+
+def against_bob(server, tab):
+    bob = server.hello("bob")
+    bob.call("join", room=invite(tab))
+    tab.see("", ".cell.open")
+    return bob
+
+
+def test_other_tabs_follow_a_game_and_take_it_over_only_when_asked(server, new_tab):
+    first = new_tab(server)
+    bob = against_bob(server, first)
+    second, lobby = first.duplicate(), new_tab(server)
+    second.see("being played in another tab")
+    lobby.see("Watch", "#running")
+    assert first.name == second.name == lobby.name
+    lobby.press("Leaderboard")
+    first.move("A5")
+    second.see("A5", ".moves")
+    assert not {"presence"} & {message["type"] for message in bob.drain()}
+
+    first.reload()
+    first.see("Resign", "button")
+    second.reload()
+    bob.call("move", move="a1")
+    second.see("a1", ".moves")
+    second.tap(square(2))
+    second.see("being played in another tab", ".remark")
+    second.press("Play here")
+    second.move("B2")
+    first.see("B2", ".moves")
+    first.see("Play here", "button")
+
+    bob.call("resign")
+    first.see("You win!", "h1")
+    first.press("Lobby")
+    first.see("1 won")
+    bob.call("rematch")
+    second.press("Accept rematch")
+    second.see("bob to move", "h1")
+
+
+def test_a_new_tab_takes_up_the_game_of_a_closed_one(server, new_tab):
+    tab = new_tab(server)
+    bob = against_bob(server, tab)
+    tab.close()
+    bob.wait_for("presence", present=False)
+    new_tab(server).move("A5")
+    assert bob.wait_for("state", ply=1)["last"] == "A5"
+
+
+def test_chat_and_offers_survive_a_reload(server, new_tab):
+    tab = new_tab(server)
+    bob = against_bob(server, tab)
+    bob.call("chat", text="good luck")
+    bob.call("draw")
+    tab.see("bob offers a draw.")
+    tab.reload()
+    tab.see("good luck", ".log")
+    tab.press("Accept draw")
+    tab.press("Rematch")
+    bob.wait_for("offer", offer="rematch")
+    tab.reload()
+    tab.see("You offered a rematch.")
+    bob.call("rematch")
+    tab.see("bob to move", "h1")
+    assert tab.texts(".log p") == ["bob: good luck"]
+
+
+def test_an_invitation_lasts_until_it_is_cancelled(server, new_tab):
+    tab, bob = new_tab(server), server.hello("bob")
+    invite(tab)
+    tab.press("Cancel")
+    wait_until(lambda: bob.call("list")["total"] == 0)
+    room = invite(tab)
+    tab.back()
+    tab.see("Waiting for an opponent", "#running")
+    tab.forward()
+    tab.see(room, ".code")
+    tab.back()
+    bob.call("join", room=room)
+    tab.see("Your move", "h1")
+    tab.back()
+    tab.see("Your move against bob", "#running")
+
+
+def store(tab, server, values):
+    """Fills the local storage of the server's origin, from an address that runs no script."""
+    tab.visit(f"http://{HOST}:{server.port}/icons/icon.svg")
+    tab.run("localStorage.clear(); for (const [key, value] of Object.entries(arguments[0])) "
+            "localStorage.setItem(`tictactwo:/:${key}`, JSON.stringify(value))", values)
+    tab.visit(f"http://{HOST}:{server.port}/")
+
+
+def test_the_names_and_tokens_of_release_1_0_0_carry_over(server, new_tab):
+    member, guest, room = server.pair(("Åsa", "Bob"))
+    member.call("register")
+    member.close()
+    guest.close()
+    tab = new_tab(server)
+    store(tab, server, {
+        "profile:åsa": {"name": "Åsa", "token": member.token, "registered": True,
+                        "inUse": False, "usedAt": 1000},
+        "profile:bob": {"name": "Bob", "token": guest.token, "registered": False, "room": room,
+                        "match": 1, "waiting": None, "partner": None, "inUse": True,
+                        "usedAt": 2000}})
+    tab.see("Åsa", "#account")
+    tab.see("Your move against Bob", "#running")
+    tab.tap("#account")
+    tab.sign_in("bob")
+    tab.see("Playing Åsa", "#running")
+
+
+def test_a_guest_whose_name_was_taken_keeps_their_games(server, new_tab):
+    ann, bob, _ = server.pair()
+    bob.call("resign")
+    ann.call("leave")
+    ann.close()
+    wait_until(lambda: server.connect().request("hello", name="ann")["type"] == "welcome")
+    tab = new_tab(server)
+    store(tab, server, {"profile:ann": {"name": "ann", "token": ann.token, "registered": False}})
+    tab.see("Somebody else has taken the name ann", ".toast")
+    tab.see("1 won (100%)")
+    name = tab.name
+    tab.reload()
+    tab.see("1 won (100%)")
+    assert tab.name == name != "ann"
 
 
 def test_a_game_outlives_a_killed_server(server, new_tab):
     tab = new_tab(server)
-    bob = server.hello("bob")
-    bob.call("join", room=invite(tab))
+    bob = against_bob(server, tab)
+    other = tab.duplicate()
     tab.move("A5")
-    bob.wait_for("turn", ply=1)
+    other.see("A5", ".moves")
     server.kill()
     tab.see("No connection", "#connection")
     server.start()
@@ -46,6 +181,8 @@ def test_a_game_outlives_a_killed_server(server, new_tab):
     tab.move("B2")
     assert bob.wait_for("state", ply=3)["last"] == "B2"
     assert tab.texts("#connection") == [""]
+    other.see("B2", ".moves")
+    other.see("Play here", "button")
 
 
 @pytest.mark.parametrize("room_survives", [True, False])
@@ -53,14 +190,13 @@ def test_a_result_lost_with_the_link_is_shown(server, proxy, new_tab, room_survi
     tab, bob = new_tab(proxy), server.hello("bob")
     bob.call("join", room=invite(tab))
     tab.see("", ".cell.open")
-    name = tab.name
     proxy.silence()
     bob.call("resign")
     if not room_survives:
         server.restart()
     proxy.cut()
     tab.see("bob resigned.")
-    assert tab.texts("h1")[0] in ("You win!", f"\u2068{name}\u2069 wins")
+    tab.see("You win!", "h1")
 
 
 def sleep_through_the_grace_period(tab, proxy, onlooker):
@@ -120,9 +256,11 @@ def test_a_game_against_the_computer_carries_on_after_a_long_sleep(new_server, n
     assert len(tab.texts(".piece")) == 2
 
 
-def test_naming_registering_and_being_taken_over(server, new_tab):
+def test_naming_registering_and_signing_out_reach_every_tab(server, new_tab):
     server.hello("bob")
     tab = new_tab(server)
+    tab.see("", "#account")
+    other = new_tab(server)
     tab.tap("#account")
     tab.sign_in("Bob")
     tab.see("Bob", ".problem")
@@ -133,7 +271,29 @@ def test_naming_registering_and_being_taken_over(server, new_tab):
     tab.press("Show my token")
     token = tab.run("return document.querySelector('[aria-label=Token]').value")
 
-    elsewhere = server.connect()
-    assert elsewhere.hello("Åsa", token=token)["registered"]
-    tab.press("Continue here")
-    elsewhere.wait_for("error", code="replaced")
+    other.see("Åsa", "#account")
+
+    bot = server.connect()
+    assert bot.hello("Åsa", token=token)["registered"]
+    tab.press("Sign out")
+    tab.tap(".danger")
+    wait_until(lambda: tab.name == other.name != "Åsa", "both tabs to be one guest")
+    assert token not in tab.run("return JSON.stringify([localStorage, sessionStorage])")
+
+    other.tap("#account")
+    other.sign_in("Asa", token)
+    other.see("That token does not belong to Asa.", ".problem")
+    other.sign_in("Åsa", token)
+    tab.see("Åsa", "#account")
+    assert bot.drain() == []
+
+
+def test_a_sign_in_that_fails_for_want_of_a_server_leaves_the_page_trying(server, new_tab):
+    tab = new_tab(server)
+    tab.tap("#account")
+    server.kill()
+    tab.sign_in("ann")
+    tab.see("no connection", ".problem")
+    tab.press("Close")
+    server.start()
+    invite(tab)

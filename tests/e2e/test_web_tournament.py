@@ -1,4 +1,5 @@
 """The page in a class: signing in, playing in a tournament, the projector and the leaderboard."""
+import pytest
 from browser import PHONE, PROJECTOR, square
 
 pytest_plugins = ["browser"]
@@ -77,34 +78,65 @@ def test_the_projector_shows_a_whole_class_live(new_server, new_tab):
     tab.see(first, ".leader")
 
 
-def test_a_student_looks_on_until_they_choose_to_replace_their_bot(new_server, new_tab):
+def test_a_student_follows_their_bot_and_never_displaces_it(new_server, new_tab):
     server = new_server("--members-only")
     host, tokens = enrol(server, ["ann", "bob"])
     bots = [server.hello(name, token=token) for name, token in tokens.items()]
     host.call("admin_start", name="Week 5", game="tictactoe", openings=0)
     room = bots[0].wait_for("state", status="playing")["room"]
-    for page, sight in (f"?watch={room}", "bob"), ("?standings", "Week 5"):
-        tab = new_tab(server, page)
-        tab.sign_in("ann", tokens["ann"])
-        tab.see(sight, "main")
-        tab.reload()
-        tab.see(sight, "main")
+    tab = new_tab(server, f"?watch={room}")
+    tab.sign_in("ann", tokens["ann"])
+    tab.see("bob", "main")
+    tab.reload()
+    tab.see("bob", "main")
+    tab = new_tab(server, "?standings")
+    tab.see("Week 5", "main")
     tab.tap(".wordmark")
-    tab.see("You are looking on", "h2")
-    tab.see("ann", ".you")
+    tab.tap("#running a", "bob")
+    tab.see("Play here", "button")
+    tab.tap(".wordmark")
+    tab.see("Watch", "#running")
     for bot in bots:
         assert not {"error", "presence"} & {message["type"] for message in bot.drain()}
-    tab.press("Play here")
-    bots[0].wait_for("error", code="replaced")
-    tab.see("", ".near")
 
 
-def test_a_member_asks_another_to_share_the_device(new_server, new_tab):
+@pytest.mark.parametrize("page", ["?standings", "?leaderboard", "?review=1", "?watch=other"])
+def test_a_member_who_only_looks_is_not_present(server, new_tab, page):
+    host, tokens = enrol(server, ["ann", "bob", "cy"])
+    for name in "bob", "cy":
+        server.hello(name, token=tokens[name])
+    tab = new_tab(server)
+    tab.tap("#account")
+    tab.sign_in("ann", tokens["ann"])
+    tab.see("You are ann", "#account")
+    tab.press("Leaderboard")
+    tab.see("Looking on as ann", "#account")
+    new_tab(server, page).see("Looking on as ann", "#account")
+    host.call("admin_start", game="tictactoe", openings=0)
+    assert sorted(row["name"] for row in host.call("standings")["standings"]) == ["bob", "cy"]
+
+
+def test_a_member_in_a_game_keeps_the_seat_while_looking_around(server, new_tab):
+    _, tokens = enrol(server, ["ann"])
+    tab, bob = new_tab(server), server.hello("bob")
+    tab.tap("#account")
+    tab.sign_in("ann", tokens["ann"])
+    tab.see("ann", "#account")
+    tab.press("Play a friend")
+    room = bob.call("join", room=tab.room)["room"]
+    tab.see("Your move", "h1")
+    tab.tap(".wordmark")
+    tab.press("Leaderboard")
+    tab.reload()
+    tab.see("Your move against bob", "#running")
+    assert bob.call("state", room=room)["present"] == [True, True]
+
+
+def test_a_member_shares_the_device_with_someone_who_is_not_one(new_server, new_tab):
     server = new_server("--members-only")
-    _, tokens = enrol(server, ["ann", "bob"])
+    _, tokens = enrol(server, ["ann"])
     tab = new_tab(server)
     tab.sign_in("ann", tokens["ann"])
     tab.press("Two on this device")
-    tab.sign_in("bob", tokens["bob"])
     tab.move("A5")
     tab.see("Player 2 to move", "h1")

@@ -20,6 +20,10 @@ import { noteVisit, visitTo } from "./visits.js";
  * @property {null} change to the profile or the rooms
  */
 
+const OTHER_TABS_MS = 500;
+
+const randomHex = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
+
 export class Session {
   /** @type {Game[]} the default first */
   catalog = [];
@@ -48,14 +52,14 @@ export class Session {
   // What outlasts a reload is stored only while the page is unloaded, so that a duplicate of this
   // tab, which gets a copy of its storage, is a device of its own.
   #unloaded = tabShelf.get("device") ?? {};
-  #device = this.#unloaded.device ?? `web-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
+  #device = this.#unloaded.device ?? `web-${randomHex()}`;
   /** @type {number | undefined} the latest result that this tab knows of */
-  cursor = this.#unloaded.cursor;
+  cursor;
 
   constructor() {
     tabShelf.set("device", null);
     addEventListener("pagehide", () => {
-      tabShelf.set("device", { device: this.#device, cursor: this.cursor, seated: this.#seated });
+      tabShelf.set("device", { device: this.#device, seated: this.#seated });
       this.#link.close();
     });
     addEventListener("storage", () => this.#followProfile());
@@ -198,7 +202,7 @@ export class Session {
       for (const { code, closed, state } of this.rooms.values()) {
         if (closed && !state.result) this.rooms.delete(code);
       }
-      if (!this.onlooker) this.cursor = Math.max(this.cursor ?? 0, cursor);
+      this.cursor = Math.max(this.cursor ?? 0, cursor);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.code !== "offline") this.#stop(error);
@@ -215,30 +219,21 @@ export class Session {
     const known = typed ? profileOf(typed.name ?? "") : currentProfile();
     const { name, token, admin = tabShelf.get("admin") } = { ...known, ...typed };
     const onlooker = this.#wouldLookOn(typed?.token ? { registered: true } : known);
-    const same = !this.profile || (name === this.profile.name && onlooker === this.onlooker);
-    const cursor = same ? this.cursor : undefined;
-    const since = same && this.profile ? cursor : (visitTo(this.#screen.room).cursor ?? cursor);
-    const fields = {
-      protocol: 1,
-      token,
-      admin,
-      onlooker,
-      since,
-      device: this.#device,
-      scenes: true,
-    };
+    const same = name === this.profile?.name && onlooker === this.onlooker;
+    const since = same ? this.cursor : visitTo(this.#screen.room).cursor;
+    const fields = { name, token, admin, onlooker, since, device: this.#device, scenes: true };
     const wrongToken = new Refusal("name_taken", `That token does not belong to ${name}.`);
 
-    const welcome = await this.request("hello", { ...fields, name }).catch((error) => {
+    const welcome = await this.request("hello", { ...fields, protocol: 1 }).catch((error) => {
       if (!refusedWith(error, "name_taken")) throw error;
-      if (typed || known?.registered) throw typed?.token ? wrongToken : error;
-      // A guest's name is anyone's once it has been let go, but the token lasts
-      this.#tell("renamed", name ?? "");
-      return this.request("hello", fields);
+      if (typed || !known || known.registered) throw typed?.token ? wrongToken : error;
+      this.#link.close();
+      setTimeout(() => this.#giveUpName(known), OTHER_TABS_MS);
+      throw offline();
     });
     if (typed?.token && (onlooker ? !welcome.reads_as : welcome.token !== token)) throw wrongToken;
     if (!same) this.rooms.clear();
-    this.cursor = cursor;
+    this.cursor = since;
     this.onlooker = onlooker;
     this.profile = onlooker
       ? { name: welcome.reads_as ?? name ?? "", token: token ?? "", registered: true }
@@ -246,6 +241,17 @@ export class Session {
     useProfile(this.profile);
     tabShelf.set("admin", admin);
     return welcome;
+  }
+
+  /** A guest's name is anyone's once it has been let go, but their token works under another.
+   * The taker may only be another tab, which has since stored a new token. @param {Profile} old */
+  #giveUpName(old) {
+    const { name, token } = currentProfile() ?? {};
+    if (name === old.name && token === old.token) {
+      useProfile({ ...old, name: `guest-${randomHex().slice(0, 6)}` });
+      this.#tell("renamed", name);
+    }
+    this.connect();
   }
 
   /** @param {Refusal} refusal */
