@@ -11,6 +11,7 @@ set(page ${PROJECT_SOURCE_DIR}/docs/adding-a-game.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
 file(READ ${page} text)
 string(REGEX REPLACE ".*```c\n(.*\n};\n)```.*" "\\1" example "${text}")
+string(REPLACE game_gomoku sample_gomoku example "${example}")
 file(CONFIGURE OUTPUT gomoku.c CONTENT "@example@" @ONLY)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)

@@ -107,7 +107,7 @@ static void scene(const Position *position, Move last, Scene *out) {
     }
 }
 
-const Game game_kalah = {
+const Game sample_kalah = {
     .name = "kalah",
     .title = "Kalah",
     .rules = "Sow a pit's seeds one by one. If the last lands in your store, move again.\n"

@@ -11,7 +11,7 @@
 enum { PLIES_TO_CHECK = 1200, DAMAGED_TEXTS = 3000, KNOWN_MOVES = 512 };
 
 #define ADDRESS(name) &game_##name,
-static const Game *const games[] = {GAMES(ADDRESS) & game_kalah, &game_gomoku};
+static const Game *const games[] = {GAMES(ADDRESS) & sample_kalah, &sample_gomoku};
 
 static const Game *game;               /* the one under test */
 static char where[POSITION_TEXT_SIZE]; /* the position at hand, for the report */
@@ -176,8 +176,9 @@ static Move random_move(const Position *position, Rng *rng) {
 
 TEST(it_describes_itself) {
     LAW(is_made_of(game->name, SMALL "-") && *game->title, "it needs a plain name and a title");
-    for (const Game *const *other = games; *other != game; other++)
-        LAW(strcmp((*other)->name, game->name) != 0, "its name is taken");
+    LAW(game_list[game_index(game)] != game ||
+            (game_find(game->name) == game && game_find(game->title) == game),
+        "another game has its name or its title");
     for (const char *line = game->rules; *line; line = strchr(line, '\n') + 1)
         LAW(strchr(line, '\n') && strcspn(line, "\n") <= 78, "`rules` needs whole, short lines");
     for (int i = 0; game->endings[i].code; i++)

@@ -105,7 +105,7 @@ TEST(the_computer_is_not_on_the_clock) {
 }
 
 TEST(a_seat_may_move_twice_running) {
-    Match match = started(on_the_clock(&game_kalah));
+    Match match = started(on_the_clock(&sample_kalah));
     assert_string_equal(send_move(&match, 1, "2", 300), "");
     assert_string_equal(send_move(&match, 2, "1", 400), "not_your_turn");
     assert_int_equal(match_deadline(&match), 1100);

@@ -132,7 +132,7 @@ static int minimax(const Game *game, const Position *position, int depth) {
 }
 
 TEST(the_search_follows_a_seat_that_moves_again) {
-    const Game *game = &game_kalah;
+    const Game *game = &sample_kalah;
     SearchLimit limit = {6, INT64_MAX};
     /* Pit 3 ends in the store, and then pit 4 empties the side. */
     Position position = position_from(game, "11111./.0021g 1");
@@ -150,7 +150,7 @@ TEST(the_search_follows_a_seat_that_moves_again) {
 }
 
 TEST(hard_beats_random_in_a_game_with_no_extras) {
-    Selfplay plan = plan_for(&game_kalah, 600);
+    Selfplay plan = plan_for(&sample_kalah, 600);
     plan.alternate = true;
     plan.players[0].level = LEVEL_HARD;
     Tally tally = played(plan);
@@ -161,11 +161,11 @@ static int64_t plays;
 
 static void play_and_count(Position *position, Move move) {
     plays++;
-    game_gomoku.play(position, move);
+    sample_gomoku.play(position, move);
 }
 
 TEST(the_search_keeps_to_its_work_on_the_largest_board) {
-    Game game = game_gomoku;
+    Game game = sample_gomoku;
     game.play = play_and_count;
     Position position = game_start(&game);
     const char *moves[] = {"a1", "b1", "a2", "o15", "a3", "o13", "a4"};

@@ -30,7 +30,7 @@ static int stored_value(TableData table, const Position *position UNUSED) { retu
 
 static int value_by_moves(TableData table UNUSED, const Position *position) {
     MoveValues all;
-    value_of_moves(&game_kalah, NULL, position, &all);
+    value_of_moves(&sample_kalah, NULL, position, &all);
     return all.best;
 }
 
@@ -38,7 +38,7 @@ const Extras *extras_of(const Game *game) {
     static const TableFormat format = {1, 7, index_new, solve};
     static const Extras tabled = {.value = stored_value, .table = &format},
                         kalah = {.value = value_by_moves};
-    return game == &game_kalah ? &kalah : &tabled;
+    return game == &sample_kalah ? &kalah : &tabled;
 }
 
 static void wake(void *context) { sem_post(context); }
@@ -108,8 +108,8 @@ TEST(stopping_cancels_a_build) {
 }
 
 TEST(exact_values_follow_a_seat_that_moves_again) {
-    Position position = position_from(&game_kalah, "11111./.0021g 1");
-    assert_int_equal(value_of_position(&game_kalah, NULL, &position), 2);
+    Position position = position_from(&sample_kalah, "11111./.0021g 1");
+    assert_int_equal(value_of_position(&sample_kalah, NULL, &position), 2);
 }
 
 RUN_TESTS(cmocka_unit_test(each_game_has_a_table_and_a_file_of_its_own),
