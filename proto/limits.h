@@ -42,7 +42,6 @@ enum {
     LIMIT_SPECTATORS = 1000,
     LIMIT_CLOCK_MS = 24 * 60 * 60 * 1000,
     LIMIT_REJECTIONS_SHOWN = 10, /* to the opponent, a ply */
-    LIMIT_REJECTIONS_KEPT = 100, /* in the record, a seat, a game */
     LIMIT_MISSED_RESULTS = 2000,
     LIMIT_MISSED_RESULT_MS = 10 * 60 * 1000, /* for a client that gives no cursor */
     LIMIT_WHOLE_RESUME_BYTES = 1024 * 1024,  /* past it, a resume's states are plain */

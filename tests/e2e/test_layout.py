@@ -1,6 +1,7 @@
 """Rules of the source tree that the compiler cannot hold."""
 import graphlib
 import math
+import os
 import re
 
 import pytest
@@ -8,14 +9,15 @@ import pytest
 from harness import ROOT
 
 # What each part may include besides itself. The longest prefix of a path names its part.
-RULES = ["common/base", "common/rules"]
+RULES = ["common/base", "common/rules", "common/games"]
 CORE = [*RULES, "common/ai", "proto"]
 MAY_INCLUDE = {
     "common/base": [],
     "common/rules": ["common/base"],
+    "common/games": RULES,
     "common/ai": RULES,
     "common/net": ["common/base"],
-    "proto": RULES,
+    "proto": CORE,
     "server/tournament": CORE,
     "server/core": CORE,
     "server/host": [*CORE, "server/tournament", "server/core"],
@@ -25,14 +27,17 @@ MAY_INCLUDE = {
     "client": ["common", "proto"],
 }
 LIBRARY_HOMES = {
-    r"jansson\.h|\bjson_t\b": ("proto/",),
+    r"jansson\.h|\bjson_t\b": ("proto/json.c",),
     r"\bsqlite3": ("server/store/",),
     r"\buv\.h|\buv_\w+": ("common/net/", "server/net/", "server/main.c", "client/link/",
-                          "client/term/", "client/bot/", "client/load/", "client/commands/"),
+                          "client/term/", "client/bot/", "client/load/", "client/commands/",
+                          "client/main.c"),
 }
 SOURCES = {str(path.relative_to(ROOT)): re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.S)
            for top in ("common", "proto", "server", "client")
            for path in (ROOT / top).rglob("*.[ch]") if "examples" not in path.parts}
+SCRIPTS = {str(path.relative_to(ROOT)): re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.S)
+           for path in (ROOT / "client/web").rglob("*.js")}
 INCLUDES = [(path, header) for path, text in SOURCES.items()
             for header in re.findall(r'#include "(.+/.+)"', text)]
 
@@ -58,6 +63,41 @@ def test_no_folders_include_each_other():
     assert next(order.static_order()) == "common/base"
 
 
+def test_no_modules_include_each_other():
+    """A module is a source and the header of the same name."""
+    order = graphlib.TopologicalSorter()
+    for pair in INCLUDES:
+        user, used = (path.removesuffix(".c").removesuffix(".h") for path in pair)
+        if user != used:
+            order.add(user, used)
+    for path, text in SCRIPTS.items():
+        for name in re.findall(r'^(?:import|export|\}) .*"(\.[^"]+)";$', text, re.M):
+            order.add(path, os.path.normpath(f"{path}/../{name}"))
+    assert {"server/core/room", "client/web/js/ui/dom.js"} <= set(order.static_order())
+
+
+@pytest.mark.parametrize("part, headers", [
+    ("server/host", {"services.h", "types.h", "storage.h"}),
+    ("server/store", {"storage.h"}),
+    ("server/net", {"core.h", "types.h"}),
+])
+def test_the_core_is_used_through_its_interfaces(part, headers):
+    used = {header.removeprefix("server/core/") for path, header in INCLUDES
+            if within(path, [part]) and within(header, ["server/core"])}
+    assert used and used <= headers
+
+
+def test_only_common_knows_the_games():
+    """The programs and their files bear the default game's name, so that one may stand as text."""
+    games = re.findall(r"^ +X\((\w+)\)", SOURCES["common/games/list.h"], re.M)
+    assert len(games) >= 2
+    others = "|".join(game.replace("_", ".") for game in games[1:])
+    knows = rf"(?i)\bgame_{games[0]}\b|{others}|common/games/(?!list\.h)|->bytes\[|position\.bytes"
+    assert [path for path, text in (SOURCES | SCRIPTS).items()
+            if not path.startswith("common/") and "migrate_v1" not in path
+            and re.search(knows, text)] == []
+
+
 @pytest.mark.parametrize("pattern", LIBRARY_HOMES)
 def test_libraries_stay_at_home(pattern):
     assert [path for path, text in SOURCES.items()
@@ -67,7 +107,7 @@ def test_libraries_stay_at_home(pattern):
 def test_the_core_has_no_sockets_and_no_system_clock():
     outside = r"<(time|unistd|pthread|sys/\w+|netinet/\w+)\.h>"
     assert [path for path, text in SOURCES.items() if re.search(outside, text)
-            and within(path, ["common/rules", "server/core", "server/host",
+            and within(path, ["common/rules", "common/games", "server/core", "server/host",
                               "server/tournament"])] == []
 
 

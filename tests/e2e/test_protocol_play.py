@@ -142,13 +142,15 @@ def test_real_traffic_has_only_the_fields_of_the_schema(server):
     play(ann, bob, "A1 a4 B2 b5 C3")
     for request in "state", "details", "list", "history", "leaderboard", "tournaments", "ping":
         ann.call(request)
-    ann.call("record", match=match)
+    ann.call("record", match=match), ann.call("catalog"), ann.call("scene")
+    phone = server.hello("ann", token=ann.token, device="phone", scenes=True)
+    phone.call("create", partner="cat"), phone.call("move", move="A5"), phone.call("leave")
     bob.call("leave")
     ann.call("create", game="tictactoe", opponent="easy")
     match = ann.call("hint")["match"]
     ann.call("move", move=5), ann.call("resign"), ann.call("review", match=match)
     bob.call("watch", room=ann.call("create")["room"]), ann.call("leave"), bob.drain()
-    for message in ann.seen + bob.seen:
+    for message in ann.seen + bob.seen + phone.seen:
         schema.check("server", message, closed=True)
     defined = {name[7:] for name in schema.FILES["schema.json"]["definitions"] if "server." in name}
     assert defined - set(kinds(ann.seen + bob.seen)) == {"table", "tournament", "standings"}
@@ -166,3 +168,29 @@ def test_a_mover_who_stops_sending_still_gets_the_pushes(server):
     ann.send_bytes(b'{"type":"move","move":"A5"}')  # the end of input ends the line
     ann.socket.shutdown(socket.SHUT_WR)
     assert kinds(ann.read_to_end()) == ["state", "turn"]
+
+
+def test_a_turn_has_the_last_move_and_the_limit(server):
+    ann, bob, _ = server.pair(move_limit=6)
+    first = [message for message in ann.seen + ann.drain() if message["type"] == "turn"][0]
+    assert (first["last"], first["move_limit"]) == (None, 6)
+    ann.call("move", move="A 5")
+    assert bob.wait_for("turn", ply=1).items() >= {"last": "A5", "move_limit": 6}.items()
+
+
+def test_a_move_that_completes_two_lines_shows_both(server):
+    ann, bob, room = server.pair(game="tictactoe")
+    page = server.hello(scenes=True)
+    page.call("watch", room=room)
+    play(ann, bob, "7 4 8 5 6 1 3 2 9")
+    final = page.wait_for("state", status="over")
+    assert final["scene"]["lines"] == [[0, 1, 2], [2, 5, 8]]
+    assert final["line"] == [0, 1, 2, 5, 8]
+    assert not any("scene" in message for message in ann.seen + ann.drain())
+
+
+def test_the_opponent_is_shown_only_what_is_a_move(server):
+    ann, bob, _ = server.pair()
+    for typed, shown in ("you stink", ""), ("\x1b[2J", ""), ("m\r1", ""), ("m 1", "m 1"):
+        assert ann.request("move", move=typed)["move"] == typed
+        assert bob.wait_for("rejected")["move"] == shown

@@ -35,7 +35,11 @@ def test_unfit_fields_are_refused_with_their_name(server):
         for value in values:
             reply = client.request("create", **{field: value})
             assert reply.get("code") == "bad_request", (field, value)
-            assert field in reply["message"] or "_ms" in reply["message"]
+            named = field
+            if field == "clock" and isinstance(value, dict) and value:
+                named = list(value)[-1]
+            start = "A room's code" if field == "room" and isinstance(value, str) else f'"{named}" '
+            assert reply["message"].startswith(start), (field, value)
     assert client.refused("create", game="chess") == "unknown_game"
     assert client.refused("seek", game="chess") == "unknown_game"
     assert client.call("list")["total"] == 0

@@ -85,9 +85,8 @@ Peer *peer_connect(Stage *stage) {
     return peer;
 }
 
-static void introduce(Peer *peer) {
-    ask(peer, "{'type':'hello','name':'%s'%s%s%s}", peer->name, *peer->token ? ",'token':'" : "",
-        peer->token, *peer->token ? "'" : "");
+static void introduce(Peer *peer, const char *fields) {
+    ask(peer, "{'type':'hello','name':'%s','token':'%s'%s}", peer->name, peer->token, fields);
     hear(peer, "{'type':'welcome'}");
     text_copy(peer->token, TOKEN_SIZE, json_string_value(json_object_get(peer->heard, "token")));
 }
@@ -95,7 +94,7 @@ static void introduce(Peer *peer) {
 Peer *peer_hello(Stage *stage, const char *name) {
     Peer *peer = peer_connect(stage);
     text_copy(peer->name, NAME_SIZE, name);
-    introduce(peer);
+    introduce(peer, "");
     return peer;
 }
 
@@ -104,10 +103,18 @@ void peer_drop(Peer *peer) {
     stage_settle(peer->stage);
 }
 
-void peer_resume(Peer *peer) {
+void peer_resume_with(Peer *peer, const char *fields) {
     assert_null(peer->session);
     peer->session = core_connect(peer->stage->rig.core, peer, peer->stage->address);
-    introduce(peer);
+    introduce(peer, fields);
+}
+
+Peer *peer_again(const Peer *player, const char *fields) {
+    Peer *peer = peer_connect(player->stage);
+    memcpy(peer->name, player->name, NAME_SIZE);
+    memcpy(peer->token, player->token, TOKEN_SIZE);
+    introduce(peer, fields);
+    return peer;
 }
 
 void peer_pair(Peer *first, Peer *second, const char *room, const char *fields) {

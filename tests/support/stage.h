@@ -48,8 +48,11 @@ Peer *peer_connect(Stage *stage);
 /* Connects and reads the welcome. */
 Peer *peer_hello(Stage *stage, const char *name);
 void peer_drop(Peer *peer);
-/* Connects again with the token, and reads the welcome. */
-void peer_resume(Peer *peer);
+/* Connects again with the token and further fields such as ",'since':0", and reads the welcome. */
+void peer_resume_with(Peer *peer, const char *fields);
+static inline void peer_resume(Peer *peer) { peer_resume_with(peer, ""); }
+/* The same on a second connection. */
+Peer *peer_again(const Peer *player, const char *fields);
 /* Starts a game in the room, made with further fields such as ",'seat':2", and forgets it all. */
 void peer_pair(Peer *first, Peer *second, const char *room, const char *fields);
 

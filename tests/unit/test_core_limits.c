@@ -147,9 +147,9 @@ SCENARIO(one_address_has_a_limit_on_registrations) {
 SCENARIO(a_server_has_a_limit_on_registrations_that_outlasts_a_restart) {
     Storage *storage = store_storage(stage->rig.store);
     for (int id = 1; id < LIMIT_REGISTRATIONS; id++) {
-        char name[16];
-        snprintf(name, sizeof name, "p%d", id);
-        storage->save_account(storage, name, &(Account){.id = id, .registered = true});
+        Account account = {.id = id, .registered = true};
+        snprintf(account.name, sizeof account.name, "p%d", id);
+        storage->save_account(storage, &account, true);
     }
     stage_settle(stage);
     stage_crash(stage, 0);

@@ -48,7 +48,7 @@ SCENARIO(a_result_that_was_stored_but_never_sent_reaches_both_players) {
     assert_true(core_commit(stage->rig.core, &fault));
     stage_crash(stage, SECOND);
     LIST_EACH(peer, &stage->peers, Peer, link) {
-        peer_resume(peer);
+        peer_resume_with(peer, ",'since':0");
         hear(peer, "{'type':'state','room':'den','last':'9','result':{'winner':1}}");
     }
 }
@@ -134,7 +134,7 @@ SCENARIO(a_room_that_lived_within_one_commit_stays_closed) {
     hear(ann, "{'moves':['A5'],'result':{'winner':2,'reason':'resigned'}}");
 }
 
-/* The journal is cut back every 100,000 entries. Quiet rooms must not go with it. */
+/* The journal is cut back as it grows. Quiet rooms must not go with it. */
 SCENARIO(a_quiet_game_outlasts_the_journal) {
     Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
     peer_pair(ann, bob, "quiet", "");
@@ -173,7 +173,8 @@ SCENARIO(guests_who_never_played_leave_nothing_behind) {
     peer_drop(ann);
     stage_crash(stage, 0);
     stage_wait(stage, MINUTE);
-    assert_int_equal(SQL_NUMBER(stage->rig.store, "SELECT count(*) FROM accounts"), 0);
+    assert_int_equal(SQL_NUMBER(sql_of(rig_storage(&stage->rig)), "SELECT count(*) FROM accounts"),
+                     0);
 }
 
 RUN_TESTS(cmocka_unit_test(a_game_comes_back_whole_and_downtime_is_free),

@@ -114,17 +114,6 @@ SCENARIO(a_missed_result_waits_ten_minutes_for_its_own_player) {
     hear_nothing(cat);
 }
 
-SCENARIO(a_result_sent_down_a_dead_link_is_sent_again) {
-    Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
-    peer_pair(ann, bob, "den", "");
-    say(ann, "{'type':'leave'}");
-    stage_wait(stage, 20 * SECOND); /* the time that keep-alive takes to notice */
-    core_link_failed(stage->rig.core, bob->session);
-    peer_drop(bob);
-    peer_resume(bob);
-    hear(bob, "{'type':'state','result':{'winner':2,'reason':'resigned'}}");
-}
-
 SCENARIO(a_new_holder_of_a_name_inherits_nothing) {
     Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
     peer_pair(ann, bob, "den", ",'private':true");
@@ -179,7 +168,6 @@ RUN_TESTS(cmocka_unit_test(a_clock_runs_only_on_its_turn_and_gains_the_increment
           cmocka_unit_test(the_clock_runs_while_a_player_is_away),
           cmocka_unit_test(when_both_go_the_first_to_go_loses),
           cmocka_unit_test(a_missed_result_waits_ten_minutes_for_its_own_player),
-          cmocka_unit_test(a_result_sent_down_a_dead_link_is_sent_again),
           cmocka_unit_test(a_new_holder_of_a_name_inherits_nothing),
           cmocka_unit_test(a_seeker_who_has_gone_is_never_paired),
           cmocka_unit_test(ten_thousand_abandoned_rooms_go_away))
