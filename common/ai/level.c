@@ -4,7 +4,7 @@
 #include "common/ai/value.h"
 #include "common/base/text.h"
 
-enum { USUAL_HARD_DEPTH = 7, USUAL_WORK = 1 << 20 };
+enum { USUAL_HARD_DEPTH = 7, USUAL_WORK = 1 << 18 };
 
 static const char *const names[LEVEL_COUNT] = {"random", "easy", "medium", "hard", "perfect"};
 

@@ -29,6 +29,6 @@ static inline bool level_needs_table(const Game *game, Level level) {
 
 /* Chooses a move in an unfinished position; the same Rng state gives the same move. There must be
  * no level_objection. `plies_left` is the match's, so at least 1. `table` may be NULL unless
- * level_needs_table. `hard` thinks for some milliseconds, the others for less. */
+ * level_needs_table. `hard` thinks for up to a tenth of a second or so, the others for less. */
 Move level_choose(const Game *game, const Table *table, Level level, const Position *position,
                   int plies_left, Rng *rng);

@@ -98,8 +98,7 @@ static void scene(const Position *position, Move last, Scene *out) {
     scene_begin(out, 2, COLUMNS, &words);
     scene_add_frame(out, FRAME_GRID, 0, 1, 2, PITS);
     out->cells[COLUMNS - 1].idle = out->cells[COLUMNS].idle = true;
-    for (int hole = 0; hole < HOLES; hole++)
-        out->cells[cell_of[hole]] = (SceneCell){numerals[seeds[hole]], .count = seeds[hole]};
+    for (int hole = 0; hole < HOLES; hole++) out->cells[cell_of[hole]].count = seeds[hole];
     for (int pit = 1; pit <= 2 * PITS; pit++) {
         SceneCell *cell = &out->cells[cell_of[hole_of(pit)]];
         *cell->key = numerals[pit];
