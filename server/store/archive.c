@@ -6,23 +6,23 @@
 #include "server/store/fields.h"
 
 enum {
-    FILED_TOGETHER = 1024,
-    /* `results` is kept in volumes of this many games, so that filing stays within a few pages. The
-     * number is part of the format. */
+    FILED_TOGETHER = 256,
+    /* `history` and `results` are kept in volumes of this many games, so that filing touches few
+     * pages however large they grow. The number is part of the format. */
     VOLUME_GAMES = 8192,
 };
 
 #define COLUMNS                                                                                    \
     "match, cursor, code, game, start, move_limit, initial_ms, increment_ms, private, "            \
     "tournament, refusal_limit, account1, account2, label1, label2, device1, device2, winner, "    \
-    "reason, started_at, ended_at, steps"
+    "reason, started_at, ended_at, steps, away1, away2"
 
 static const Field column_fields[] = {
     FIELD_MATCH,         FIELD_CURSOR,     FIELD_CODE,         FIELD_GAME,    FIELD_START,
     FIELD_MOVE_LIMIT,    FIELD_INITIAL_MS, FIELD_INCREMENT_MS, FIELD_PRIVATE, FIELD_TOURNAMENT,
     FIELD_REFUSAL_LIMIT, FIELD_ACCOUNT,    FIELD_ACCOUNT + 1,  FIELD_LABEL,   FIELD_LABEL + 1,
     FIELD_DEVICE,        FIELD_DEVICE + 1, FIELD_WINNER,       FIELD_REASON,  FIELD_STARTED_AT,
-    FIELD_ENDED_AT,      FIELD_STEPS};
+    FIELD_ENDED_AT,      FIELD_STEPS,      FIELD_AWAY,         FIELD_AWAY + 1};
 
 enum { COLUMN_COUNT = COUNT_OF(column_fields) };
 
@@ -41,15 +41,17 @@ void archive_file(Sql *sql) {
     SqlValue filed = INT(SQL_NUMBER(sql, LAST_FILED));
     SQL_WRITE(sql, "INSERT OR IGNORE INTO numbers SELECT match, cursor FROM games WHERE cursor > ?",
               filed);
-    SQL_WRITE(sql, "INSERT OR IGNORE INTO history SELECT account, game, private, match FROM " SEATS,
-              filed);
+    SQL_WRITE(sql,
+              "INSERT OR IGNORE INTO history SELECT match / ?2, account, game, private, match"
+              " FROM " SEATS,
+              filed, INT(VOLUME_GAMES));
     SQL_WRITE(sql, "INSERT OR IGNORE INTO results SELECT cursor / ?2, account, cursor FROM " SEATS,
               filed, INT(VOLUME_GAMES));
     SQL_WRITE(sql,
-              "INSERT OR IGNORE INTO totals SELECT account, game, private, won, lost, drawn"
+              "INSERT OR IGNORE INTO totals SELECT account, game, private, match, won, lost, drawn"
               " FROM " SEATS " WHERE true ON CONFLICT (account, game, private) DO UPDATE SET"
-              " wins = wins + excluded.wins, losses = losses + excluded.losses,"
-              " draws = draws + excluded.draws",
+              " first_match = min(first_match, excluded.first_match), wins = wins + excluded.wins,"
+              " losses = losses + excluded.losses, draws = draws + excluded.draws",
               filed);
     SQL_WRITE(sql, "REPLACE INTO filed (rowid, cursor) VALUES (1, ?)",
               INT(archive_last_cursor(sql)));
@@ -63,7 +65,7 @@ void archive_add(Sql *sql, const StoredMatch *stored) {
     values[2 + COLUMN_COUNT].kind = SQL_END;
     sql_write(sql,
               "INSERT INTO games (drawn, " COLUMNS ")"
-              " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+              " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
               values);
     if (stored->cursor % FILED_TOGETHER == 0) archive_file(sql);
 }
@@ -140,7 +142,25 @@ static void add_totals(Sql *sql, sqlite3_stmt *row, int64_t account, Totals *tot
             sql_damaged(sql, "the totals of account %" PRId64 " cannot be read", account);
 }
 
-/* Merges a page from each run of `history`, so that the cost never depends on its length. */
+/* Adds a page of the filed games that one row of `totals` counts. */
+static void find_page(Sql *sql, const HistoryQuery *query, sqlite3_stmt *total, Buf *keys) {
+    int64_t first_volume = sql_int(total, 5) / VOLUME_GAMES;
+    int64_t volume = query->before / VOLUME_GAMES + 1;
+    for (int limit = query->limit; limit > 0 && volume > first_volume && volume > 0;) {
+        volume = SQL_NUMBER(sql, "SELECT max(volume) FROM history WHERE volume < ?", INT(volume));
+        SQL_EACH(row, sql,
+                 "SELECT match, cursor FROM history CROSS JOIN numbers USING (match)"
+                 " WHERE volume = ? AND account = ? AND game = ? AND private = ? AND match < ?"
+                 " ORDER BY match DESC LIMIT ?",
+                 INT(volume), INT(query->account), sql_value(total, 3), sql_value(total, 4),
+                 INT(query->before), INT(limit)) {
+            buf_add(keys, &(GameKey){sql_int(row, 0), sql_int(row, 1)}, sizeof(GameKey));
+            limit--;
+        }
+    }
+}
+
+/* Merges a page of each kind of game, so that the cost never depends on a history's length. */
 static bool list_history(Archive *archive, const HistoryQuery *query, StoredMatches *list,
                          Totals *totals, Fault *fault) {
     Snapshot snapshot = begin(archive);
@@ -148,19 +168,12 @@ static bool list_history(Archive *archive, const HistoryQuery *query, StoredMatc
     SqlValue account = INT(query->account), game = TEXT(query->game ? query->game->name : NULL);
     Buf found = {0};
     *totals = (Totals){0};
-    SQL_EACH(run, sql,
-             "SELECT wins, losses, draws, game, private FROM totals"
+    SQL_EACH(row, sql,
+             "SELECT wins, losses, draws, game, private, first_match FROM totals"
              " WHERE account = ? AND game = coalesce(?, game) AND private <= ?",
              account, game, INT(query->with_private)) {
-        add_totals(sql, run, query->account, totals);
-        SQL_EACH(row, sql,
-                 "SELECT match, cursor FROM history CROSS JOIN numbers USING (match)"
-                 " WHERE account = ? AND game = ? AND private = ? AND match < ?"
-                 " ORDER BY match DESC LIMIT ?",
-                 account, sql_value(run, 3), sql_value(run, 4), INT(query->before),
-                 INT(query->limit)) {
-            buf_add(&found, &(GameKey){sql_int(row, 0), sql_int(row, 1)}, sizeof(GameKey));
-        }
+        add_totals(sql, row, query->account, totals);
+        find_page(sql, query, row, &found);
     }
     SQL_EACH(row, sql,
              "SELECT won, lost, drawn, match, cursor FROM " SEATS
@@ -190,9 +203,9 @@ static bool list_results(Archive *archive, int64_t account, int64_t after, int64
         read_game(&snapshot, sql_int(row, 0));
         limit--;
     }
-    int64_t volume = SQL_NUMBER(sql, "SELECT max(volume) FROM results WHERE volume <= ?",
-                                INT(until / VOLUME_GAMES));
-    for (; limit > 0 && volume >= 0 && volume >= after / VOLUME_GAMES && !sql->failed; volume--) {
+    int64_t volume = until / VOLUME_GAMES + 1;
+    while (limit > 0 && volume > after / VOLUME_GAMES && volume > 0) {
+        volume = SQL_NUMBER(sql, "SELECT max(volume) FROM results WHERE volume < ?", INT(volume));
         SQL_EACH(row, sql,
                  "SELECT cursor FROM results WHERE volume = ? AND account = ?"
                  " AND cursor > ? AND cursor <= ? ORDER BY cursor DESC LIMIT ?",

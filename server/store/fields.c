@@ -33,6 +33,7 @@ void fields_describe(Fields *fields, const StoredMatch *stored) {
         values[FIELD_ACCOUNT + i] = INT(player->account);
         values[FIELD_LABEL + i] = text_or_null(player->account ? NULL : player->name);
         values[FIELD_DEVICE + i] = text_or_null(stored->devices[i]);
+        values[FIELD_AWAY + i] = INT(stored->away[i]);
         values[FIELD_OFFER + i] = INT(match->offers[i]);
     }
     values[FIELD_WINNER] = INT(match->result.winner);
@@ -101,6 +102,7 @@ static bool read_seat(Reader *reader, Sql *sql, int i, StoredMatch *stored) {
     if (account || *label) match_seat(&stored->match, i + 1, account ? name : label, account);
     stored->match.players[i].computer =
         !account && !strncmp(label, COMPUTER_NAME_PREFIX, strlen(COMPUTER_NAME_PREFIX));
+    stored->away[i] = number(reader, FIELD_AWAY + i, 1);
     stored->match.offers[i] = number(reader, FIELD_OFFER + i, 1);
     if (reader->values[FIELD_DEVICE + i].kind == SQL_NULL) return true;
     stored->devices[i] = mem_copy_text(text(reader, FIELD_DEVICE + i, DEVICE_SIZE));

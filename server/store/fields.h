@@ -29,7 +29,8 @@ typedef enum {
     FIELD_SCORE = FIELD_OFFER + 2,
     FIELD_LEVEL = FIELD_SCORE + 3,
     FIELD_CHAT,
-    FIELD_COUNT
+    FIELD_AWAY,
+    FIELD_COUNT = FIELD_AWAY + 2
 } Field;
 
 /* The values are borrowed. One that is SQL_NULL reads as 0 or as empty. */

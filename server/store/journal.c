@@ -183,14 +183,14 @@ void journal_load(Journal *journal, StoredServer *server) {
 
 /* Writing */
 
-static void append(Journal *journal, Entry entry) {
+static void append(Journal *journal, const Entry *entry) {
     Buf *out = &journal->unwritten;
     size_t size = out->size;
-    varint_add(out, entry.kind);
-    varint_add(out, entry.match);
-    varint_add(out, entry.offset);
-    varint_add_run(out, entry.bytes);
-    note(journal, &entry, journal->end);
+    varint_add(out, entry->kind);
+    varint_add(out, entry->match);
+    varint_add(out, entry->offset);
+    varint_add_run(out, entry->bytes);
+    note(journal, entry, journal->end);
     journal->end += (int64_t)(out->size - size);
 }
 
@@ -201,7 +201,7 @@ static void write_row(Journal *journal) {
     buf_truncate(row, 0);
 }
 
-static void add(Journal *journal, Entry entry) {
+static void add(Journal *journal, const Entry *entry) {
     int64_t end = journal->end;
     if (journal->unwritten.size >= FULL_ROW_BYTES) write_row(journal);
     append(journal, entry);
@@ -209,7 +209,7 @@ static void add(Journal *journal, Entry entry) {
 }
 
 void journal_save_last_match(Journal *journal, int64_t number) {
-    add(journal, (Entry){ENTRY_LAST_MATCH, number});
+    add(journal, &(Entry){ENTRY_LAST_MATCH, number});
 }
 
 void journal_save_room(Journal *journal, const StoredMatch *room) {
@@ -218,19 +218,19 @@ void journal_save_room(Journal *journal, const StoredMatch *room) {
     fields_describe(&fields, room);
     buf_truncate(packed, 0);
     fields_pack(&fields, packed);
-    add(journal, (Entry){ENTRY_ROOM,
-                         room->match.number,
-                         (int64_t)room->match.steps.size,
-                         {packed->data, packed->size}});
+    add(journal, &(Entry){ENTRY_ROOM,
+                          room->match.number,
+                          (int64_t)room->match.steps.size,
+                          {packed->data, packed->size}});
 }
 
 void journal_add_steps(Journal *journal, const Match *match, size_t offset) {
     Span bytes = {match->steps.data + offset, match->steps.size - offset};
-    add(journal, (Entry){ENTRY_STEPS, match->number, (int64_t)offset, bytes});
+    add(journal, &(Entry){ENTRY_STEPS, match->number, (int64_t)offset, bytes});
 }
 
 void journal_drop_room(Journal *journal, int64_t number) {
-    add(journal, (Entry){ENTRY_CLOSED, number});
+    add(journal, &(Entry){ENTRY_CLOSED, number});
 }
 
 /* Deletes at least LEAST_TRIM_BYTES of the oldest rows, or all. */
@@ -244,7 +244,7 @@ static void trim(Journal *journal) {
         last_row = sql_int(row, 0);
         for (int64_t place = journal->start; take_entry(&rest, &entry, &journal->start);
              place = journal->start)
-            if (counts(journal, &entry, place)) append(journal, entry);
+            if (counts(journal, &entry, place)) append(journal, &entry);
         if (rest.size) sql_damaged(sql, "row %" PRId64 " of the journal cannot be read", last_row);
     }
     sqlite3_reset(row);

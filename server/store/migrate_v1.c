@@ -56,13 +56,15 @@ static void move_games(Sql *sql) {
                   "INSERT OR FAIL INTO games (match, account1, account2, game, private, winner,"
                   "  drawn, reason, code, label1, label2, device1, device2, start, move_limit,"
                   "  initial_ms, increment_ms, tournament, refusal_limit, started_at, ended_at,"
-                  "  steps)"
+                  "  steps, away1, away2)"
                   " SELECT match, id1, id2, game, private, winner, is_draw(game, winner, reason),"
                   "  reason, code, CASE WHEN NOT id1 THEN name1 END,"
                   "  CASE WHEN NOT id2 THEN name2 END, CASE WHEN id1 THEN '' END,"
                   "  CASE WHEN id2 THEN '' END, start, move_limit, initial_ms, increment_ms,"
-                  "  tournament, refusal_limit, started_at, ended_at, new_steps(steps)"
-                  " FROM v1_games WHERE match = ?",
+                  "  tournament, refusal_limit, started_at, ended_at, new_steps(steps),"
+                  "  EXISTS (SELECT * FROM v1_missed WHERE account = id1 AND match = ?1),"
+                  "  EXISTS (SELECT * FROM v1_missed WHERE account = id2 AND match = ?1)"
+                  " FROM v1_games WHERE match = ?1",
                   INT(sql_int(row, 0)));
     }
     archive_file(sql);

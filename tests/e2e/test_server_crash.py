@@ -6,10 +6,11 @@ import select
 import signal
 import subprocess
 import threading
+from collections.abc import Iterator
 
 import pytest
 
-from harness import PATIENCE
+from harness import PATIENCE, Client, Server
 
 GAMES = 20
 
@@ -17,7 +18,7 @@ GAMES = 20
 class Club:
     """Two players who keep many games going, and remember all that they are told."""
 
-    def __init__(self, server, seed):
+    def __init__(self, server: Server, seed: int) -> None:
         self.server, self.random = server, random.Random(seed)
         self.tokens = {"ann": None, "bob": None}
         self.states = {}  # the latest of each match
@@ -29,11 +30,11 @@ class Club:
         for client in self.clients:
             client.call("register")
 
-    def connect(self):
+    def connect(self) -> None:
         self.clients = [self.server.hello(name, token=token) for name, token in self.tokens.items()]
         self.tokens = {client.name: client.token for client in self.clients}
 
-    def note(self, state):
+    def note(self, state: dict) -> None:
         with self.lock:
             key = state["match"], state["ply"]
             assert self.moves.setdefault(key, state["last"]) == state["last"]
@@ -41,12 +42,12 @@ class Club:
             if not known["result"] and state["ply"] >= known["ply"]:
                 self.states[state["match"]] = state
 
-    def answer(self, client):
-        """Plays as fast as it can until the server is gone."""
+    def answer(self, client: Client) -> None:
+        """Plays as fast as it can until the server is gone, or sends it away."""
         try:
             for _ in range(GAMES - len(client.seen[0]["rooms"])):
                 client.send("seek", game=self.random.choice(["tictactwo", "tictactoe"]))
-            while message := client.next():
+            while (message := client.next()) and message.get("code") != "not_saved":
                 assert message["type"] not in ("error", "rejected"), message
                 if message["type"] == "state" and message["status"] != "waiting":
                     self.note(message)
@@ -62,7 +63,7 @@ class Club:
             self.failures.append(failure)
 
     @contextlib.contextmanager
-    def playing(self):
+    def playing(self) -> Iterator[None]:
         threads = [threading.Thread(target=self.answer, args=(client,), daemon=True)
                    for client in self.clients]
         for thread in threads:
@@ -72,7 +73,7 @@ class Club:
             thread.join()
         assert self.failures == []
 
-    def check_nothing_is_lost(self):
+    def check_nothing_is_lost(self) -> None:
         self.connect()
         ann = self.clients[0]
         for match, seen in self.states.items():
@@ -104,10 +105,10 @@ def test_kill_9_at_random_moments_loses_nothing(server):
     assert not all(state["result"] for state in club.states.values())
 
 
-def play_until_it_stops(server, club, cause):
+def play_until_a_commit_fails(server: Server, club: Club, cause: str) -> None:
     with club.playing():
-        result = server.process.wait()
-    assert result.returncode == 1 and cause in result.stderr and club.states
+        assert cause in server.log.wait_for(r"changes could not be saved.*\n")[0]
+    assert club.states
 
 
 @pytest.fixture
@@ -121,20 +122,21 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", disk], check=True)
 
 
-def test_a_full_disk_stops_the_server_before_anything_is_announced(small_disk, new_server):
+def test_nothing_is_announced_that_a_full_disk_could_not_keep(small_disk, new_server):
     server = new_server(data=small_disk / "data")
     club = Club(server, 1)
-    play_until_it_stops(server, club, "full")
+    play_until_a_commit_fails(server, club, "full")
     subprocess.run(["mount", "-o", "remount,size=32m", small_disk], check=True)
-    server.start()
+    club.check_nothing_is_lost()
+    server.restart()
     club.check_nothing_is_lost()
 
 
-def test_a_file_size_limit_stops_it_in_the_same_way(server):
+def test_nor_what_a_file_size_limit_could_not(server):
     club = Club(server, 2)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
-    play_until_it_stops(server, club, str(server.data))
-    server.start()
+    play_until_a_commit_fails(server, club, str(server.data))
+    server.restart()
     club.check_nothing_is_lost()
 
 

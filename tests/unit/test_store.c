@@ -400,6 +400,7 @@ static void archive_games(int64_t first, int64_t last) {
         Ended game = ended(cursor);
         StoredMatch stored = started(game.match, game.game, game.accounts[0], game.accounts[1]);
         stored.cursor = cursor;
+        stored.away[cursor % 2] = true;
         stored.match.terms.is_private = game.is_private;
         if (!game.accounts[1]) free(stored.devices[1]);
         if (!game.accounts[1]) stored.devices[1] = NULL;
@@ -460,6 +461,7 @@ static void check_match(int64_t cursor) {
     StoredMatch found;
     assert_int_equal(archive->find_match(archive, game.match, &found, &fault), READ_FOUND);
     assert_true(found.cursor == cursor && found.match.ply == 1 && found.match.ended_at == 2000);
+    assert_true(found.away[cursor % 2] && !found.away[!(cursor % 2)]);
     assert_memory_equal(&found.match.result, &game.result, sizeof(Result));
     assert_same_text(found.devices[1], game.accounts[1] ? "phone" : NULL);
     if (!game.accounts[1]) assert_string_equal(found.match.players[1].name, "whoever");
