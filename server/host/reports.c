@@ -220,44 +220,40 @@ void handle_standings(Session *session, Request *request) {
 
 typedef struct Report Report;
 struct Report {
+    Job job;
     const char *type;
     bool (*write)(Buf *out, Storage *storage, const Report *report, Fault *fault);
     const Game *game;
     int64_t tournament;
     int after, limit;
-};
-
-typedef struct {
-    Job job;
-    Report report;
     bool written;
     Buf fields;
     Fault fault;
-} ReportJob;
+};
 
 static void write_report(Job *job) {
-    ReportJob *work = (ReportJob *)job;
-    work->written = work->report.write(&work->fields, job->storage, &work->report, &work->fault);
+    Report *report = (Report *)job;
+    report->written = report->write(&report->fields, job->storage, report, &report->fault);
 }
 
 static void send_report(Core *core UNUSED, Job *job) {
-    const ReportJob *work = (ReportJob *)job;
-    if (!work->written) {
-        core_read_failed(job->session, NULL, &work->fault);
+    const Report *report = (Report *)job;
+    if (!report->written) {
+        core_read_failed(job->session, NULL, &report->fault);
         return;
     }
-    write_raw(core_reply(job->session, work->report.type), NULL, work->fields.data);
+    write_raw(core_reply(job->session, report->type), NULL, report->fields.data);
     core_reply_end(job->session);
 }
 
-static void release_report(Job *job) { buf_free(&((ReportJob *)job)->fields); }
+static void release_report(Job *job) { buf_free(&((Report *)job)->fields); }
 
-static void submit_report(Session *session, const Request *request, Report report) {
+static void submit_report(Session *session, const Request *request, const Report *wanted) {
     if (request->error) return;
-    ReportJob *work = mem_alloc(sizeof *work);
-    *work = (ReportJob){{write_report, send_report, release_report, session, .reads_archive = true},
-                        report};
-    core_submit(core_asker(session).core, &work->job);
+    Report *report = mem_alloc(sizeof *report);
+    *report = *wanted;
+    report->job = (Job){write_report, send_report, release_report, session, .reads_archive = true};
+    core_submit(core_asker(session).core, &report->job);
 }
 
 static bool write_leaderboard(Buf *out, Storage *storage, const Report *report, Fault *fault) {
@@ -280,9 +276,9 @@ static bool write_leaderboard(Buf *out, Storage *storage, const Report *report, 
 }
 
 void handle_leaderboard(Session *session, Request *request) {
-    Report report = {"leaderboard", write_leaderboard, request_game(request, game_list[0])};
+    Report report = {.type = "leaderboard", write_leaderboard, request_game(request, game_list[0])};
     report.limit = (int)request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE);
-    submit_report(session, request, report);
+    submit_report(session, request, &report);
 }
 
 static bool write_tournaments(Buf *out, Storage *storage, const Report *report, Fault *fault) {
@@ -301,7 +297,7 @@ static bool write_tournaments(Buf *out, Storage *storage, const Report *report, 
 
 void handle_tournaments(Session *session, Request *request) {
     submit_report(session, request,
-                  (Report){"tournaments", write_tournaments, .limit = LIMIT_PAGE});
+                  &(Report){.type = "tournaments", write_tournaments, .limit = LIMIT_PAGE});
 }
 
 static void describe_by_seat(Buf *out, const char *key, double first, double second) {
@@ -371,8 +367,8 @@ static bool write_games(Buf *out, Storage *storage, const Report *report, Fault 
 }
 
 void handle_admin_games(Session *session, Request *request) {
-    Report report = {"games", write_games, .limit = FIXTURES_READ_FOR_A_PAGE};
+    Report report = {.type = "games", write_games, .limit = FIXTURES_READ_FOR_A_PAGE};
     report.after = (int)request_int(request, "after", 0, INT32_MAX, 0);
     report.tournament = reports_read_id(core_asker(session).host, request);
-    submit_report(session, request, report);
+    submit_report(session, request, &report);
 }

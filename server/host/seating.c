@@ -115,27 +115,27 @@ static void start_games(Run *run, Field *field) {
         }
 }
 
-/* Those of its two entrants who are not marked in `innocent` lose. */
-static void forfeit(Run *run, int index, const bool *innocent, Reason reason) {
-    const int16_t *pair = run->tournament.fixtures[index].entrants;
-    int winner = innocent[pair[0]] ? 1 : innocent[pair[1]] ? 2 : 0;
-    seating_set_fixture(run, index, 0, (Result){winner, reason});
-}
+_Static_assert(REASON_ABSENT > REASON_TIMEOUT, "absence is more to blame than silence");
 
-/* FIXTURE_NONE also once this pass has stored its share. */
-static int next_forfeit(const Run *run, int entrant, const bool *among) {
-    return run->saves_left > 0 ? tournament_earliest_waiting(&run->tournament, entrant, among)
-                               : FIXTURE_NONE;
+/* Forfeits the entrant's games against those in `among`, as far as this pass may. Each is lost by
+ * whoever is more to blame, or by both. */
+static void forfeit(Run *run, int entrant, const bool *among, const Reason *blame) {
+    while (run->saves_left > 0) {
+        int index = tournament_earliest_waiting(&run->tournament, entrant, among);
+        if (index == FIXTURE_NONE) return;
+        const int16_t *pair = run->tournament.fixtures[index].entrants;
+        Reason first = blame[pair[0]], second = blame[pair[1]];
+        int winner = first == second ? 0 : first < second ? 1 : 2;
+        seating_set_fixture(run, index, 0, (Result){winner, winner == 1 ? second : first});
+    }
 }
 
 static void forfeit_the_withdrawn(Run *run) {
-    const Tournament *tournament = &run->tournament;
-    bool staying[LIMIT_ENTRANTS];
-    for (int i = 0; i < tournament->entrant_count; i++)
-        staying[i] = !tournament->entrants[i].withdrawn;
-    for (int i = 0; i < tournament->entrant_count; i++)
-        for (int index; !staying[i] && (index = next_forfeit(run, i, NULL)) != FIXTURE_NONE;)
-            forfeit(run, index, staying, REASON_RESIGNED);
+    Reason blame[LIMIT_ENTRANTS] = {0};
+    for (int i = 0; i < run->tournament.entrant_count; i++)
+        if (run->tournament.entrants[i].withdrawn) blame[i] = REASON_RESIGNED;
+    for (int i = 0; i < run->tournament.entrant_count; i++)
+        if (blame[i]) forfeit(run, i, NULL, blame);
 }
 
 /* The wait runs from when the entrant went, so it is spent once for all of its games. One that
@@ -152,18 +152,14 @@ static bool is_overdue(Run *run, int entrant) {
 static void forfeit_the_missing(Run *run, const Field *field) {
     const Tournament *tournament = &run->tournament;
     if (run->idle_since_ms == INT64_MAX) run->idle_since_ms = core_now(run->core).ms;
-    bool waited_for[LIMIT_ENTRANTS];
-    for (int i = 0; i < tournament->entrant_count; i++)
+    bool waited_for[LIMIT_ENTRANTS] = {0};
+    Reason blame[LIMIT_ENTRANTS] = {0};
+    for (int i = 0; i < tournament->entrant_count; i++) {
         waited_for[i] = field->present[i] || is_overdue(run, i);
+        if (!field->ready[i]) blame[i] = field->present[i] ? REASON_TIMEOUT : REASON_ABSENT;
+    }
     for (int i = 0; i < tournament->entrant_count; i++)
-        for (int index;
-             waited_for[i] && (index = next_forfeit(run, i, waited_for)) != FIXTURE_NONE;) {
-            const int16_t *pair = tournament->fixtures[index].entrants;
-            if (field->present[pair[0]] && field->present[pair[1]])
-                forfeit(run, index, field->ready, REASON_TIMEOUT);
-            else
-                forfeit(run, index, field->present, REASON_ABSENT);
-        }
+        if (blame[i] && waited_for[i]) forfeit(run, i, waited_for, blame);
 }
 
 static bool is_playable(const Run *run, const Field *field) {
