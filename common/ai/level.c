@@ -51,7 +51,7 @@ Move level_choose(const Game *game, const Table *table, Level level, const Posit
         if (plies_left < limit.depth) limit.depth = plies_left;
         return search_choose(game, position, limit, rng);
     }
-    Move moves[GAME_MAX_MOVES];
+    Move moves[GAME_MAX_MOVES] = {0};
     int count = level == LEVEL_RANDOM ? game->legal(position, moves)
                                       : keep_best(game, table, position, moves);
     return moves[rng_below(rng, count)];

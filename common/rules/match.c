@@ -230,7 +230,7 @@ void match_moves(const Match *match, Move moves[GAME_MAX_PLIES]) {
 }
 
 Position match_position_at(const Match *match, int ply, Move *last) {
-    Move moves[GAME_MAX_PLIES];
+    Move moves[GAME_MAX_PLIES] = {0};
     CHECK(ply >= 0 && ply <= match->ply);
     match_moves(match, moves);
     Position position = match->terms.start;

@@ -240,7 +240,7 @@ TEST(its_lessons_can_be_played) {
     LAW(game->lessons->title, "it needs a lesson");
     for (const Lesson *lesson = game->lessons; lesson->title; lesson++) {
         Position position;
-        Move move;
+        Move move = 0;
         Fault fault = {"it needs a text"};
         LAW(lesson->text && game_read_start(game, lesson->position, &position, &fault) &&
                 !game->read_move(&position, lesson->move, &move, &fault),
@@ -343,7 +343,8 @@ int main(void) {
     bool failed = false;
     for (size_t i = 0; i < COUNT_OF(games); i++) {
         game = games[i];
-        known.count = *where = 0;
+        known.count = 0;
+        *where = '\0';
         print_message("%s\n", game->name);
         failed |= cmocka_run_group_tests_name(game->name, laws, NULL, NULL) != 0;
         if (extras_of(game)->playout)
