@@ -103,7 +103,7 @@ def test_dragging_by_mouse_and_by_finger(server, new_tab):
     tab, bob = seated(server, new_tab, position="...../.A.../..Bc./..b../..... 5 1 -")
     tab.drag(piece("A"), ".masthead")
     tab.drag(piece("A"), piece("c"))
-    tab.see("occupied", ".refusal")
+    tab.see("Square 6 is occupied", ".refusal")
     tab.drag(piece("A"), square(3))
     assert bob.wait_for("state", ply=1)["last"] == "A3"
     bob.call("move", move="a7")
@@ -148,13 +148,13 @@ def test_a_slide_is_animated_and_refusals_say_why(server, new_tab):
     tab.see("", ".outside")
     bob.wait_for("turn", yours=True)
     assert bob.refused("move", move="m1") == "slide_back"
-    tab.see("bob was refused a move. The grid cannot slide straight back", ".remark")
+    tab.see("bob was refused a move: “You cannot slide the grid up and left", ".remark")
     bob.call("move", move="a9")
     tab.see("a9", ".moves")
     tab.see("", ".cell.open")
     assert tab.run("return moved") == ["grid"]
     for target, reason in [(piece("A"), "outside the grid, so it cannot move"),
-                           ("[data-move=m9]", "cannot slide off the board"),
+                           ("[data-move=m9]", "would go off the board"),
                            (piece("a"), "occupied"), (".cell", "That square is outside the grid")]:
         tab.tap(target)
         tab.see(reason, ".remark")
@@ -234,7 +234,7 @@ def test_a_double_tap_acts_once(server, new_tab):
 def test_a_piece_that_may_not_move_yet_says_why_when_dragged(server, new_tab):
     tab, _ = seated(server, new_tab, position="...../...a./..A../...../..... 5 1 -", size=PHONE)
     tab.drag(piece("A"), square(2))
-    tab.see("", ".refusal")
+    tab.see("Too early to move piece A", ".refusal")
     assert tab.run("return scrollY") == 0
 
 

@@ -1,6 +1,6 @@
 """Who a tab is, which of a person's devices plays, and how a tab gets back into its game."""
 import pytest
-from browser import HOST, PHONE, square
+from browser import PHONE, square
 from harness import wait_until
 
 pytest_plugins = ["browser"]
@@ -56,7 +56,7 @@ def test_other_tabs_follow_a_game_and_take_it_over_only_when_asked(server, new_t
     lobby.press("Leaderboard")
     first.move("A5")
     second.see("A5", ".moves")
-    assert not {"presence"} & {message["type"] for message in bob.drain()}
+    assert "presence" not in {message["type"] for message in bob.drain()}
 
     first.reload()
     first.see("Resign", "button")
@@ -123,12 +123,12 @@ def test_an_invitation_lasts_until_it_is_cancelled(server, new_tab):
     tab.see("Your move against bob", "#running")
 
 
-def store(tab, server, values):
-    """Fills the local storage of the server's origin, from an address that runs no script."""
-    tab.visit(f"http://{HOST}:{server.port}/icons/icon.svg")
+def store(tab, values):
+    """Opens the page again, with nothing but these values in the browser's storage."""
+    tab.see("", "#account")
     tab.run("localStorage.clear(); for (const [key, value] of Object.entries(arguments[0])) "
             "localStorage.setItem(`tictactwo:/:${key}`, JSON.stringify(value))", values)
-    tab.visit(f"http://{HOST}:{server.port}/")
+    tab.reload()
 
 
 def test_the_names_and_tokens_of_release_1_0_0_carry_over(server, new_tab):
@@ -137,7 +137,7 @@ def test_the_names_and_tokens_of_release_1_0_0_carry_over(server, new_tab):
     member.close()
     guest.close()
     tab = new_tab(server)
-    store(tab, server, {
+    store(tab, {
         "profile:åsa": {"name": "Åsa", "token": member.token, "registered": True,
                         "inUse": False, "usedAt": 1000},
         "profile:bob": {"name": "Bob", "token": guest.token, "registered": False, "room": room,
@@ -157,7 +157,7 @@ def test_a_guest_whose_name_was_taken_keeps_their_games(server, new_tab):
     ann.close()
     wait_until(lambda: server.connect().request("hello", name="ann")["type"] == "welcome")
     tab = new_tab(server)
-    store(tab, server, {"profile:ann": {"name": "ann", "token": ann.token, "registered": False}})
+    store(tab, {"profile:ann": {"name": "ann", "token": ann.token, "registered": False}})
     tab.see("Somebody else has taken the name ann", ".toast")
     tab.see("1 won (100%)")
     name = tab.name

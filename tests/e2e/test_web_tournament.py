@@ -1,6 +1,7 @@
 """The page in a class: signing in, playing in a tournament, the projector and the leaderboard."""
 import pytest
 from browser import PHONE, PROJECTOR, square
+from harness import wait_until
 
 pytest_plugins = ["browser"]
 
@@ -111,7 +112,9 @@ def test_a_member_who_only_looks_is_not_present(server, new_tab, page):
     tab.see("You are ann", "#account")
     tab.press("Leaderboard")
     tab.see("Looking on as ann", "#account")
-    new_tab(server, page).see("Looking on as ann", "#account")
+    other = new_tab(server, page)
+    wait_until(lambda: other.run("return document.querySelector('#account').textContent")
+               == "Looking on as ann")
     host.call("admin_start", game="tictactoe", openings=0)
     assert sorted(row["name"] for row in host.call("standings")["standings"]) == ["bob", "cy"]
 

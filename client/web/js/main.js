@@ -85,5 +85,5 @@ session.on("catalog", () => {
 const arrived = new AbortController();
 session.on("welcome", openLeftGame, arrived.signal);
 session.on("welcome", () => arrived.abort());
-session.on("change", openNewGame);
+session.on("change", () => queueMicrotask(openNewGame)); // not in the middle of showing a page
 session.connect();

@@ -46,7 +46,10 @@ export function useProfile(profile) {
   for (const { name } of spare.slice(GUESTS_KEPT)) browserShelf.set(keyOf(name), null);
 }
 
+/** The next hello is a new guest's. */
+export const putProfileAside = () => ownShelf().set("name", "");
+
 export function forgetProfile() {
   browserShelf.set(keyOf(ownShelf().get("name") ?? ""), null);
-  ownShelf().set("name", "");
+  putProfileAside();
 }

@@ -23,6 +23,7 @@ import { noteVisit, visitTo } from "./visits.js";
 const OTHER_TABS_MS = 500;
 
 const randomHex = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
+const newDevice = () => `web-${randomHex()}`;
 
 export class Session {
   /** @type {Game[]} the default first */
@@ -41,7 +42,10 @@ export class Session {
       this.#tell("dropped", null);
     },
     received: (message) => this.#receive(message),
-    failed: (refusal) => refusedWith(refusal, "replaced", "kicked") && this.#stop(refusal),
+    failed: (refusal) => {
+      if (refusedWith(refusal, "kicked")) this.#stop(refusal);
+      if (refusedWith(refusal, "replaced")) this.#device = newDevice(); // by a copy of this tab
+    },
   });
   /** @type {{room: string | null, onlyLooks: boolean}} */
   #screen = { room: null, onlyLooks: false };
@@ -52,7 +56,7 @@ export class Session {
   // What outlasts a reload is stored only while the page is unloaded, so that a duplicate of this
   // tab, which gets a copy of its storage, is a device of its own.
   #unloaded = tabShelf.get("device") ?? {};
-  #device = this.#unloaded.device ?? `web-${randomHex()}`;
+  #device = this.#unloaded.device ?? newDevice();
   /** @type {number | undefined} the latest result that this tab knows of */
   cursor;
 

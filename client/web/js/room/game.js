@@ -156,7 +156,7 @@ export class GameView {
     if (message.type === "chat") this.#chat.receive(message);
     if (message.type === "offer" || "moves" in message) this.#say(""); // a remark would cover it
     if (message.type === "rejected" && !message.yours) {
-      this.#say(`${isolated(names[message.seat - 1])} was refused a move. ${message.message}`);
+      this.#say(`${isolated(names[message.seat - 1])} was refused a move: “${message.message}”`);
     }
     this.draw();
   }

@@ -1,6 +1,6 @@
 // The dialogs about who is playing: choosing a name, keeping it, and signing in with a token.
 
-import { setApart } from "../net/identity.js";
+import { putProfileAside } from "../net/identity.js";
 import { refusedWith } from "../net/link.js";
 import { button, confirmed, copyField, dialog, reasonOf } from "./controls.js";
 import { h, nameTag } from "./dom.js";
@@ -140,7 +140,7 @@ export function askAfterStop(session, refusal) {
     session.connect();
   };
   const asGuest = () => {
-    setApart();
+    putProfileAside();
     again();
   };
   const buttons = [

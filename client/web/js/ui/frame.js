@@ -46,7 +46,7 @@ export function attachFrame(session) {
     ]);
     const games = session.seats.filter(({ code }) => code !== roomOnScreen()).slice(0, GAMES_SHOWN);
     const shown = games.map(({ code, state, elsewhere }) => [code, state.turn, elsewhere]);
-    redraw(byId("running"), shown, () => games.map(seatLink));
+    redraw(byId("running"), [profile?.name, shown], () => games.map(seatLink));
   };
   session.on("change", draw);
   addEventListener("popstate", draw);
