@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(tictactwo VERSION 1.0.0 LANGUAGES C
+project(tictactwo VERSION 2.0.0 LANGUAGES C
         DESCRIPTION "Play, host and program Tic-Tac-Two and tic-tac-toe")
 
 option(TICTACTWO_TESTS "Build the tests, if cmocka is installed" ON)

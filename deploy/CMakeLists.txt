@@ -18,7 +18,7 @@ endforeach()
 
 install(FILES tictactwo.service DESTINATION lib/systemd/system)
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 # These keep their places, so that the manual's links work where it is installed.
 install(FILES nginx.conf DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
 install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
