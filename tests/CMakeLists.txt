@@ -32,6 +32,10 @@ foreach(source ${tests})
   endif()
 endforeach()
 
+add_executable(play_test_game e2e/play_test_game.c)
+target_link_libraries(play_test_game PRIVATE test_support)
+set_target_properties(play_test_game PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_subdirectory(simulation)
 
 if(TICTACTWO_FUZZ)

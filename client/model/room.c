@@ -131,16 +131,19 @@ void room_take_ending(View *view, const Json *message) {
 
 void room_take_news(View *view, const Json *message) {
     int seat = (int)json_int(message, "seat", 1, 2, 0);
+    const char *move = json_text(message, "move");
     int value = (int)json_int(message, "value", -GAME_MAX_PLIES, GAME_MAX_PLIES, 0);
     if (!view_has_board(view)) return;
     if (json_is(message, "type", "hint") && json_count(message, "ply") == view->ply)
-        view_show_hint(view, json_text(message, "move"), json_at(message, "value") ? &value : NULL);
+        view_show_hint(view, move, json_at(message, "value") ? &value : NULL);
     if (!seat) return;
+    Words who = words_player(&view->match, seat);
     if (json_is(message, "type", "rejected") && json_bool(message, "yours"))
         view_note(view, NOTE_REFUSAL, "%s", json_text(message, "message"));
+    else if (json_is(message, "type", "rejected") && !*move)
+        view_note(view, NOTE_INFO, "%s tried something that is not a move.", who.text);
     else if (json_is(message, "type", "rejected"))
-        view_note(view, NOTE_INFO, "%s tried %s. Refused: %s",
-                  words_player(&view->match, seat).text, json_text(message, "move"),
+        view_note(view, NOTE_INFO, "%s tried %s. Refused: %s", who.text, move,
                   json_text(message, "message"));
     else if (json_is(message, "type", "presence"))
         take_presence(view, seat, json_bool(message, "present"), json_bool(message, "left"),

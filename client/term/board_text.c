@@ -1,29 +1,23 @@
 #include "client/term/board_text.h"
 
-#include <stdio.h>
-
 /* A board with more rows than this has no lines between them, so that it fits on a screen. */
 enum { MOST_RULED_ROWS = 9, MOST_LINES = 2 * SCENE_MAX_SIDE, MOST_WIDTH = 7 * SCENE_MAX_SIDE };
 
-bool board_text_labels(const Scene *scene, BoardLabels *labels) {
-    *labels = (BoardLabels){0};
+KeyPlace board_text_key_place(const Scene *scene) {
+    bool on_edges = true, has_counts = false;
     for (int i = 0; i < scene->rows * scene->columns; i++) {
-        const char *key = scene->cells[i].key, **row = &labels->rows[i / scene->columns];
-        char *column = &labels->columns[i % scene->columns];
-        if (!*key) continue;
-        if ((*column && *column != *key) || (*row && strcmp(*row, key + 1) != 0)) return false;
-        *column = *key;
-        *row = key + 1;
+        const char *key = scene->cells[i].key;
+        on_edges &= *key && *key == board_text_column_label(scene, i % scene->columns) &&
+                    !strcmp(key + 1, board_text_row_label(scene, i / scene->columns));
+        has_counts |= scene->cells[i].count > 0;
     }
-    for (int row = 0; row < scene->rows; row++)
-        if (!labels->rows[row]) return false;
-    return !memchr(labels->columns, '\0', scene->columns);
+    return on_edges ? KEYS_ON_EDGES : has_counts ? KEYS_APART : KEYS_IN_CELLS;
 }
 
-CellText board_text_cell(const SceneCell *cell) {
-    CellText shown = {{cell->mark == '.' ? '\0' : cell->mark}};
-    if (cell->count) snprintf(shown.text + (*shown.text != '\0'), 4, "%d", cell->count);
-    return shown;
+Words board_text_cell(const SceneCell *cell, bool shows_key, const char *blank) {
+    if (cell->count) return words_format("%d", cell->count);
+    if (cell->mark != '.') return words_format("%c", cell->mark);
+    return words_format("%s", shows_key && *cell->key ? cell->key : blank);
 }
 
 /* The board without its border, and how far apart its cells are. */
@@ -42,14 +36,10 @@ static void draw_grid(Sheet *sheet, SceneFrame grid) {
 }
 
 static void draw_board(Sheet *sheet, const Scene *scene, bool shows_keys) {
-    CellText texts[SCENE_MAX_CELLS];
     int cells = scene->rows * scene->columns, width = 1;
     for (int i = 0; i < cells; i++) {
-        const SceneCell *cell = &scene->cells[i];
-        texts[i] = board_text_cell(cell);
-        if (!*texts[i].text)
-            memcpy(texts[i].text, shows_keys && *cell->key ? cell->key : ".\0\0", SCENE_KEY_SIZE);
-        if ((int)strlen(texts[i].text) > width) width = (int)strlen(texts[i].text);
+        int size = (int)strlen(board_text_cell(&scene->cells[i], shows_keys, ".").text);
+        if (size > width) width = size;
     }
     bool ruled = scene->frame_count && scene->rows <= MOST_RULED_ROWS;
     *sheet = (Sheet){.down = 1 + ruled, .across = width + (ruled ? 3 : 1), .cell_width = width};
@@ -60,8 +50,9 @@ static void draw_board(Sheet *sheet, const Scene *scene, bool shows_keys) {
         if (scene->frames[i].kind == FRAME_GRID) draw_grid(sheet, scene->frames[i]);
     for (int i = 0; i < cells; i++) {
         char *line = sheet->lines[i / scene->columns * sheet->down];
-        size_t size = strlen(texts[i].text);
-        memcpy(line + i % scene->columns * sheet->across + width - size, texts[i].text, size);
+        Words shown = board_text_cell(&scene->cells[i], shows_keys, ".");
+        size_t size = strlen(shown.text);
+        memcpy(line + i % scene->columns * sheet->across + width - size, shown.text, size);
     }
 }
 
@@ -96,12 +87,18 @@ static void write_edge(const Sheet *sheet, int indent, Buf *out) {
     buf_add_char(out, '\n');
 }
 
+/* Ends a line with the next one of the margin, if there is any. */
+static void end_line(const char **margin, int gap, Buf *out) {
+    int size = (int)strcspn(*margin, "\n");
+    buf_printf(out, "%*s%.*s\n", size ? gap : 0, "", size, *margin);
+    *margin += size + (**margin != '\0');
+}
+
 void board_text_write(const Scene *scene, Buf *out) {
-    BoardLabels labels;
-    bool labelled = board_text_labels(scene, &labels);
+    KeyPlace place = board_text_key_place(scene);
+    bool labelled = place == KEYS_ON_EDGES;
     const char *keys_heading = labelled ? NULL : scene->words->keys;
-    for (int i = 0; !labelled && !keys_heading && i < scene->rows * scene->columns; i++)
-        if (scene->cells[i].count) keys_heading = "Keys"; /* which the counts would hide */
+    if (place == KEYS_APART && !keys_heading) keys_heading = "Keys";
     Sheet sheet;
     draw_board(&sheet, scene, !labelled && !keys_heading);
     Buf margin = {0};
@@ -114,17 +111,17 @@ void board_text_write(const Scene *scene, Buf *out) {
     int indent = labelled ? 3 : 0;
     for (int x = 0; labelled && x < scene->columns; x++)
         buf_printf(out, "%*c%s", x ? sheet.across : indent + 2 * bordered + sheet.cell_width,
-                   labels.columns[x], x + 1 < scene->columns ? "" : "\n");
+                   board_text_column_label(scene, x), x + 1 < scene->columns ? "" : "\n");
     if (bordered) write_edge(&sheet, indent, out);
     const char *beside = buf_text(&margin);
     for (int y = 0; y < sheet.height; y++) {
-        if (labelled) buf_printf(out, "%2s ", y % sheet.down ? "" : labels.rows[y / sheet.down]);
+        if (labelled)
+            buf_printf(out, "%2s ",
+                       y % sheet.down ? "" : board_text_row_label(scene, y / sheet.down));
         buf_printf(out, bordered ? "| %.*s |" : "%.*s", sheet.width, sheet.lines[y]);
-        int size = (int)strcspn(beside, "\n");
-        buf_printf(out, "%s%.*s\n", size ? "    " : "", size, beside);
-        beside += size + (*beside != '\0');
+        end_line(&beside, 4, out);
     }
     if (bordered) write_edge(&sheet, indent, out);
-    buf_add_text(out, beside);
+    while (*beside) end_line(&beside, indent + sheet.width + 4 * bordered + 4, out);
     buf_free(&margin);
 }

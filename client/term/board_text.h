@@ -1,22 +1,26 @@
 /* A scene in characters: what both displays share, and the whole of it as lines of plain ASCII. */
 #pragma once
 
-#include "common/base/buf.h"
-#include "common/rules/scene.h"
+#include "client/model/words.h"
 
-/* The labels of a board whose keys are a column's character and then a row's text, as "h8" is. */
-typedef struct {
-    char columns[SCENE_MAX_SIDE];
-    const char *rows[SCENE_MAX_SIDE];
-} BoardLabels;
+/* Where people are shown the cells' keys. */
+typedef enum {
+    KEYS_IN_CELLS, /* in the empty ones */
+    KEYS_APART,    /* since they would be mistaken for counts */
+    KEYS_ON_EDGES, /* since each is a column's character and then a row's text, as "h8" is */
+} KeyPlace;
 
-/* False if the keys are not of that kind, so that each has to be shown by its cell. */
-bool board_text_labels(const Scene *scene, BoardLabels *labels);
+KeyPlace board_text_key_place(const Scene *scene);
 
-/* What a cell holds: its mark, its count, or both. "" if it is empty. */
-typedef struct {
-    char text[5];
-} CellText;
-CellText board_text_cell(const SceneCell *cell);
+static inline char board_text_column_label(const Scene *scene, int column) {
+    return *scene->cells[column].key;
+}
+
+static inline const char *board_text_row_label(const Scene *scene, int row) {
+    return scene->cells[row * scene->columns].key + 1;
+}
+
+/* A cell's count or its mark; for an empty one, its key if `shows_key`, and otherwise `blank`. */
+Words board_text_cell(const SceneCell *cell, bool shows_key, const char *blank);
 
 void board_text_write(const Scene *scene, Buf *out);

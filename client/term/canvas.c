@@ -53,8 +53,12 @@ void canvas_open(Canvas *canvas, bool ascii) {
     nodelay(stdscr, TRUE);
     set_escdelay(25);
     mouseinterval(0);
-    /* After an event that the mask leaves out, ncurses would wait for another key. */
-    mousemask(ALL_MOUSE_EVENTS, NULL);
+    /* Every button, because ncurses waits for another key after an event that the mask leaves out.
+     * No clicks, because it would merge a press and its release into one. */
+    mmask_t events = REPORT_MOUSE_POSITION;
+    for (int button = 1; button <= 5; button++)
+        events |= NCURSES_MOUSE_MASK(button, NCURSES_BUTTON_PRESSED | NCURSES_BUTTON_RELEASED);
+    mousemask(events, NULL);
     canvas->unicode = !ascii && !strcmp(nl_langinfo(CODESET), "UTF-8");
     canvas->colour = start_colours();
 }

@@ -10,10 +10,10 @@ typedef struct {
     const View *view;
     const Scene *scene;
     const char *chosen;
+    KeyPlace keys;
     bool is_target[SCENE_MAX_CELLS]; /* of the chosen piece, or with none chosen of any */
     Gesture hint;
     int cell_height, cell_width; /* with one line of border, unless the height is 1 */
-    bool labelled;
 } Board;
 
 /* Corners and joints by row and column, then the horizontal and the vertical stroke. */
@@ -88,8 +88,6 @@ static void draw_cell(const Board *board, int index) {
     Area box = box_at(board, index / board->scene->columns, index % board->scene->columns);
     Area area = {box.y + 1, box.x + 1, box.height > 1 ? box.height - 1 : 1, box.width - 1};
     int y = area.y + area.height / 2, x = area.x + area.width / 2;
-    const char *key = board->labelled ? "" : cell->key;
-    CellText held = board_text_cell(cell);
     Style style = cell->count ? STYLE_PLAIN : STYLE_DIM, ground = 0;
     const char *marks = marks_of_piece(board, cell->piece, cell->last ? "[]" : "");
     if (cell->seat) style = page_seat_style(cell->seat) | (cell->idle ? STYLE_DIM : STYLE_BOLD);
@@ -101,21 +99,22 @@ static void draw_cell(const Board *board, int index) {
         canvas_spot(canvas, area, (SpotId){SPOT_CELL, index}, *cell->key))
         ground = (style & ~STYLE_DIM) | STYLE_REVERSE;
     if (ground) canvas_fill(canvas, area, (style = ground) & ~STYLE_UNDERLINE, " ");
-    if (cell->count && box.height > 1) draw_marked(canvas, y - 1, x, STYLE_DIM, "", key);
-    draw_marked(canvas, y, x, style, marks,
-                *held.text ? held.text
-                : *key     ? key
-                           : canvas_glyph(canvas, "·", "."));
+    if (board->keys == KEYS_APART && box.height > 1)
+        draw_marked(canvas, y - 1, x, STYLE_DIM, "", cell->key);
+    draw_marked(
+        canvas, y, x, style, marks,
+        board_text_cell(cell, board->keys == KEYS_IN_CELLS, canvas_glyph(canvas, "·", ".")).text);
 }
 
-static void draw_labels(const Board *board, const BoardLabels *labels) {
-    for (int column = 0; column < board->scene->columns; column++)
+static void draw_labels(const Board *board) {
+    const Scene *scene = board->scene;
+    for (int column = 0; column < scene->columns; column++)
         canvas_text(board->canvas, BOARD_TOP - 1,
                     box_at(board, 0, column).x + (board->cell_width + 1) / 2, STYLE_DIM,
-                    (char[]){labels->columns[column], '\0'});
-    for (int row = 0; row < board->scene->rows; row++)
+                    (char[]){board_text_column_label(scene, column), '\0'});
+    for (int row = 0; row < scene->rows; row++)
         canvas_text(board->canvas, box_at(board, row, 0).y + (board->cell_height + 1) / 2, 0,
-                    STYLE_DIM, words_format("%2s", labels->rows[row]).text);
+                    STYLE_DIM, words_format("%2s", board_text_row_label(scene, row)).text);
 }
 
 /* Returns the line below the board. */
@@ -126,6 +125,7 @@ static int draw_board(Board *board) {
     int height = (BOARD_HEIGHT - (*scene->hands[0] != '\0')) / scene->rows;
     board->cell_width = width < 10 ? width : 10;
     board->cell_height = height < 2 || width < 4 ? 1 : height < 4 || width < 10 ? 2 : 4;
+    if (board->keys == KEYS_APART && height > 2 && board->cell_height == 2) board->cell_height = 3;
     Area border = {BOARD_TOP, BOARD_LEFT,
                    scene->rows * board->cell_height + (board->cell_height == 1),
                    scene->columns * board->cell_width};
@@ -136,9 +136,7 @@ static int draw_board(Board *board) {
             draw_boxes(board->canvas, box_at(board, frame.row, frame.column), frame.rows,
                        frame.columns, unicode ? heavy : dashed, STYLE_PLAIN);
     }
-    BoardLabels labels;
-    board->labelled = board_text_labels(scene, &labels);
-    if (board->labelled) draw_labels(board, &labels);
+    if (board->keys == KEYS_ON_EDGES) draw_labels(board);
     for (int i = 0; i < scene->rows * scene->columns; i++) draw_cell(board, i);
     return border.y + border.height + 1;
 }
@@ -207,7 +205,8 @@ static int draw_buttons(const Board *board, int top, int x) {
 
 int page_board_draw(Screen *screen, int y, int x) {
     const View *view = screen->view;
-    Board board = {&screen->canvas, view, &view->scene, page_board_chosen(screen)};
+    Board board = {&screen->canvas, view, &view->scene, page_board_chosen(screen),
+                   board_text_key_place(&view->scene)};
     find_targets(&board);
     int below_board = draw_board(&board);
     if (*view->scene.hands[0]) below_board = draw_hands(&board, below_board, y + 6);

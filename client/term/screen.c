@@ -236,7 +236,6 @@ Display *screen_open(App *app) {
     Screen *screen = mem_alloc(sizeof *screen);
     *screen =
         (Screen){{note, update, close_display, true}, app, &app->view, .menu.level = LEVEL_EASY};
-    screen->menu.game = game_index(setup_game(&app->options.setup));
     canvas_open(&screen->canvas, app->options.ascii);
     CHECK(input_watch_init(&app->loop, &screen->keyboard));
     uv_poll_start(&screen->keyboard, UV_READABLE, on_keys);

@@ -9,10 +9,11 @@ import time
 
 import pyte
 
-from harness import CLIENT, PATIENCE
+from harness import BUILD, CLIENT, PATIENCE
 
 UP, DOWN, RIGHT, LEFT, HOME, END = (f"\x1bO{letter}" for letter in "ABCDHF")
 ENTER, TAB = "\r", "\t"
+PLAY_TEST_GAME = BUILD / "tests" / "play_test_game"
 
 
 class Screen(pyte.Screen):
@@ -32,7 +33,7 @@ class Stream(pyte.ByteStream):
 
 
 class Terminal:
-    def __init__(self, user, *arguments, env=None):
+    def __init__(self, user, *arguments, env=None, program=CLIENT):
         self.screen, self.raw = Screen(80, 24), b""
         self._stream = Stream(self.screen)
         self._master, self._slave = os.openpty()
@@ -41,7 +42,7 @@ class Terminal:
         variables = {key: value for key, value in user.env.items()
                      if key not in ("LINES", "COLUMNS")}
         self.popen = subprocess.Popen(
-            ["setsid", "--ctty", CLIENT, *map(str, arguments)], cwd=user.home,
+            ["setsid", "--ctty", program, *map(str, arguments)], cwd=user.home,
             env=variables | {"TERM": "xterm-256color"} | (env or {}),
             stdin=self._slave, stdout=self._slave, stderr=self._slave)
 

@@ -1,9 +1,13 @@
 """`tictactwo local` and `replay FILE`, in the plain display."""
 import os
 import re
+import signal
 import subprocess
 
 import pytest
+
+from harness import CLIENT
+from terminal import PLAY_TEST_GAME
 
 SAMPLE = ["A2", "c 6", "D 5", "m 2", "c 8", "B7", "b5", "b8", "m 1", "m 9", "b3", "m4", "m8"]
 AFTER_THE_SLIDE = """
@@ -113,9 +117,35 @@ def test_a_saved_game_is_loaded_replayed_and_never_overwritten(user):
     assert user.run("replay", "-", "--export", input=text).stdout == text
 
 
+def test_a_game_is_saved_under_the_home_folder(user, tmp_path):
+    user.run("local", input="A5\nsave ~/game.txt\n", cwd=tmp_path)
+    assert "moves: A5" in (user.home / "game.txt").read_text()
+
+
+def test_a_hang_up_is_ignored_under_nohup(user):
+    game = user.start(CLIENT, "local", program="nohup")
+    game.out.wait_for(r"1\. Player 1")
+    game.popen.send_signal(signal.SIGHUP)
+    game.type("A5", "a1", "x")
+    result = game.wait()
+    assert result.returncode == 0 and "played a1" in result.stdout
+
+
+def test_the_largest_board_has_its_keys_on_its_edges(user):
+    output = user.run("gomoku", program=PLAY_TEST_GAME, input="a15\n").stdout
+    assert "\n   a b c d e f g h i j k l m n o\n15 X" + " ." * 14 + "\n14 ." in output
+
+
+def test_counts_a_button_and_a_seat_that_moves_twice(user):
+    output = user.run("bare", program=PLAY_TEST_GAME, input="2\n1\n").stdout
+    assert "| . 3 3 3 3 . |    Keys\n| . 3 . 4 4 1 |      8 7 6 5\n" in output
+    assert "1: sow the first pit" in output
+    assert re.findall(r"Move \d: Player (\d)", output) == ["1", "1"]
+
+
 def test_a_faulty_file_is_named_with_its_line(user):
     error = user.run("replay", "-", input="A2\nc2\n", status=1).stderr
-    assert "line 2: move 2, 'c2': That square is occupied" in error
+    assert "line 2: move 2, 'c2': Square 2 is occupied by A" in error
 
 
 @pytest.mark.parametrize("words, cause", [

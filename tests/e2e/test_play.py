@@ -39,7 +39,7 @@ def test_two_clients_of_one_user_play_to_the_end(user, server, game):
         assert result.returncode == 0
         assert re.findall(r"played (\w+)", result.stdout) == GAMES[game]
         assert re.search(r"Player 1 \(.*\) wins with three in a row", result.stdout)
-        assert result.stdout.count("***") == result.stdout.count("tried ??") == 1
+        assert result.stdout.count("***") == result.stdout.count("tried something") == 1
         assert "1 win (100%), 0 losses (0%), 0 draws (0%)" in result.stdout
 
 
@@ -71,7 +71,9 @@ def test_what_an_opponent_sends_never_steers_the_terminal(user, server):
     ann.type("A5")
     bob.wait_for("turn", yours=True)
     bob.refused("move", move="\x1b[2J\n***")
-    ann.out.wait_for(r"tried \?\[2J\?\*\*\*")
+    bob.refused("move", move="a5")
+    ann.out.wait_for(r"tried something that is not a move.\n(.*\n)?.* tried a5. Refused: Square 5")
+    assert "\x1b" not in ann.out.text and "***" not in ann.out.text
 
 
 def test_a_room_is_made_on_the_terms_asked_for(user, server):
@@ -84,6 +86,26 @@ def test_a_room_is_made_on_the_terms_asked_for(user, server):
     assert bob.call("details").items() >= {
         "start": start, "move_limit": 9, "private": True,
         "clock": {"initial_ms": 30000, "increment_ms": 2000}}.items()
+
+
+@pytest.mark.parametrize("terms, how", [
+    ("--private", "is public"), ("--game tictactoe", "is for another game"),
+    ("--clock 1+1", "has another clock"), ("--move-limit 9", "has another move limit"),
+    ("--seat 1", "has that seat taken"), ("--vs easy", "has another opponent"),
+    ("--position ...../...../..A../...../.....\t5\t2\t-", "starts from another position")])
+def test_nobody_is_seated_on_other_terms_than_they_asked_for(user, server, terms, how):
+    bob = server.hello("bob")
+    bob.call("create", room="R", clock={"initial_ms": 300000, "increment_ms": 0})
+    error = user.run("play", server.address, "--room", "R", *terms.split(" "), status=1).stderr
+    assert f"Room R is open already, and {how}." in error
+    assert bob.call("state")["players"] == ["bob", None]
+
+
+def test_a_room_on_the_same_terms_is_joined_and_a_new_one_is_called_new(user, server):
+    flags = server.address, "--room", "R", "--private", "--clock", "5", "--game", "tictactoe"
+    user.start("play", *flags).out.wait_for("There was no room R, so this is a new one")
+    output = user.run("play", *flags, "--seat", "2").stdout
+    assert "Waiting for Player 1" in output and "new one" not in output
 
 
 def test_the_servers_computer_and_its_hints(user, server):
@@ -134,6 +156,64 @@ def test_an_unfinished_game_of_another_kind_is_only_mentioned(user, server):
     ann_meets_bob(user, server)[0].kill()
     output = user.run("play", server.address, "--game", "tictactoe", "--vs", "easy").stdout
     assert "play it with --room R" in output and "1. Player 1 (X)" in output
+
+
+def test_a_game_that_the_persons_bot_is_playing_is_left_alone(user, server):
+    bot, bob, room = server.pair()
+    ann = user.start("play", server.address, "--name", "ann", "--token", bot.token)
+    ann.out.wait_for(rf"(?s)on another device: take it over with --room {room}.*an opponent")
+    play(bot, bob, "A5 a1")
+    ann.type("x")
+    ann.close_input()
+    assert "played" not in ann.wait().stdout
+    assert bot.call("state", room=room)["here"]
+
+
+def test_a_game_whose_device_has_gone_is_resumed(user, server):
+    phone, bob, room = server.pair()
+    phone.close()
+    bob.wait_for("presence", present=False)
+    ann = user.start("play", server.address, "--name", "ann", "--token", phone.token)
+    ann.out.wait_for(f"Resuming your game in room {room}")
+    ann.type("A5")
+    bob.wait_for("state", last="A5")
+
+
+def test_a_game_goes_back_and_forth_between_devices(user, server):
+    phone, bob, room = server.pair()
+    ann = user.start("play", server.address, "--name", "ann", "--token", phone.token,
+                     "--room", room)
+    ann.out.wait_for(r"1\. Player 1")
+    phone.wait_for("state", here=False)
+    phone.call("move", room=room, move="A5")
+    ann.out.wait_for("Another device of yours has taken this game over")
+    answer(bob, 1, "a1")
+    ann.out.wait_for("(?s)played a1.*Type here to take it back")
+    ann.type("here", "B2")
+    bob.wait_for("state", last="B2")
+    phone.call("join", room=room)
+    ann.out.wait_for("has taken this game over")
+    ann.type("x")
+    assert "is kept" not in ann.wait().stdout
+    assert phone.call("state", room=room).items() >= {"status": "playing", "here": True}.items()
+
+
+def test_chat_and_an_offer_made_during_an_outage_are_told_once(user, server, proxy):
+    ann, bob = ann_meets_bob(user, server, address=proxy.address)
+    bob.call("chat", text="hi")
+    ann.out.wait_for("<bob> hi")
+    proxy.refusing = True
+    proxy.cut()
+    bob.wait_for("presence", present=False)
+    bob.call("chat", text="hi")
+    bob.call("chat", text="there?")
+    bob.call("draw")
+    proxy.refusing = False
+    ann.out.wait_for(r"(?s)Reconnected.*offers a draw")
+    proxy.cut()
+    ann.out.wait_for(r"(?s)Reconnected.*1\. Player 1")
+    assert re.findall("<bob> (.*)", ann.out.text) == ["hi", "hi", "there?"]
+    assert ann.out.text.count("offers a draw") == 1
 
 
 @pytest.mark.parametrize("loses_requests", [True, False])

@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from harness import PATIENCE
-from terminal import DOWN, END, ENTER, HOME, LEFT, RIGHT, TAB, UP, Terminal
+from terminal import DOWN, END, ENTER, HOME, LEFT, PLAY_TEST_GAME, RIGHT, TAB, UP, Terminal
 
 LEAVES_THE_SCREEN = b"\x1b[?1049l"
 
@@ -109,6 +109,73 @@ def test_clocks_presence_chat_and_wide_names(terminal, server):
     wide.close()
     screen.find("away, ")
     assert "unheard" not in screen.text
+
+
+@pytest.mark.parametrize("button", [1, 2, 64, 65, 128])
+def test_another_mouse_button_leaves_the_screen_live(terminal, server, button):
+    bob = server.hello("bob")
+    bob.call("create", room="R")
+    screen = terminal("play", server.address, "--room", "R")
+    screen.find("Waiting for Player 1")
+    screen.type("say done\r", f"\x1b[<{button};20;7M\x1b[<{button};20;7m")
+    bob.wait_for("chat", text="done")
+    bob.call("move", move="A5")
+    screen.find("2. Player 2")
+
+
+def test_x_in_the_middle_of_a_game_asks_first(terminal):
+    screen = terminal("local", "--game", "tictactoe")
+    screen.type("X\r")
+    screen.find("If so, type quit")
+    screen.type("7\r4\r8\r5\r6\r1\r3\r2\r9\r")
+    screen.find("wins with three in a row")
+    screen.wait_until(lambda: screen.text.count("*X*") == 5)
+    screen.type("X\r")
+    assert screen.wait() == 0
+
+
+def test_a_game_taken_by_another_device_is_taken_back_by_a_button(terminal, server):
+    bob, phone = server.hello("bob"), server.hello("ann", device="phone")
+    bob.call("create", room="R", seat=2)
+    screen = terminal("play", server.address, "--room", "R", "--name", "ann",
+                      "--token", phone.token)
+    screen.find("1. Player 1")
+    phone.call("join", room="R")
+    screen.click("[Play here]")
+    phone.wait_for("state", here=True)
+    phone.wait_for("state", here=False)
+    screen.find("1. Player 1")
+
+
+def test_the_largest_board_is_played_by_mouse_and_by_keys(terminal):
+    screen = terminal("gomoku", program=PLAY_TEST_GAME)
+    x, y = screen.find("a b c d e f g h i j k l m n o")
+    screen.find("1. Player 1")
+    screen.click((x + 28, y + 16))
+    screen.type(UP, LEFT, ENTER, "q\r")
+    screen.find(" 1. o1     2. g8")
+    screen.find("[O]")
+    screen.find("*** ")
+
+
+def test_counts_a_button_and_a_seat_that_moves_twice(terminal):
+    screen = terminal("bare", program=PLAY_TEST_GAME)
+    x, y = screen.find("1    2    3    4")
+    screen.click((x + 5, y + 1))
+    screen.find("3   [·]   4    4    1")
+    screen.click("sow the first pit")
+    x, y = screen.find(" 1. 2")
+    assert screen.find(" 2. 1") == (x, y + 1)
+
+
+def test_an_onlookers_lobby_offers_only_to_watch(terminal, server):
+    ann = server.hello("ann")
+    ann.call("create")
+    screen = terminal("watch", server.address, "--name", "ann", "--token", ann.token)
+    screen.find("Watch ann")
+    assert "Play" not in screen.text and "Join" not in screen.text
+    screen.click("Watch ann")
+    screen.find("watching room")
 
 
 def test_the_menu_leads_to_a_game_and_back(terminal):

@@ -1,5 +1,4 @@
 /* What a person types: the bytes are standard input to a local game, and each line also a clock. */
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -16,13 +15,13 @@ static void check_note(void *listener UNUSED, NoteKind kind UNUSED, const char *
     CHECK(text_printable_length(text) >= 0);
 }
 
-static void take_line(Source *source, View *view, char *line) {
+static void take_line(Local *local, char *line) {
     int64_t initial_ms, increment_ms;
     if (duration_read_clock(line, &initial_ms, &increment_ms))
         CHECK(initial_ms > 0 && initial_ms <= LIMIT_CLOCK_MS && increment_ms >= 0);
-    Action action = action_read(view, line);
-    if (!action_objection(view, &action)) source->act(source, &action);
-    source->tick(source);
+    Action action = action_read(local->view, line);
+    if (!action_objection(local->view, &action)) local_act(local, &action);
+    local_tick(local);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -34,17 +33,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     View view = {.on_note = check_note};
     view_reset(&view);
-    TableSlot slot = {.percent = -1, .failed = true};
     /* The computer plays only the small game, where its hints cost nothing. */
     Setup setup = {.game = size % 3 ? &game_tictactwo : &game_tictactoe,
                    .vs_computer = size % 6 == 0};
-    Source *source = local_open(&view, &setup, &(LocalOptions){0}, &slot);
+    Local local = {&view};
+    local_start(&local, &setup, (const char *[2]){0}, NULL);
     char line[ACTION_LINE_LIMIT + 1];
     for (InputStatus status; (status = input_peek(&input, line)) != INPUT_END;) {
         if (status == INPUT_WAIT) continue;
-        if (status == INPUT_LINE) take_line(source, &view, line);
+        if (status == INPUT_LINE) take_line(&local, line);
         input_drop(&input);
     }
-    free(source);
+    view_reset(&view);
     return 0;
 }
