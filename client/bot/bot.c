@@ -133,12 +133,12 @@ static void take_rematch_offer(Bot *bot, const char *room) {
 }
 
 static void take_final_state(Bot *bot, const Json *state, const char *room) {
-    /* The end of a game that this run never had, or has already counted, is old news. */
     BotSeat *seat = map_get(&bot->seats.by_room, room);
-    bool is_news = seat && seat->match == json_count(state, "match");
-    if (is_news) count_result(bot, state);
+    bool had_it = seat && seat->match == json_count(state, "match");
     bool missed = json_bool(state, "missed"); /* then the room's present state follows */
-    if (seat && (is_news || !missed)) seats_remove(&bot->seats, seat);
+    /* Any other ended before this run, or has been counted. */
+    if (had_it || (missed && bot->reconnected)) count_result(bot, state);
+    if (seat && (had_it || !missed)) seats_remove(&bot->seats, seat);
     if (missed) return;
 
     int opponent = seat_other(our_seat(bot, state));

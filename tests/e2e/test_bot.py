@@ -231,6 +231,7 @@ def test_a_bot_is_never_handed_a_game_that_its_owner_plays(server, proxy, user):
     assert ann.call("state", room="HAND")["ply"] == 0
     ann.call("resign", room="HAND")
 
+    wait_until(lambda: ann.call("list")["rooms"])
     ann.call("join", room="BOTS")
     play_out(ann, "BOTS")
     result = bot.wait()

@@ -1,4 +1,5 @@
 """`tictactwo bot` with commands and links that fail."""
+import os
 import re
 import signal
 import socket
@@ -85,6 +86,19 @@ def test_standard_error_that_nobody_reads_blocks_nothing(server, user):
         assert re.search(rb"\((line|board_full)", bot.stdout.read())
 
 
+def test_a_terminal_that_nobody_reads_blocks_nothing(server, user):
+    command = [CLIENT, "bot", server.address, "--game", "tictactoe", "--vs", "random", "--",
+               *script(f"sys.stderr.write('chatter\\n' * 2**16); {ANSWER}")]
+    ends = os.openpty()
+    try:
+        result = subprocess.run(command, env=user.env, stdout=subprocess.PIPE, stderr=ends[1],
+                                timeout=PATIENCE, check=True)
+    finally:
+        for end in ends:
+            os.close(end)
+    assert re.search(rb"\((line|board_full)", result.stdout)
+
+
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_child_is_left_behind(server, user, ending):
     stubborn = "trap '' HUP INT TERM; sleep 600 & echo ready >&2; \"$@\"; wait"
@@ -157,6 +171,17 @@ def test_a_missed_result_is_counted_once_and_the_series_goes_on(server, proxy, u
     result = bot.wait()
     assert result.stdout.count("beat ann (resigned") == 1 and "Played 2" in result.stdout
     assert "the server says" not in result.stderr and b'"record"' not in b"".join(sent)
+
+
+def test_a_game_that_begins_and_ends_during_an_outage_is_counted(server, proxy, user):
+    ann = server.hello("ann")
+    bot = start_bot(user, proxy.address, "--room", "r", "--games", 1)
+    wait_until(lambda: ann.call("list")["rooms"])
+    proxy.silence()
+    ann.call("join", room="r")
+    ann.call("leave")
+    proxy.cut()
+    assert "Played 1: won 1" in bot.wait().stdout
 
 
 def test_a_seek_is_made_again_after_the_server_restarts(server, user):
