@@ -53,6 +53,9 @@ def test_other_tabs_follow_a_game_and_take_it_over_only_when_asked(server, new_t
     second.see("being played in another tab")
     lobby.see("Watch", "#running")
     assert first.name == second.name == lobby.name
+    lobby.tap("#account")
+    lobby.see("Finish your game first")
+    lobby.press("Close")
     lobby.press("Leaderboard")
     first.move("A5")
     second.see("A5", ".moves")
@@ -121,6 +124,16 @@ def test_an_invitation_lasts_until_it_is_cancelled(server, new_tab):
     tab.see("Your move", "h1")
     tab.back()
     tab.see("Your move against bob", "#running")
+
+
+def test_a_tab_seeks_one_game_at_a_time(server, new_tab):
+    tab = new_tab(server, size=(320, 568))
+    for _ in range(2):
+        tab.tap(".wordmark")
+        tab.press("Play anyone")
+        tab.see("Looking for an opponent", "h1")
+    assert [each["room"] for each in server.hello().call("list")["rooms"]] == [tab.room]
+    assert tab.run("return document.querySelector('.notice .buttons').offsetWidth") < 320
 
 
 def store(tab, values):

@@ -2,7 +2,7 @@
 
 import { setApart } from "./net/identity.js";
 import { Session } from "./net/session.js";
-import { visitTo } from "./net/visits.js";
+import { playedInBrowser } from "./net/visits.js";
 import { showLeaderboard } from "./pages/leaderboard.js";
 import { showLobby } from "./pages/lobby.js";
 import { showReview } from "./pages/review.js";
@@ -50,7 +50,7 @@ function showPage() {
 function openNewGame() {
   const games = session.seats.filter(({ here, state }) => here && state.status === "playing");
   const shown = session.rooms.get(roomOnScreen() ?? "");
-  const next = games.find(({ code, state }) => visitTo(code).match !== state.match);
+  const next = games.find((room) => !playedInBrowser(room));
   if (!next || (shown && games.includes(shown))) return;
   if (shown?.state.result) {
     const { result, game } = shown.state;
@@ -62,10 +62,7 @@ function openNewGame() {
 
 /** A new tab goes back to a game that this browser was playing in a tab that is now closed. */
 function openLeftGame() {
-  const left = session.seats.find(
-    ({ code, state, here, elsewhere }) =>
-      !here && !elsewhere && visitTo(code).match === state.match,
-  );
+  const left = session.seats.find((room) => playedInBrowser(room) && !room.here && !room.elsewhere);
   if (left && !location.search) go(roomAddress(left.code));
 }
 

@@ -138,8 +138,10 @@ export class Session {
       .sort((a, b) => Number(b.here) - Number(a.here));
   }
 
-  /** @param {"create" | "seek"} type @param {Wish} wish */
+  /** Any other game ends this tab's search for one.
+   * @param {"create" | "seek"} type @param {Wish} wish */
   async openRoom(type, wish) {
+    for (const room of this.#waiting) if (visitTo(room.code).type === "seek") this.leave(room);
     const { room } = await this.request(type, wish);
     noteVisit(room, { type, wish });
     return room;
@@ -175,6 +177,10 @@ export class Session {
     this.#tell("change", null);
   }
 
+  get #waiting() {
+    return this.seats.filter(({ here, state }) => here && state.status === "waiting");
+  }
+
   get #seated() {
     return this.#unloaded.seated || [...this.rooms.values()].some((room) => room.here);
   }
@@ -187,9 +193,8 @@ export class Session {
 
   /** A waiting room goes with the old name. Its page opens it again, with the same code. */
   async #changePerson() {
-    const waiting = this.seats.filter(({ here, state }) => here && state.status === "waiting");
     this.online = false;
-    await Promise.all(waiting.map((room) => this.leave(room)));
+    await Promise.all(this.#waiting.map((room) => this.leave(room)));
     this.connect();
   }
 

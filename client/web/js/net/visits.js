@@ -18,6 +18,10 @@ const visits = () => ownShelf().get("visits") ?? [];
 /** @param {string | null} room @returns {Visit} */
 export const visitTo = (room) => visits().find(([code]) => code === room)?.[1] ?? {};
 
+/** Whether the room's game has been on the screen of the tab that plays it, in this browser.
+ * @param {import("./room.js").Room} room */
+export const playedInBrowser = ({ code, state }) => visitTo(code).match === state.match;
+
 /** @param {string} room @param {Visit} visit */
 export function noteVisit(room, visit) {
   const others = visits().filter(([code]) => code !== room);

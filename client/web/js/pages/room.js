@@ -2,7 +2,7 @@
 // screen that fits its state.
 
 import { refusedWith } from "../net/link.js";
-import { noteVisit, visitTo } from "../net/visits.js";
+import { noteVisit, playedInBrowser, visitTo } from "../net/visits.js";
 import { GameView } from "../room/game.js";
 import { invitation, search, waitingMarks } from "../room/waiting.js";
 import { lobbyLink, notice, reasonOf } from "../ui/controls.js";
@@ -121,7 +121,7 @@ export class RoomPage {
   #showGame(room) {
     const { session } = this.#page;
     const match = (this.#match = room.state.match);
-    if (room.here && visitTo(room.code).match !== match) {
+    if (room.here && !playedInBrowser(room)) {
       noteVisit(room.code, { match, cursor: session.cursor });
     }
     this.#show("game", room, (signal) => {

@@ -60,8 +60,7 @@ export function lastMoveText({ room, state, names }) {
 
 /** @param {Room} room */
 function whereText({ seat, here, elsewhere }) {
-  if (elsewhere)
-    return "This game is being played in another tab, on another device or by your bot.";
+  if (elsewhere) return "It is being played in another tab or on another device.";
   return seat && !here ? "The device that was playing this game has gone." : "";
 }
 

@@ -2,6 +2,7 @@
 
 import { putProfileAside } from "../net/identity.js";
 import { refusedWith } from "../net/link.js";
+import { playedInBrowser } from "../net/visits.js";
 import { button, confirmed, copyField, dialog, reasonOf } from "./controls.js";
 import { h, nameTag } from "./dom.js";
 
@@ -65,7 +66,7 @@ function credentialsForm(fields, label, submit) {
 export function showAccount(session) {
   if (!session.profile) return;
   const { name, token, registered } = session.profile;
-  const playing = session.seats.some(({ here, state }) => here && state.status === "playing");
+  const playing = session.seats.some(playedInBrowser);
   /** Someone who has just typed a name means that one, not the name that they still have. */
   const register = async () => {
     const typed = filledIn(box.querySelector("form"));
