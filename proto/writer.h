@@ -38,7 +38,10 @@ WRITER write_text(Buf *out, const char *key, const char *text) {
 
 WRITER write_int(Buf *out, const char *key, int64_t value) {
     write_key(out, key);
-    buf_add_int(out, value);
+    if (value >= 0 && value <= 9)
+        buf_add_char(out, (char)('0' + value));
+    else
+        buf_add_int(out, value);
 }
 
 /* To 12 significant digits; null if it is not finite. */

@@ -53,6 +53,6 @@ void buf_truncate(Buf *buf, size_t size) {
 
 void buf_consume(Buf *buf, size_t size) {
     CHECK(size <= buf->size);
-    if (size) memmove(buf->data, buf->data + size, buf->size - size);
+    if (size && size < buf->size) memmove(buf->data, buf->data + size, buf->size - size);
     buf_truncate(buf, buf->size - size);
 }

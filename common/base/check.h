@@ -17,6 +17,14 @@
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #define UNUSED __attribute__((unused))
 
+/* Asks the processor to bring these bytes into its cache, and does not wait. Any pointer is safe.
+ */
+static inline void prefetch(const void *start, size_t size) {
+    enum { LINE_BYTES = 64 };
+    for (size_t at = 0; at < size + LINE_BYTES - 1; at += LINE_BYTES)
+        __builtin_prefetch((const char *)start + (at < size ? at : size - 1));
+}
+
 _Noreturn void check_failed(const char *condition, const char *file, int line);
 
 /* Each result is released with free(). mem_alloc's memory is zeroed. */

@@ -7,6 +7,7 @@
 #include "common/net/dial.h"
 
 enum {
+    OWNER_BYTES = 96, /* at the start of its struct, which `received` is likely to need */
     TLS_FIRST_BYTE = 0x16,
     KEEP_ALIVE_IDLE_S = 30,
     KEEP_ALIVE_INTERVAL_S = 10,
@@ -243,8 +244,9 @@ static void deliver(Stream *stream, const char *bytes, size_t size) {
 }
 
 static void lend_input(uv_handle_t *handle, size_t wanted UNUSED, uv_buf_t *out) {
-    Net *net = CONTAINER_OF(handle, Stream, handle)->net;
-    *out = (uv_buf_t){.base = net->input, .len = sizeof net->input};
+    const Stream *stream = CONTAINER_OF(handle, Stream, handle);
+    prefetch(stream->owner, OWNER_BYTES); /* it arrives while the kernel reads */
+    *out = (uv_buf_t){.base = stream->net->input, .len = sizeof stream->net->input};
 }
 
 static void on_read(uv_stream_t *io, ssize_t size, const uv_buf_t *input) {

@@ -101,6 +101,23 @@ void core_receive(Core *core UNUSED, Session *session, const char *line, size_t 
         session->errors_in_a_row = 0;
 }
 
+void core_prefetch(const Session *session) {
+    const Device *own = session->device;
+    const Seat *seat = own ? LIST_ITEM(own->playing.first, Seat, link) : NULL;
+    if (!seat) return;
+    const Room *room = seat->room;
+    prefetch(room, offsetof(Room, chat));
+    if (room->match.steps.data) prefetch(room->match.steps.data + room->match.steps.size, 8);
+    for (int i = 0; i < 2; i++) {
+        const Device *device = room->seats[i].device;
+        if (!device) continue;
+        prefetch(room->match.players[i].name, 16);
+        prefetch(device, sizeof *device);
+        prefetch(&device->player->devices, 1);
+        if (device->session) prefetch(device->session, offsetof(Session, link));
+    }
+}
+
 /* Expiring, committing and sending */
 
 void core_set_time(Core *core, Now now) { core->now = now; }

@@ -25,6 +25,9 @@ void core_set_time(Core *core, Now now);
 Session *core_connect(Core *core, void *owner, const char *address);
 /* Handles one line, which need not be NUL-terminated. Call it only while the session is ready. */
 void core_receive(Core *core, Session *session, const char *line, size_t size);
+/* Changes nothing, but has the processor fetch what a move from this session would need. Called for
+ * several sessions in a row, it lets their waits for memory overlap. */
+void core_prefetch(const Session *session);
 /* Sends an error that the transport found, such as line_too_long. */
 void core_refuse(Core *core, Session *session, ErrorCode error, const char *message);
 /* Sends nothing, but keeps the error as the session's last, for the host to see. */

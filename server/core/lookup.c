@@ -38,6 +38,9 @@ static Room *usual_room(const Session *session, Request *request) {
  * one's own stay open, so one guesser cannot lock out a class behind the same address. */
 static Room *coded_room(Session *session, Request *request, const char *code) {
     Core *core = session->core;
+    /* Most requests are about a device's only room, which is nearer than the directory. */
+    const Seat *first = LIST_ITEM(session->device->playing.first, Seat, link);
+    if (first && !strcmp(first->room->code, code)) return first->room;
     Room *room = directory_by_code(&core->directory, code);
     if (room && (!room->match.terms.is_private || session->is_admin ||
                  room_seat_of(room, session_player(session)) || room_watch_of(room, session)))

@@ -54,6 +54,13 @@ Session *output_take(Core *core) {
     if (!session) return NULL;
     list_remove(&core->speaking, &session->speaking_link);
     SWAP(*sent, session->out);
+    /* What the next two takes need arrives while this output is being sent. */
+    const Session *next = LIST_ITEM(core->speaking.first, Session, speaking_link);
+    if (next) {
+        prefetch(next->owner, 64);
+        const Session *later = LIST_ITEM(next->speaking_link.next, Session, speaking_link);
+        if (later) prefetch(later, offsetof(Session, link));
+    }
     return session;
 }
 

@@ -247,8 +247,11 @@ bool connection_take_opening(Connection *connection, Span *input) {
     else
         refuse_request(connection, status);
     if (connection->websocket) { /* all that follows the handshake is frames */
+        Buf frames = connection->input;
+        connection->input = (Buf){0};
         connection_take_frames(connection, *input);
-        input->size = 0;
+        *input = (Span){connection->input.data, connection->input.size};
+        buf_free(&frames);
     }
     return true;
 }

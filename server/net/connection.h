@@ -39,7 +39,8 @@ Connection *connection_accept(Server *server, uv_stream_t *listener, const Strea
 void connection_admit(Connection *connection);
 
 /* For a connection that does not yet carry messages: tells HTTP from lines, or answers one HTTP
- * request from the front of *input. False for lack of bytes. */
+ * request from the front of *input, which is the end of the connection's own. False for lack of
+ * bytes. */
 bool connection_take_opening(Connection *connection, Span *input);
 /* Adds a WebSocket's messages to the connection's input, and answers its pings. */
 void connection_take_frames(Connection *connection, Span frames);

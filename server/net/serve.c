@@ -9,10 +9,12 @@
 enum {
     /* Enough to make a commit's share negligible; more would only hold more output in memory. */
     MOST_TURNS_IN_A_BATCH = 1024,
+    TURNS_FETCHED_AT_ONCE = 16,
     SHORTEST_TURN = 2, /* requests, however long they take */
     SHORTEST_TURN_NS = 50 * 1000,
     LONGEST_TURN_NS = 1000 * 1000,
-    MOST_INPUT_BYTES = LIMIT_LINE_BYTES,      /* past it, input stays in the kernel */
+    MOST_IDLE_BYTES = 128,               /* an input buffer that fits a move is kept for the next */
+    MOST_INPUT_BYTES = LIMIT_LINE_BYTES, /* past it, input stays in the kernel */
     MOST_OWED_BYTES = LIMIT_OUTPUT_BYTES / 2, /* past it, requests wait for the peer to read */
 };
 
@@ -140,9 +142,8 @@ static bool is_turn_over(Server *server, int requests, int64_t *end_ns) {
 /* Serves the connection's input until its turn is over, and keeps the rest. */
 static void take_turn(Connection *connection) {
     if (connection->admission == ADMISSION_PENDING) connection_admit(connection);
-    Buf taken = connection->input;
-    connection->input = (Buf){0};
-    Span input = {taken.data, taken.size};
+    Buf *kept = &connection->input;
+    Span input = {kept->data, kept->size}; /* what is left, at the end of `kept` */
     int64_t end_ns = 0;
     for (int requests = 0; input.size && !connection->starved && !is_blocked(connection) &&
                            !is_turn_over(connection->server, requests, &end_ns);
@@ -152,10 +153,25 @@ static void take_turn(Connection *connection) {
         else
             connection->starved = !connection_take_opening(connection, &input);
     }
-    if (input.size) buf_add(&connection->input, input.data, input.size);
-    set_paused(connection, connection->input.size > MOST_INPUT_BYTES);
-    buf_free(&taken);
+    buf_consume(kept, kept->size - input.size);
+    if (!kept->size && kept->capacity > MOST_IDLE_BYTES) buf_free(kept);
+    set_paused(connection, kept->size > MOST_INPUT_BYTES);
     settle(connection);
+}
+
+/* The kernel's work has pushed these out of the cache, and waiting for them one by one would be
+ * much of what a move costs. */
+static void prefetch_turns(const List *waiting) {
+    const Connection *next[TURNS_FETCHED_AT_ONCE];
+    int count = 0;
+    for (ListLink *link = waiting->first; link && count < TURNS_FETCHED_AT_ONCE; link = link->next)
+        next[count++] = CONTAINER_OF(link, Connection, waiting_link);
+    for (int i = 0; i < count; i++) {
+        prefetch(next[i], offsetof(Connection, link));
+        prefetch(next[i]->input.data, 64);
+        prefetch(next[i]->stream, 32);
+        if (next[i]->session) core_prefetch(next[i]->session);
+    }
 }
 
 /* Gives the first of the waiting connections a turn each, as many as make a batch. Returns how many
@@ -163,6 +179,7 @@ static void take_turn(Connection *connection) {
 static size_t decide(Server *server, size_t turns) {
     const CoreStats *stats = core_stats(server->core);
     for (int i = 0; i < MOST_TURNS_IN_A_BATCH && turns && server->waiting.first; i++, turns--) {
+        if (i % TURNS_FETCHED_AT_ONCE == 0) prefetch_turns(&server->waiting);
         Connection *connection = LIST_ITEM(server->waiting.first, Connection, waiting_link);
         list_remove(&server->waiting, &connection->waiting_link);
         uint64_t moves = stats->moves;
