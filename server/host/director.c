@@ -304,13 +304,15 @@ static int *games_in_play(Host *host, int64_t account) {
     return &entry->games;
 }
 
-Run *director_adopt(Host *host, Tournament *tournament) {
+static void drop_oldest_finished(Host *host, const Run *spared) {
     int finished = (int)host->runs.count - director_count_unfinished(host);
-    LIST_EACH(old, &host->runs, Run, link) {
-        if (is_finished(old) && !old->grading && old->tournament.id != host->newest &&
-            finished-- >= FINISHED_RUNS_KEPT)
-            drop(host, old);
+    LIST_EACH(run, &host->runs, Run, link) {
+        bool needed = run == spared || run->grading || run->tournament.id == host->newest;
+        if (is_finished(run) && !needed && finished-- > FINISHED_RUNS_KEPT) drop(host, run);
     }
+}
+
+Run *director_adopt(Host *host, Tournament *tournament) {
     Run *run = mem_alloc(sizeof *run);
     *run = (Run){host->core, *tournament, .due_ms = INT64_MAX};
     *tournament = (Tournament){0};
@@ -323,6 +325,7 @@ Run *director_adopt(Host *host, Tournament *tournament) {
     seating_forgive(run);
     list_append(&host->runs, &run->link);
     wake(run);
+    drop_oldest_finished(host, run);
     return run;
 }
 

@@ -222,6 +222,7 @@ SCENARIO(a_tournament_that_changes_while_it_is_read_is_taken_from_memory) {
     stage_crash(stage, 0);
     host = stage_host(stage);
     Peer *other_host = stage_host(stage);
+    forget(host);
     post(host, "{'type':'admin_replay','match':1}");
     ask(other_host, "{'type':'admin_replay','match':1}");
     hear(host, "{'tournament':1,'status':'running','played':1}");

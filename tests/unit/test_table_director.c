@@ -5,7 +5,7 @@
 
 static void give_table(Stage *stage) {
     core_table_changed(stage->rig.core, &game_tictactwo,
-                       &(TableStatus){TABLE_READY, 100, shared_table()});
+                       &(TableStatus){TABLE_READY, 100, shared_table(&game_tictactwo)});
 }
 
 SCENARIO(games_are_graded_though_the_table_comes_after_the_end) {
