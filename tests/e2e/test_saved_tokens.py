@@ -3,6 +3,8 @@ import gzip
 import json
 import shutil
 
+import pytest
+
 from bot_scripts import play_out, start_bot
 from harness import ROOT, wait_until
 
@@ -50,15 +52,19 @@ def test_two_nameless_plays_are_two_players_and_a_killed_one_gets_its_game_back(
     assert ann.wait_for("state", room="A", ply=1)["last"] == "5"
 
 
-def test_a_person_plays_beside_their_running_bot(server, user):
-    bot = start_bot(user, server.address, "--room", "BOTS", "--games", 1, name="ann")
+@pytest.mark.parametrize("flags", [("--room", "HAND"), ()])
+def test_a_person_plays_beside_their_running_bot(server, user, flags):
     bob = server.hello("bob")
-    person = start_play(user, server, "--name", "ann", "--room", "HAND")
-    wait_until(lambda: waiting_names(bob) == {"BOTS": "ann", "HAND": "ann"})
-    bob.call("join", room="HAND")
+    bob.call("create", game="tictactoe", room="BOTS")
+    bot = start_bot(user, server.address, "--room", "BOTS", "--games", 1, name="ann")
+    bob.wait_for("turn", room="BOTS")
+    person = start_play(user, server, "--name", "ann", *flags)
+    [room] = wait_until(lambda: bob.call("list", status="waiting")["rooms"])
+    assert room["players"][0] == "ann"
+    bob.call("join", room=room["room"])
     person.type("5")
-    assert bob.wait_for("state", room="HAND", ply=1)["last"] == "5"
-    bob.call("join", room="BOTS")
+    assert bob.wait_for("state", room=room["room"], ply=1)["last"] == "5"
+    bob.call("move", room="BOTS", move="1")
     play_out(bob, "BOTS")
     result = bot.wait()
     assert (result.returncode, result.stderr) == (0, "") and "Played 1:" in result.stdout
