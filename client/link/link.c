@@ -103,7 +103,6 @@ static void say_hello(Link *link) {
     if (config->admin) write_text(&hello, "admin", config->admin);
     const char *device = config->device ? config->device : link->identity.device;
     if (*device) write_text(&hello, "device", device);
-    if (config->scenes) write_bool(&hello, "scenes", true);
     if (link->was_up && !onlooker) write_int(&hello, "since", link->cursor);
     write_message_end(&hello);
     stream_write(link->stream, hello.data, hello.size);

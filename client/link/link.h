@@ -31,7 +31,6 @@ typedef struct {
     const char *admin;
     IdentityUse identity;
     const char *device; /* NULL: one of its own for IDENTITY_PERSON, and otherwise the default */
-    bool scenes;        /* ask for a `scene` in every `state` */
     int64_t quiet_ms;   /* silence before a ping, and again before giving up on the connection;
                            0 is LINK_QUIET_MS */
     int64_t give_up_ms; /* how long an outage may last; 0 is for ever */
