@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "common/base/text.h"
 #include "common/games/list.h"
@@ -576,20 +577,26 @@ static void *read_while_written(void *unused UNUSED) {
     return NULL;
 }
 
-TEST(a_read_on_another_thread_sees_one_commit) {
+TEST(reads_on_another_thread_see_one_commit_each_and_let_the_log_be_reused) {
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, read_while_written, NULL), 0);
     StoredMatch game = started(0, game_list[0], ANN, BOB);
     match_end(&game.match, (Result){1, REASON_RESIGNED}, (Now){0});
-    while (game.cursor < 20000) {
+    Buf log = {0};
+    buf_printf(&log, "%s/" STORE_FILE "-wal", folder);
+    off_t longest = 0;
+    for (struct stat status; game.cursor < 20000;) {
         game.match.number = ++game.cursor;
         storage->archive_match(storage, &game);
-        if (game.cursor % 8 == 0) commit();
+        if (game.cursor % 2 == 0) commit();
+        if (!stat(log.data, &status) && status.st_size > longest) longest = status.st_size;
     }
     writer_done = true;
     void *trouble;
     pthread_join(thread, &trouble);
     assert_same_text(trouble, NULL);
+    assert_in_range(longest, 1, 20 * MIB);
+    buf_free(&log);
     stored_match_free(&game);
 }
 
@@ -606,4 +613,4 @@ RUN_TESTS(STORE_TEST(a_name_finds_the_account_that_took_it_last),
           STORE_TEST(reads_cover_filed_and_unfiled_games_and_write_nothing),
           STORE_TEST(reads_cost_no_more_in_a_large_archive),
           STORE_TEST(a_damaged_game_fails_only_its_own_read),
-          STORE_TEST(a_read_on_another_thread_sees_one_commit))
+          STORE_TEST(reads_on_another_thread_see_one_commit_each_and_let_the_log_be_reused))
