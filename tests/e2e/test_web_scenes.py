@@ -87,6 +87,14 @@ def test_counts_a_button_with_no_arrow_and_a_seat_that_moves_twice(server, new_t
     assert tab.run("return tried") == ["3", "6", "pass", "pass"]
 
 
+def test_a_count_is_dark_in_a_grid_and_light_on_the_bare_board(server, new_tab):
+    grid = {"kind": "grid", "row": 0, "column": 0, "rows": 1, "columns": 1}
+    tab = mounted(server, new_tab, scene(1, 2, [{"count": 1}] * 2, frames=[grid]), DESKTOP)
+    lit, bare = tab.run("return [...document.querySelectorAll('.count')]"
+                        ".map((count) => Number(getComputedStyle(count).fill.match(/\\d+/)))")
+    assert lit < 64 and bare > 192
+
+
 def test_a_room_knows_who_made_each_move_when_seats_do_not_alternate(server, new_tab):
     ann, *_ = server.pair()
     whole = ann.call("state") | {"moves": ["1", "2"], "movers": [1, 1], "ply": 2, "turn": 2}

@@ -2,7 +2,7 @@
 // so the style sheet's transitions show what moved, and what stayed.
 
 import { fill, h, redraw, set, svg } from "../ui/dom.js";
-import { buttonOf, placeOf } from "./scene.js";
+import { buttonOf, isBare, placeOf } from "./scene.js";
 
 /** @import {Cell, Frame, Scene} from "../net/protocol.js" */
 
@@ -122,13 +122,14 @@ export class Picture {
         key && !seat && svg("text", { class: "digit", x: -37, y: -24 }, key),
         count !== undefined && svg("text", { class: seat ? "count aside" : "count" }, count),
       ];
-      return shapes.some(Boolean) ? moveTo(svg("g", {}, ...shapes), placeOf(scene, cell)) : [];
+      if (!shapes.some(Boolean)) return [];
+      const note = svg("g", { class: isBare(scene, cell) && "bare" }, ...shapes);
+      return moveTo(note, placeOf(scene, cell));
     });
     fill(this.#under, ...notes);
     redraw(this.#strikes, lines, () => lines.map((line) => strike(scene, line)));
     this.#showPieces(scene, selected);
     fill(this.#over, ...(advice ? adviceMarks(scene, advice) : []));
-    this.element.classList.toggle("bare", !this.#grids.firstChild);
   }
 
   /** @param {Frame[]} grids */
@@ -149,6 +150,7 @@ export class Picture {
       const id = `${content.seat} ${content.piece ?? cell}`;
       const element = before.get(id) ?? this.#addPiece(content);
       this.#drawn.set(id, moveTo(element, placeOf(scene, cell)));
+      element.classList.toggle("bare", isBare(scene, cell));
       element.classList.toggle("outside", Boolean(content.idle));
       element.classList.toggle("winning", scene.lines.flat().includes(cell));
       element.classList.toggle("selected", Boolean(selected) && content.piece === selected);

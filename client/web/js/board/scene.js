@@ -10,6 +10,14 @@ export const placeOf = ({ columns }, cell) => ({
   y: Math.floor(cell / columns),
 });
 
+/** Whether no grid lights this cell. @param {Scene} scene @param {number} cell */
+export function isBare(scene, cell) {
+  const { x, y } = placeOf(scene, cell);
+  return !scene.frames.some(({ kind, row, column, rows, columns }) => {
+    return kind === "grid" && y >= row && y < row + rows && x >= column && x < column + columns;
+  });
+}
+
 /** @param {Scene} scene @param {string | null | undefined} move */
 export const buttonOf = ({ buttons }, move) => buttons.find(({ key }) => key === move);
 
