@@ -42,11 +42,6 @@ Action action_read(const View *view, char *line) {
     return (Action){*line ? ACTION_MOVE : ACTION_NONE, line};
 }
 
-bool action_waits_for_turn(const Action *action) {
-    return action->kind == ACTION_MOVE || action->kind == ACTION_HINT ||
-           action->kind == ACTION_SAVE;
-}
-
 static const char *objection_to_play(const View *view, bool needs_turn) {
     if (!view_is_seated(view)) return "You are not playing: type x to leave.";
     if (view_question(view) == QUESTION_AGAIN)
@@ -54,7 +49,7 @@ static const char *objection_to_play(const View *view, bool needs_turn) {
     if (view->stage == STAGE_OVER) return "The game is over.";
     if (view->stage != STAGE_PLAYING) return "The game has not started yet.";
     if (needs_turn && view->on_other_device)
-        return "This game is on another device of yours: type here to take it back.";
+        return "This game is on another device of yours: type 'here' to take it back.";
     if (needs_turn && view_question(view) != QUESTION_MOVE)
         return "It is not your turn: wait for your opponent's move.";
     return NULL;

@@ -30,8 +30,5 @@ typedef struct {
  * it. */
 Action action_read(const View *view, char *line);
 
-/* Whether a line typed ahead has to be held until a question is asked. */
-bool action_waits_for_turn(const Action *action);
-
 /* Why the action cannot be taken now, or NULL. The rules of the game are not asked. */
 const char *action_objection(const View *view, const Action *action);

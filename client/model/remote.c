@@ -59,7 +59,7 @@ static void ask(Remote *remote, const char *type, Purpose purpose, const char *r
     write_message_end(begin(remote, type, purpose, room));
 }
 
-/* A `seek` takes the first two of these terms, and is never made with the others. */
+/* A `seek` is made with no terms but the game and the clock. */
 static void ask_for_game(Remote *remote, const char *type, Purpose purpose) {
     const Setup *setup = &remote->setup;
     Buf *out = begin(remote, type, purpose, setup->room);

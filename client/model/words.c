@@ -101,7 +101,7 @@ Words words_status(const View *view) {
     if (view->stage == STAGE_CONNECTING) return words_format("Connecting to %s...", view->server);
     if (view->stage == STAGE_LOBBY) return words_format("Waiting to be given a game...");
     if (view->on_other_device && !view->room_closed)
-        return words_format("The game is on another device. Type here to take it back.");
+        return words_format("The game is on another device. Type 'here' to take it back.");
     if (view->stage == STAGE_WAITING) return words_format("Waiting for an opponent...");
     if (view->stage == STAGE_PLAYING)
         return words_format("Waiting for %s to move...",

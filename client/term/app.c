@@ -134,11 +134,6 @@ void app_act(App *app, const Action *action) {
 
 /* The loop */
 
-static void on_note(void *listener, NoteKind kind, const char *text) {
-    Display *display = ((App *)listener)->display;
-    display->note(display, kind, text);
-}
-
 static void on_wake(uv_idle_t *waker) {
     App *app = CONTAINER_OF(waker, App, waker);
     View *view = current_view(app);
@@ -215,11 +210,10 @@ int app_run(const AppOptions *options, Display *(*open_display)(App *app)) {
     App *app = mem_alloc(sizeof *app);
     View *view = &app->view;
     app->options = *options;
-    *view = (View){.on_note = on_note, .listener = app};
     view_reset(view);
     fill_standard_streams();
     start_loop(app);
-    app->display = open_display(app);
+    view->listener = app->display = open_display(app);
     Tables *tables = tables_open(&(TableOptions){.solving.background = true}, NULL, NULL);
     app->local = (Local){current_view(app),
                          tables,

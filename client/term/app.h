@@ -17,9 +17,9 @@ typedef struct {
     bool plain, ascii;
 } AppOptions;
 
+/* It is also the View's listener, and sets `on_note` as it opens. */
 typedef struct Display Display;
 struct Display {
-    void (*note)(Display *display, NoteKind kind, const char *text);
     /* Called after any event, and ten times a second. */
     void (*update)(Display *display);
     /* Gives the terminal back. The display is one allocation, freed once the loop has ended. */

@@ -89,12 +89,13 @@ static void draw_cell(const Board *board, int index) {
     Area area = {box.y + 1, box.x + 1, box.height > 1 ? box.height - 1 : 1, box.width - 1};
     int y = area.y + area.height / 2, x = area.x + area.width / 2;
     Style style = cell->count ? STYLE_PLAIN : STYLE_DIM, ground = 0;
-    const char *marks = marks_of_piece(board, cell->piece, cell->last ? "[]" : "");
+    bool is_wide = area.width > 2; /* or else its marks stand in the gaps beside it */
+    const char *marks = marks_of_piece(board, cell->piece, cell->last ? "[]" : is_wide ? "  " : "");
     if (cell->seat) style = page_seat_style(cell->seat) | (cell->idle ? STYLE_DIM : STYLE_BOLD);
     if (board->is_target[index])
         style = STYLE_GOOD | (*board->chosen ? STYLE_BOLD | STYLE_UNDERLINE : 0);
     if (index == board->hint.cell) marks = "><", style = STYLE_ACCENT | STYLE_BOLD;
-    if (cell->winning) marks = area.width > 1 ? "**" : "", ground = style | STYLE_REVERSE;
+    if (cell->winning) marks = is_wide ? "**" : "", ground = style | STYLE_REVERSE;
     if (view_is_playing(board->view) && (*cell->key || *cell->piece) &&
         canvas_spot(canvas, area, (SpotId){SPOT_CELL, index}, *cell->key))
         ground = (style & ~STYLE_DIM) | STYLE_REVERSE;

@@ -83,7 +83,7 @@ static void print_board(Plain *plain) {
     *plain->status.text = '\0';
 }
 
-static void note(Display *display, NoteKind kind, const char *text) {
+static void note(void *display, NoteKind kind, const char *text) {
     Plain *plain = CONTAINER_OF(display, Plain, display);
     end_prompt(plain);
     if (kind == NOTE_BOARD)
@@ -128,10 +128,11 @@ static void take_line(Plain *plain, const char *line) {
 
 /* Whether a piped line can be taken now. */
 static bool is_due(const View *view, const Action *action) {
+    ActionKind kind = action->kind;
     if (view_question(view)) return true;
-    return view_has_board(view) && view->stage != STAGE_WAITING && !view->busy &&
-           view_is_seated(view) && !action_waits_for_turn(action) && action->kind != ACTION_AGAIN &&
-           action->kind != ACTION_BACK;
+    bool needs_question = kind == ACTION_MOVE || kind == ACTION_HINT || kind == ACTION_SAVE ||
+                          kind == ACTION_AGAIN || kind == ACTION_BACK;
+    return !needs_question && view->stage != STAGE_WAITING && !view->busy && view_is_seated(view);
 }
 
 /* Whether all has been shown that piped input, now at its end, has set going. */
@@ -205,7 +206,8 @@ static void on_more_input(void *owner) { app_wake(owner); }
 
 Display *plain_open(App *app) {
     Plain *plain = mem_alloc(sizeof *plain);
-    *plain = (Plain){{note, update, close_display}, app, &app->view, .match = -1};
+    *plain = (Plain){{update, close_display}, app, &app->view, .match = -1};
+    app->view.on_note = note;
     plain->typed = isatty(STDIN_FILENO);
     plain->echoed = plain->typed && isatty(STDOUT_FILENO);
     input_open(&plain->input, &app->loop, on_more_input, app);

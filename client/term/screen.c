@@ -31,7 +31,7 @@ static void keep_only(Screen *screen, NoteKind kind) {
     screen->log_count = kept;
 }
 
-static void note(Display *display, NoteKind kind, const char *text) {
+static void note(void *display, NoteKind kind, const char *text) {
     Screen *screen = CONTAINER_OF(display, Screen, display);
     if (kind == NOTE_BOARD) {
         if (screen->page == &page_game) keep_only(screen, NOTE_CHAT); /* other news is now old */
@@ -234,8 +234,8 @@ bool screen_is_possible(void) {
 
 Display *screen_open(App *app) {
     Screen *screen = mem_alloc(sizeof *screen);
-    *screen =
-        (Screen){{note, update, close_display, true}, app, &app->view, .menu.level = LEVEL_EASY};
+    *screen = (Screen){{update, close_display, true}, app, &app->view, .menu.level = LEVEL_EASY};
+    app->view.on_note = note;
     canvas_open(&screen->canvas, app->options.ascii);
     CHECK(input_watch_init(&app->loop, &screen->keyboard));
     uv_poll_start(&screen->keyboard, UV_READABLE, on_keys);

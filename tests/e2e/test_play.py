@@ -188,7 +188,7 @@ def test_a_game_goes_back_and_forth_between_devices(user, server):
     phone.call("move", room=room, move="A5")
     ann.out.wait_for("Another device of yours has taken this game over")
     answer(bob, 1, "a1")
-    ann.out.wait_for("(?s)played a1.*Type here to take it back")
+    ann.out.wait_for("(?s)played a1.*Type 'here' to take it back")
     ann.type("here", "B2")
     bob.wait_for("state", last="B2")
     phone.call("join", room=room)

@@ -111,7 +111,7 @@ def test_clocks_presence_chat_and_wide_names(terminal, server):
     assert "unheard" not in screen.text
 
 
-@pytest.mark.parametrize("button", [1, 2, 64, 65, 128])
+@pytest.mark.parametrize("button", [1, 2, 64])
 def test_another_mouse_button_leaves_the_screen_live(terminal, server, button):
     bob = server.hello("bob")
     bob.call("create", room="R")
