@@ -58,7 +58,7 @@ static void print_outcome(const View *view) {
 
 static void print_last_move(const View *view) {
     Span steps = match_steps(&view->match);
-    Step step;
+    Step step = {0};
     for (int ply = 0; ply < view->ply && step_take(&steps, &step);) ply += !*step.refusal;
     printf("\nMove %d: %s played %s.\n", view->ply, words_player(&view->match, step.seat).text,
            step.text);
