@@ -145,10 +145,12 @@ static bool read_room(Journal *journal, const Entry *first, const Entry *end, St
     Buf *steps = &journal->scratch;
     buf_truncate(steps, 0);
     if (value->kind == SQL_BLOB) buf_add(steps, value->bytes, (size_t)value->number);
+    if ((size_t)first->offset != steps->size) return false;
     for (const Entry *entry = first + 1; entry < end; entry++) {
         if ((size_t)entry->offset > steps->size) return false;
-        buf_truncate(steps, (size_t)entry->offset);
-        buf_add(steps, entry->bytes.data, entry->bytes.size);
+        size_t known = steps->size - (size_t)entry->offset;
+        if (known < entry->bytes.size)
+            buf_add(steps, entry->bytes.data + known, entry->bytes.size - known);
     }
     *value = BLOB(steps->data, steps->size);
     return fields_read(&fields, journal->sql, room);
