@@ -161,9 +161,9 @@ def test_a_player_who_sends_the_winning_move_and_dies_is_told_the_result(server)
     ann.close()
     server.process.signal(signal.SIGCONT)
     bob.wait_for("presence", present=False)
-    again = server.hello("ann", token=ann.token)
+    again = server.hello("ann", token=ann.token, since=ann.seen[0]["cursor"])
     assert [message["result"]["winner"] for message in again.drain()
-            if message["type"] == "state"] == [1]
+            if message.get("missed")] == [1]
 
 
 def test_games_go_on_while_the_table_is_built(server):
