@@ -4,12 +4,10 @@
 #include "common/base/text.h"
 #include "proto/messages.h"
 #include "proto/writer.h"
-#include "server/core/jobs.h"
 #include "server/core/lookup.h"
-#include "server/core/output.h"
-#include "server/core/player.h"
 #include "server/core/requests.h"
 #include "server/core/room.h"
+#include "server/core/services.h"
 #include "server/core/session.h"
 
 enum { ROOMS_SHOWN = 4 };
@@ -43,8 +41,7 @@ static void write_missing(Buf *out, const Core *core, const Buf *members) {
     write_array(out, "missing");
     for (size_t at = 0; at < members->size; at += sizeof(Account)) {
         const Account *member = (const Account *)(members->data + at);
-        const Player *player = player_find(core, member->id);
-        if (!player || !player_ready_device(player)) write_text(out, NULL, member->name);
+        if (!core_is_present(core, member->id)) write_text(out, NULL, member->name);
     }
     write_array_end(out);
 }
@@ -80,12 +77,8 @@ static void reply_who(Session *session, int64_t after, const Buf *members) {
 }
 
 void handle_admin_who(Session *session, Request *request) {
-    Storage *storage = session->core->storage;
     int64_t after = request_int(request, "after", 0, INT32_MAX, 0);
-    Buf members = {0};
-    Fault fault;
-    if (!storage->list_members(storage, &members, &fault))
-        session_fail_read(session, request, &fault);
+    Buf members = accounts_on_roster(session, request);
     if (!request->error) reply_who(session, after, &members);
     buf_free(&members);
 }
@@ -129,19 +122,18 @@ typedef struct {
     int64_t wall_ms;
     bool done;
     char path[PATH_MAX];
-    Fault fault;
 } BackupJob;
 
 static void copy_database(Job *base) {
     BackupJob *job = (BackupJob *)base;
-    job->done = base->storage->back_up(base->storage, job->wall_ms, job->path, &job->fault);
+    job->done = base->storage->back_up(base->storage, job->wall_ms, job->path, &base->fault);
 }
 
 static void reply_backup(Core *core, Job *base) {
     const BackupJob *job = (BackupJob *)base;
     if (!job->done) {
-        log_event(&core->config.log, LOG_ERROR, "%s", job->fault.text);
-        session_fail(base->session, ERROR_FAILED, job->fault.text);
+        log_event(&core->config.log, LOG_ERROR, "%s", base->fault.text);
+        reply_error(base->session, ERROR_FAILED, "%s", base->fault.text);
         return;
     }
     log_event(&core->config.log, LOG_INFO, "backup path=%s", job->path);

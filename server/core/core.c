@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/base/text.h"
+#include "proto/writer.h"
 #include "server/core/computer.h"
 #include "server/core/directory.h"
 #include "server/core/jobs.h"
@@ -96,7 +97,7 @@ void core_receive(Core *core UNUSED, Session *session, const char *line, size_t 
     if (request_parse(&request, line, size, &session->reply_id)) dispatch(session, &request);
     request_free(&request);
     if (request.error)
-        session_fail(session, request.error, request.fault.text);
+        reply_error(session, request.error, "%s", request.fault.text);
     else if (!session->job)
         session->errors_in_a_row = 0;
 }
@@ -149,17 +150,13 @@ void core_expire(Core *core) {
 bool core_commit(Core *core, Fault *fault) {
     Storage *storage = core->storage;
     LIST_EACH(room, &core->unsaved, Room, unsaved_link) room_save(core, room);
-    if (core->saved_match != core->last_match) storage->save_last_match(storage, core->last_match);
-    core->saved_match = core->last_match;
     if (!storage->pending(storage)) return true;
     core->stats.commits++;
     return storage->commit(storage, fault);
 }
 
 bool core_take_output(Core *core, CoreOutput *output) {
-    if (core->unsaved.count || core->last_match != core->saved_match ||
-        core->storage->pending(core->storage))
-        return false;
+    if (core->unsaved.count || core->storage->pending(core->storage)) return false;
     const Session *session = output_take(core);
     if (session)
         *output = (CoreOutput){
@@ -196,7 +193,29 @@ Job *core_take_job(Core *core) {
     return jobs_take(core);
 }
 
-void core_finish_job(Core *core, Job *job) { jobs_finish(core, job); }
+static void finish(Core *core, Job *job) {
+    if (job->read_failed) {
+        reply_read_failed(job->session, NULL, &job->fault);
+    } else if (job->finish) {
+        job->finish(core, job);
+    } else {
+        write_raw(reply_begin(job->session, job->reply), NULL, job->fields.data);
+        reply_end(job->session);
+    }
+}
+
+void core_finish_job(Core *core, Job *job) {
+    if (job->reads_archive) core->is_reading = false;
+    if (!job->forgotten) {
+        Session *session = job->session;
+        int errors = session ? session->errors_in_a_row : 0;
+        if (session) session->job = NULL;
+        finish(core, job);
+        if (session && !session->job && session->errors_in_a_row == errors)
+            session->errors_in_a_row = 0;
+    }
+    job_free(job);
+}
 
 const Game *core_take_table_request(Core *core) {
     uint32_t wanted = core->tables_to_request;
@@ -271,7 +290,7 @@ static bool restore_room(Core *core, StoredMatch *stored, Fault *fault) {
 static bool restore(Core *core, Fault *fault) {
     StoredServer stored = {0};
     if (!core->storage->load(core->storage, &stored, fault)) return false;
-    core->last_match = core->saved_match = stored.last_match;
+    core->last_match = stored.last_match;
     core->last_cursor = stored.last_cursor;
     core->registered = stored.registered;
     bool sound = true;

@@ -1,16 +1,19 @@
-/* Who a connection is: hello, and registering. */
+/* Hello: who a connection is, and what it missed. And registering the name that it gave. */
 #include <stdio.h>
 
 #include "common/base/text.h"
 #include "proto/names.h"
 #include "proto/writer.h"
+#include "server/core/announce.h"
+#include "server/core/computer.h"
+#include "server/core/directory.h"
 #include "server/core/output.h"
 #include "server/core/player.h"
 #include "server/core/requests.h"
-#include "server/core/resume.h"
+#include "server/core/room.h"
 #include "server/core/session.h"
 
-enum { HOUR_MS = 60 * 60 * 1000 };
+enum { HOUR_MS = 60 * 60 * 1000, NO_CURSOR = -1 };
 
 typedef struct {
     const char *name, *token, *admin, *device;
@@ -26,22 +29,12 @@ static void random_hex(const Core *core, char *text, size_t size) {
     text[size - 1] = '\0';
 }
 
-/* Gives an account with the id 0 if nobody has the name, or the request is refused. */
-static Account find_name(Session *session, Request *request, const char *name) {
-    Storage *storage = session->core->storage;
-    Account account;
-    Fault fault;
-    Read read = request->error ? READ_MISSING : storage->find_name(storage, name, &account, &fault);
-    if (read == READ_FAILED) session_fail_read(session, request, &fault);
-    return read == READ_FOUND ? account : (Account){0};
-}
-
 static void invent_name(Session *session, Request *request, char name[NAME_SIZE]) {
     do {
         char digits[7];
         random_hex(session->core, digits, sizeof digits);
         snprintf(name, NAME_SIZE, "guest-%s", digits);
-    } while (find_name(session, request, name).id);
+    } while (account_named(session, request, name).id);
 }
 
 static bool is_admin_token(const Core *core, const char *given) {
@@ -81,7 +74,7 @@ static void check_fields(Session *session, Request *request, const Hello *hello)
 /* A token proves the account of the name that is given with it. It also proves a guest whose name
  * has since been taken, who has to come back under another. */
 static void find_accounts(Session *session, Request *request, Hello *hello) {
-    if (hello->name) hello->holder = find_name(session, request, hello->name);
+    if (hello->name) hello->holder = account_named(session, request, hello->name);
     if (hello->holder.id && token_hashes_to(hello->token, hello->holder.token_hash))
         hello->own = hello->holder;
     if (hello->own.id || !hello->token || request->error) return;
@@ -91,8 +84,8 @@ static void find_accounts(Session *session, Request *request, Hello *hello) {
     Fault fault;
     token_hash(hello->token, digest);
     Read read = storage->find_token(storage, digest, &guest, &fault);
-    if (read == READ_FAILED) session_fail_read(session, request, &fault);
-    if (read == READ_FOUND && find_name(session, request, guest.name).id != guest.id)
+    if (read == READ_FAILED) reply_read_failed(session, request, &fault);
+    if (read == READ_FOUND && account_named(session, request, guest.name).id != guest.id)
         hello->own = guest;
 }
 
@@ -155,6 +148,122 @@ static Device *take_device(Core *core, Player *player, const Hello *hello) {
     device->is_onlooker = hello->onlooker;
     return device;
 }
+
+/* Resuming: the results that the player missed, and then its rooms */
+
+/* The results come from the archive, but belong before all else that follows `welcome`. So the
+ * session's output is held until they can be put in their place. */
+typedef struct {
+    Job job;
+    int64_t account, after, until;
+    bool has_cursor;
+    size_t place; /* in the output */
+    bool done;
+    StoredMatches results;
+} ResultsJob;
+
+/* Thousands of whole states could pass the limit on a connection's output. */
+static StateKind kind_that_fits(size_t output_bytes) {
+    return output_bytes < LIMIT_WHOLE_RESUME_BYTES ? STATE_WHOLE : STATE_PLAIN;
+}
+
+static void read_results(Job *base) {
+    ResultsJob *job = (ResultsJob *)base;
+    Archive *archive = base->storage->archive;
+    job->done = archive->list_results(archive, job->account, job->after, job->until,
+                                      LIMIT_MISSED_RESULTS, &job->results, &base->fault);
+}
+
+static bool was_missed(const ResultsJob *job, const StoredMatch *stored) {
+    const Session *session = job->job.session;
+    int own = stored->match.players[1].account == job->account;
+    const char *device = stored->devices[own];
+    if (!device_sees_all(session->device) && device && *device) return false;
+    int64_t age_ms = session->core->now.wall_ms - stored->match.ended_at;
+    return job->has_cursor || (stored->away[own] && age_ms <= LIMIT_MISSED_RESULT_MS);
+}
+
+/* A game whose room has since closed or moved on gets a room of its own for the telling. */
+static void send_result(Session *session, StoredMatch *stored, StateKind kind) {
+    Room past;
+    room_take_stored(&past, stored);
+    Result result = past.match.result;
+    past.match.score[result.winner ? result.winner - 1 : 2] =
+        result.winner || result_is_draw(result);
+    past.level = computer_level_in(&past);
+    const Room *room = directory_by_code(&session->core->directory, past.code);
+    write_message(output_of(session), "state");
+    describe_state(session, room && room->match.number == past.match.number ? room : &past, kind);
+    write_bool(&session->out, "missed", true);
+    write_message_end(&session->out);
+    match_free(&past.match);
+}
+
+static void send_results(Core *core, Job *base) {
+    ResultsJob *job = (ResultsJob *)base;
+    Session *session = base->session;
+    if (!job->done) log_event(&core->config.log, LOG_ERROR, "%s", base->fault.text);
+    Buf later = {0};
+    buf_add(&later, session->out.data + job->place, session->out.size - job->place);
+    buf_truncate(&session->out, job->place);
+    for (size_t i = 0; i < job->results.count; i++)
+        if (was_missed(job, &job->results.items[i]))
+            send_result(session, &job->results.items[i],
+                        kind_that_fits(session->out.size + later.size));
+    buf_add(&session->out, later.data, later.size);
+    buf_free(&later);
+    output_hold(session, false);
+    Player *player = session_player(session);
+    if (!player->account.missed || player->account.missed > job->until) return;
+    player->account.missed = 0;
+    player_save(core, player);
+}
+
+static void free_results(Job *base) { stored_matches_free(&((ResultsJob *)base)->results); }
+
+/* The cursor after which the session's results begin. `since` is its own, or NO_CURSOR. */
+static int64_t resume_cursor(const Session *session, int64_t since) {
+    int64_t latest = session->core->last_cursor, missed = session_player(session)->account.missed;
+    if (session->device->is_onlooker) return latest;
+    if (since != NO_CURSOR) return since < latest ? since : latest;
+    return missed ? missed - 1 : latest;
+}
+
+static void send_rooms(Session *session, const List *seats) {
+    LIST_EACH(seat, seats, Seat, link) {
+        announce_state_to(session, seat->room, kind_that_fits(session->out.size));
+        if (seat->device != session->device) continue;
+        announce_turn_to(seat);
+        room_prompt_computer(session->core, seat->room);
+    }
+}
+
+static void resume(Session *session, int64_t since) {
+    Core *core = session->core;
+    const Device *own = session->device;
+    int64_t after = resume_cursor(session, since);
+    if (after < core->last_cursor && own->player->account.played) {
+        ResultsJob *job = mem_alloc(sizeof *job);
+        *job = (ResultsJob){
+            .job = {read_results, send_results, free_results, session, .reads_archive = true},
+            .account = own->player->account.id,
+            .after = after,
+            .until = core->last_cursor,
+            .has_cursor = since != NO_CURSOR,
+            .place = session->out.size};
+        output_hold(session, true);
+        jobs_submit(core, &job->job);
+    }
+    /* A program that gave no cursor would take a finished room for news. */
+    for (int unfinished = since == NO_CURSOR && !device_sees_all(own); unfinished <= 1;
+         unfinished++)
+        LIST_EACH(device, &own->player->devices, Device, link) {
+            if (device == own || device_sees_all(own))
+                send_rooms(session, unfinished ? &device->playing : &device->finished);
+        }
+}
+
+/* Welcoming */
 
 static void write_codes(Buf *out, const List *seats) {
     LIST_EACH(seat, seats, Seat, link) write_text(out, NULL, seat->room->code);
@@ -222,7 +331,7 @@ void handle_register(Session *session, Request *request) {
         request_refuse(request, ERROR_LIMIT_REACHED,
                        "This server has its limit of %d registered names. Play as a guest.",
                        LIMIT_REGISTRATIONS);
-    if (!account->registered && !rate_allows(core, rate, LIMIT_ADDRESS_REGISTRATIONS, HOUR_MS))
+    if (!account->registered && !rate_allows(core->now, rate, LIMIT_ADDRESS_REGISTRATIONS, HOUR_MS))
         request_refuse(request, ERROR_RATE_LIMITED,
                        "Your address has registered %d names this hour. Try later.",
                        LIMIT_ADDRESS_REGISTRATIONS);

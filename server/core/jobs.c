@@ -19,8 +19,9 @@ void jobs_submit(Core *core, Job *job) {
         queue(core, job);
 }
 
-static void release(Job *job) {
+void job_free(Job *job) {
     if (job->release) job->release(job);
+    buf_free(&job->fields);
     free(job);
 }
 
@@ -30,7 +31,7 @@ static Job *take_from(Core *core, List *jobs) {
         job->storage = core->storage;
         job->table = job->table_of ? table_status(core, job->table_of)->table : NULL;
         if (!job->forgotten) return job;
-        release(job);
+        job_free(job);
     }
     return NULL;
 }
@@ -41,23 +42,10 @@ Job *jobs_take(Core *core) {
     return read ? read : take_from(core, &core->jobs);
 }
 
-void jobs_finish(Core *core, Job *job) {
-    if (job->reads_archive) core->is_reading = false;
-    if (!job->forgotten) {
-        Session *session = job->session;
-        int errors = session ? session->errors_in_a_row : 0;
-        if (session) session->job = NULL;
-        job->finish(core, job);
-        if (session && !session->job && session->errors_in_a_row == errors)
-            session->errors_in_a_row = 0;
-    }
-    release(job);
-}
-
 void jobs_free_all(Core *core) {
-    LIST_EACH(job, &core->jobs, Job, link) release(job);
-    LIST_EACH(job, &core->reads, Job, link) release(job);
-    LIST_EACH(job, &core->parked, Job, link) release(job);
+    LIST_EACH(job, &core->jobs, Job, link) job_free(job);
+    LIST_EACH(job, &core->reads, Job, link) job_free(job);
+    LIST_EACH(job, &core->parked, Job, link) job_free(job);
 }
 
 static uint32_t bit_of(const Game *game) { return UINT32_C(1) << game_index(game); }

@@ -3,11 +3,9 @@
 
 #include "server/core/state.h"
 
-void jobs_submit(Core *core, Job *job);
 /* The oldest that can run, or NULL. */
 Job *jobs_take(Core *core);
-/* For one that was taken. */
-void jobs_finish(Core *core, Job *job);
+void job_free(Job *job);
 void jobs_free_all(Core *core);
 
 static inline TableStatus *table_status(Core *core, const Game *game) {

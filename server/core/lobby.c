@@ -8,7 +8,6 @@
 #include "server/core/computer.h"
 #include "server/core/directory.h"
 #include "server/core/lookup.h"
-#include "server/core/output.h"
 #include "server/core/requests.h"
 #include "server/core/room.h"
 

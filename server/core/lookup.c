@@ -46,8 +46,8 @@ static Room *coded_room(Session *session, Request *request, const char *code) {
                  room_seat_of(room, session_player(session)) || room_watch_of(room, session)))
         return room;
     RateLimit *own = &session->code_guesses, *shared = &session->group->code_guesses;
-    if (!rate_allows(core, own, LIMIT_CODE_GUESSES, MINUTE_MS) ||
-        !rate_allows(core, shared, LIMIT_ADDRESS_CODE_GUESSES, MINUTE_MS)) {
+    if (!rate_allows(core->now, own, LIMIT_CODE_GUESSES, MINUTE_MS) ||
+        !rate_allows(core->now, shared, LIMIT_ADDRESS_CODE_GUESSES, MINUTE_MS)) {
         request_refuse(request, ERROR_TOO_MANY_GUESSES,
                        "Too many room codes that do not exist. Wait a minute.");
         return NULL;

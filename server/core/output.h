@@ -6,11 +6,6 @@
 /* The buffer in which to write a push. */
 Buf *output_of(Session *session);
 
-/* A direct reply: write its fields between the two calls. */
-Buf *reply_begin(Session *session, const char *type);
-void reply_end(Session *session);
-void reply_ok(Session *session);
-
 /* Keeps back all of a session's output, and lets it go again. */
 void output_hold(Session *session, bool held);
 

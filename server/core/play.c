@@ -4,9 +4,7 @@
 #include "proto/messages.h"
 #include "proto/writer.h"
 #include "server/core/announce.h"
-#include "server/core/jobs.h"
 #include "server/core/lookup.h"
-#include "server/core/output.h"
 #include "server/core/requests.h"
 #include "server/core/room.h"
 #include "server/core/session.h"
@@ -156,7 +154,7 @@ void handle_chat(Session *session, Request *request) {
             request, ERROR_BAD_REQUEST,
             "A chat message is 1 to %d characters on one line, with no control characters.",
             LIMIT_CHAT_CHARACTERS);
-    if (!rate_allows(session->core, &player->chat, LIMIT_CHAT_LINES, LIMIT_CHAT_WINDOW_MS))
+    if (!rate_allows(session->core->now, &player->chat, LIMIT_CHAT_LINES, LIMIT_CHAT_WINDOW_MS))
         request_refuse(request, ERROR_RATE_LIMITED,
                        "Chat is limited to %d messages in %d seconds. Wait a moment.",
                        LIMIT_CHAT_LINES, LIMIT_CHAT_WINDOW_MS / 1000);

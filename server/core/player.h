@@ -30,5 +30,3 @@ void player_drop_device(Core *core, Device *device);
 /* An account with a fresh id, and no token yet. */
 Account account_new(const Core *core, const char *name);
 void token_hash(const char *token, uint8_t digest[TOKEN_HASH_SIZE]);
-/* Compares in constant time. `token` may be NULL. */
-bool token_hashes_to(const char *token, const uint8_t digest[TOKEN_HASH_SIZE]);

@@ -10,9 +10,7 @@
 #include "proto/writer.h"
 #include "server/core/directory.h"
 #include "server/core/jobs.h"
-#include "server/core/output.h"
 #include "server/core/requests.h"
-#include "server/core/session.h"
 
 /* One game */
 
@@ -25,13 +23,13 @@ typedef struct {
     MatchReply *reply;
     Read read;
     StoredMatch stored;
-    Fault fault;
 } MatchJob;
 
 static void read_match(Job *base) {
     MatchJob *job = (MatchJob *)base;
     Archive *archive = base->storage->archive;
-    job->read = archive->find_match(archive, job->number, &job->stored, &job->fault);
+    job->read = archive->find_match(archive, job->number, &job->stored, &base->fault);
+    base->read_failed = job->read == READ_FAILED;
 }
 
 static bool may_see(const Session *session, const Match *match) {
@@ -42,15 +40,12 @@ static bool may_see(const Session *session, const Match *match) {
 
 static void reply_about_match(Core *core UNUSED, Job *base) {
     MatchJob *job = (MatchJob *)base;
-    if (job->read == READ_FAILED) {
-        session_fail_read(base->session, NULL, &job->fault);
-    } else if (job->read == READ_FOUND && may_see(base->session, &job->stored.match)) {
+    if (job->read == READ_FOUND && may_see(base->session, &job->stored.match))
         job->reply(base->session, &job->stored);
-    } else {
-        fault_format(&job->fault, "There is no finished%s game with the match number %" PRId64 ".",
-                     base->session->is_admin ? "" : " public", job->number);
-        session_fail(base->session, ERROR_NO_SUCH_MATCH, job->fault.text);
-    }
+    else
+        reply_error(base->session, ERROR_NO_SUCH_MATCH,
+                    "There is no finished%s game with the match number %" PRId64 ".",
+                    base->session->is_admin ? "" : " public", job->number);
 }
 
 static void free_match(Job *base) {
@@ -165,12 +160,12 @@ static void reply_review(Core *core, Job *base) {
         write_review(reply_begin(base->session, "review"), &job->match, job->judgements);
         reply_end(base->session);
     } else if (status->state == TABLE_FAILED) {
-        session_fail(base->session, ERROR_FAILED,
-                     "The server could not build its table. Tell the host.");
+        reply_error(base->session, ERROR_FAILED,
+                    "The server could not build its table. Tell the host.");
     } else {
-        session_fail(base->session, ERROR_TABLE_BUILDING,
-                     "The server is solving the game, which it does only once. Ask again when the "
-                     "table is ready.");
+        reply_error(base->session, ERROR_TABLE_BUILDING,
+                    "The server is solving the game, which it does only once. Ask again when the "
+                    "table is ready.");
         /* It may have come while this job was out. */
         if (status->table) jobs_send_table_news(base->session, base->table_of);
     }
@@ -181,7 +176,7 @@ static void free_review(Job *base) { match_free(&((ReviewJob *)base)->match); }
 static void start_review(Session *session, StoredMatch *stored) {
     const Game *game = stored->match.terms.game;
     if (!game_is_solved(game)) {
-        session_fail(session, ERROR_NOT_ALLOWED, "That game is not solved, so it has no review.");
+        reply_error(session, ERROR_NOT_ALLOWED, "That game is not solved, so it has no review.");
         return;
     }
     ReviewJob *job = mem_alloc(sizeof *job + stored->match.ply * sizeof(Judgement));
@@ -200,36 +195,26 @@ typedef struct {
     Job job;
     Account account;
     HistoryQuery query; /* for one more than the page holds */
-    bool done;
-    StoredMatches games;
-    Totals totals;
-    Fault fault;
 } HistoryJob;
 
-static void read_history(Job *base) {
-    HistoryJob *job = (HistoryJob *)base;
-    Archive *archive = base->storage->archive;
-    job->done = archive->list_history(archive, &job->query, &job->games, &job->totals, &job->fault);
-}
-
-static void reply_history(Core *core UNUSED, Job *base) {
+static void write_history(Job *base) {
     const HistoryJob *job = (HistoryJob *)base;
-    if (!job->done) {
-        session_fail_read(base->session, NULL, &job->fault);
-        return;
-    }
-    Buf *out = reply_begin(base->session, "history");
+    Archive *archive = base->storage->archive;
+    StoredMatches games;
+    Totals totals;
+    base->read_failed = !archive->list_history(archive, &job->query, &games, &totals, &base->fault);
+    Buf *out = &base->fields;
     write_text(out, "name", job->account.name);
     write_object(out, "totals");
-    write_int(out, "wins", job->totals.wins);
-    write_int(out, "losses", job->totals.losses);
-    write_int(out, "draws", job->totals.draws);
+    write_int(out, "wins", totals.wins);
+    write_int(out, "losses", totals.losses);
+    write_int(out, "draws", totals.draws);
     write_object_end(out);
-    bool has_more = job->games.count == (size_t)job->query.limit;
-    size_t count = job->games.count - has_more;
+    bool has_more = games.count == (size_t)job->query.limit;
+    size_t count = games.count - has_more;
     write_array(out, "games");
     for (size_t i = 0; i < count; i++) {
-        const Match *match = &job->games.items[i].match;
+        const Match *match = &games.items[i].match;
         write_object(out, NULL);
         write_summary(out, match);
         write_int(out, "seat", match->players[0].account == job->account.id ? 1 : 2);
@@ -237,33 +222,27 @@ static void reply_history(Core *core UNUSED, Job *base) {
         write_object_end(out);
     }
     write_array_end(out);
-    write_unless_zero(out, "next", has_more ? job->games.items[count - 1].match.number : 0);
-    reply_end(base->session);
+    write_unless_zero(out, "next", has_more ? games.items[count - 1].match.number : 0);
+    stored_matches_free(&games);
 }
 
-static void free_history(Job *base) { stored_matches_free(&((HistoryJob *)base)->games); }
-
 void handle_history(Session *session, Request *request) {
-    Storage *storage = session->core->storage;
     const Account *own = &session_player(session)->account;
     const char *name = request_text(request, "name");
     HistoryQuery query = {.game = request_game(request, NULL),
+                          .with_private = !name || text_same(name, own->name),
                           .before = request_int(request, "before", 0, INT64_MAX, INT64_MAX),
                           .limit = request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE) + 1};
-    Account account = *own;
-    Fault fault;
-    bool is_own = !name || text_same(name, own->name);
-    Read read = is_own ? READ_FOUND : storage->find_name(storage, name, &account, &fault);
-    if (read == READ_FAILED) session_fail_read(session, request, &fault);
-    if (read == READ_MISSING)
+    Account account = query.with_private ? *own : account_named(session, request, name);
+    if (!account.id)
         request_refuse(request, ERROR_NO_SUCH_PLAYER, "Nobody called %.128s has played here.",
                        name);
     if (request->error) return;
     query.account = account.id;
-    query.with_private = is_own;
     HistoryJob *job = mem_alloc(sizeof *job);
-    *job = (HistoryJob){{read_history, reply_history, free_history, session, .reads_archive = true},
-                        account,
-                        query};
+    *job =
+        (HistoryJob){{write_history, .session = session, .reads_archive = true, .reply = "history"},
+                     account,
+                     query};
     jobs_submit(session->core, &job->job);
 }

@@ -202,6 +202,7 @@ static void invent_code(const Core *core, char *code, size_t length) {
 
 static void number_match(Core *core, Room *room) {
     room->match.number = ++core->last_match;
+    core->storage->save_last_match(core->storage, core->last_match);
     room->cursor = 0;
     enlist(core, room);
     room_touch(core, room);

@@ -12,24 +12,11 @@
 const CoreConfig *core_config(const Core *core) { return &core->config; }
 Storage *core_storage(const Core *core) { return core->storage; }
 Now core_now(const Core *core) { return core->now; }
-void core_submit(Core *core, Job *job) { jobs_submit(core, job); }
-
 const Table *core_table(Core *core, const Game *game) { return jobs_want_table(core, game, NULL); }
 
 Asker core_asker(Session *session) {
     return (Asker){session->core, session->core->host, session_player(session)->account.id,
                    session->is_admin, &session->host_notes};
-}
-
-Buf *core_reply(Session *session, const char *type) { return reply_begin(session, type); }
-void core_reply_end(Session *session) { reply_end(session); }
-
-void core_reply_error(Session *session, ErrorCode error, const char *message) {
-    session_fail(session, error, message);
-}
-
-void core_read_failed(Session *session, Request *request, const Fault *fault) {
-    session_fail_read(session, request, fault);
 }
 
 bool core_is_present(const Core *core, int64_t account) {
@@ -79,10 +66,6 @@ void core_update_account(Core *core, Account *account, const char *token) {
     player->account.member = account->member;
     player_save(core, player);
     *account = player->account;
-}
-
-bool account_has_token(const Account *account, const char *token) {
-    return token_hashes_to(token, account->token_hash);
 }
 
 void core_shut_out(Core *core, int64_t account, const char *why) {

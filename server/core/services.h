@@ -1,16 +1,13 @@
 /* All that the host's side may ask of the core. It hears back through its HostSide. */
 #pragma once
 
-#include "server/core/types.h"
+#include "server/core/answer.h"
 
 const CoreConfig *core_config(const Core *core);
 Storage *core_storage(const Core *core);
 Now core_now(const Core *core);
 /* NULL for a table that is not there: it is then asked for, and an EVENT_TABLE follows. */
 const Table *core_table(Core *core, const Game *game);
-void core_submit(Core *core, Job *job);
-
-/* Answering a request */
 
 typedef struct {
     Core *core;
@@ -21,13 +18,6 @@ typedef struct {
 } Asker;
 
 Asker core_asker(Session *session);
-/* Write the reply's fields between these two. */
-Buf *core_reply(Session *session, const char *type);
-void core_reply_end(Session *session);
-/* A job's reply, when it is an error. A handler uses request_refuse. */
-void core_reply_error(Session *session, ErrorCode error, const char *message);
-/* Logs why a read failed, and refuses the request, or with none replies, with `failed`. */
-void core_read_failed(Session *session, Request *request, const Fault *fault);
 
 /* Players. The storage's accounts are always current, so read them there. */
 
@@ -44,7 +34,6 @@ int64_t core_count_registered(const Core *core);
 bool core_register(Core *core, const char *name, Account *account);
 /* Changes the token, if it is not NULL, and the salt and membership to those of `account`. */
 void core_update_account(Core *core, Account *account, const char *token);
-bool account_has_token(const Account *account, const char *token);
 /* Closes all of the account's connections. */
 void core_shut_out(Core *core, int64_t account, const char *why);
 

@@ -130,24 +130,50 @@ static void send_error(Session *session, ErrorCode error, const char *message) {
     session_withdraw(session);
 }
 
-void session_fail(Session *session, ErrorCode error, const char *message) {
-    send_error(session, error, message);
-    if (++session->errors_in_a_row < LIMIT_ERRORS_IN_A_ROW) return;
-    /* This is the error that the host will see, so it must not hide the cause. */
-    Fault last;
-    fault_format(&last,
-                 "Too many errors in a row. Put them right and connect again. The last was %s: %s",
-                 error_code(error), message);
-    send_error(session, ERROR_TOO_MANY_ERRORS, last.text);
+void reply_error(Session *session, ErrorCode error, const char *format, ...) {
+    Buf message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buf_vprintf(&message, format, arguments);
+    va_end(arguments);
+    send_error(session, error, message.data);
+    if (++session->errors_in_a_row >= LIMIT_ERRORS_IN_A_ROW) {
+        /* This is the error that the host will see, so it must not hide the cause. */
+        Fault last;
+        fault_format(
+            &last,
+            "Too many errors in a row. Put them right and connect again. The last was %s: %s",
+            error_code(error), message.data);
+        send_error(session, ERROR_TOO_MANY_ERRORS, last.text);
+    }
+    buf_free(&message);
 }
 
-void session_fail_read(Session *session, Request *request, const Fault *fault) {
+void reply_read_failed(Session *session, Request *request, const Fault *fault) {
     static const char message[] = "The server could not read that from its store. Tell the host.";
     log_event(&session->core->config.log, LOG_ERROR, "%s", fault->text);
     if (request)
         request_refuse(request, ERROR_FAILED, message);
     else
-        session_fail(session, ERROR_FAILED, message);
+        reply_error(session, ERROR_FAILED, message);
+}
+
+Account account_named(Session *session, Request *request, const char *name) {
+    Storage *storage = session->core->storage;
+    Account account;
+    Fault fault;
+    Read read = request->error ? READ_MISSING : storage->find_name(storage, name, &account, &fault);
+    if (read == READ_FAILED) reply_read_failed(session, request, &fault);
+    return read == READ_FOUND ? account : (Account){0};
+}
+
+Buf accounts_on_roster(Session *session, Request *request) {
+    Storage *storage = session->core->storage;
+    Buf accounts = {0};
+    Fault fault;
+    if (!request->error && !storage->list_members(storage, &accounts, &fault))
+        reply_read_failed(session, request, &fault);
+    return accounts;
 }
 
 void session_evict(Session *session, ErrorCode error, const char *message) {

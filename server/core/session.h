@@ -18,11 +18,6 @@ const char *session_reads_as(const Session *session);
 
 /* Keeps an error as the session's last, for the host to see. */
 void session_note_error(Session *session, const char *code, const char *message);
-/* Replies with an error, and closes the session if the code says so or it has had too many. A
- * handler uses request_refuse. */
-void session_fail(Session *session, ErrorCode error, const char *message);
-/* Logs the cause, and refuses the request, or with none replies, with `failed`. */
-void session_fail_read(Session *session, Request *request, const Fault *fault);
 /* Sends an error that answers no request. */
 void session_evict(Session *session, ErrorCode error, const char *message);
 

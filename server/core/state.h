@@ -8,7 +8,7 @@
 #include "common/base/heap.h"
 #include "common/base/map.h"
 #include "common/games/list.h"
-#include "server/core/types.h"
+#include "server/core/answer.h"
 
 typedef struct Room Room;
 
@@ -17,12 +17,6 @@ typedef struct Timer {
     HeapNode node;
     void (*fire)(Core *core, struct Timer *timer);
 } Timer;
-
-/* Counts uses within a window of time. */
-typedef struct {
-    int64_t renews_ms;
-    int used;
-} RateLimit;
 
 /* Addresses share these by hash, which bounds their memory however many there are. */
 enum { ADDRESS_GROUPS = 1024 };
@@ -152,7 +146,7 @@ struct Core {
     List finished;   /* rooms, the next to be closed first */
     List unsaved;    /* rooms changed in this pass */
     Directory directory;
-    int64_t last_match, saved_match, last_cursor;
+    int64_t last_match, last_cursor;
 
     List jobs, reads, parked; /* to hand out, the same for the archive, and waiting for a table */
     bool is_reading;
@@ -168,12 +162,6 @@ static inline void timer_set(Core *core, Timer *timer, int64_t delay_ms) {
 
 static inline void timer_cancel(Core *core, Timer *timer) {
     heap_cancel(&core->timers, &timer->node);
-}
-
-/* Whether another use is allowed. The caller counts it, in `used`. */
-static inline bool rate_allows(const Core *core, RateLimit *rate, int limit, int64_t window_ms) {
-    if (core->now.ms >= rate->renews_ms) *rate = (RateLimit){core->now.ms + window_ms, 0};
-    return rate->used < limit;
 }
 
 static inline void count_code(CodeCount counts[MOST_CODES_COUNTED + 1], const char *code) {

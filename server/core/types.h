@@ -21,19 +21,39 @@ typedef struct {
     Handler *handle;
 } Command;
 
+/* Counts uses within a window of time. */
+typedef struct {
+    int64_t renews_ms;
+    int used;
+} RateLimit;
+
+/* Whether another use is allowed. The caller counts it, in `used`. */
+static inline bool rate_allows(Now now, RateLimit *rate, int limit, int64_t window_ms) {
+    if (now.ms >= rate->renews_ms) *rate = (RateLimit){now.ms + window_ms, 0};
+    return rate->used < limit;
+}
+
 /* Work that is done off the loop. It is the first member of a job's own struct, which comes from
  * mem_alloc and holds copies of all that `run` reads. The core frees it. */
 typedef struct Job Job;
 struct Job {
-    void (*run)(Job *job);                /* on a worker thread */
-    void (*finish)(Core *core, Job *job); /* on the loop; not called if the job was forgotten */
-    void (*release)(Job *job);            /* optional: frees what the job holds, in every case */
-    Session *session; /* whose reply, and further requests, wait for this job; or NULL */
+    void (*run)(Job *job); /* on a worker thread */
+    /* On the loop, unless the job was forgotten. Without one, `reply` and `fields` are the answer.
+     */
+    void (*finish)(Core *core, Job *job);
+    void (*release)(Job *job); /* optional: frees what the job holds, in every case */
+    Session *session;          /* whose reply, and further requests, wait for this job; or NULL */
     /* The game whose table `run` would like, or NULL. The job waits while that is loaded, but not
      * while it is built. */
     const Game *table_of;
     bool reads_archive; /* such jobs run one at a time, so that they leave the other workers free */
     bool forgotten;     /* set by whoever no longer wants the answer */
+
+    /* Set by `run` */
+    const char *reply; /* its type */
+    Buf fields;
+    bool read_failed; /* the session is then told so, and the job is not finished */
+    Fault fault;
 
     /* Set by the core for `run` */
     const Table *table; /* NULL if there is none */

@@ -74,7 +74,7 @@ static void read_entrants(Session *session, Request *request, Tournament *tourna
     const char *group = request_text(request, "entrants");
     if (!group) group = accounts.size ? "listed" : "connected";
     if (text_same(group, "roster") && !accounts.size) {
-        accounts = roster_members(session, request);
+        accounts = accounts_on_roster(session, request);
     } else if (text_same(group, "connected") && !accounts.size) {
         core_list_present(core_asker(session).core, &accounts);
         if (roster_count(&accounts) < 2)
@@ -144,8 +144,8 @@ void handle_admin_stop(Session *session, Request *request) {
 static int find_entrant(Session *session, const Tournament *tournament, const char *name) {
     int entrant = tournament_find_entrant(tournament, name);
     if (entrant == ENTRANT_NONE)
-        reports_reply_error(session, ERROR_NO_SUCH_PLAYER,
-                            "%.128s is not in tournament %" PRId64 ".", name, tournament->id);
+        reply_error(session, ERROR_NO_SUCH_PLAYER, "%.128s is not in tournament %" PRId64 ".", name,
+                    tournament->id);
     return entrant;
 }
 
@@ -166,7 +166,7 @@ static bool reopen(Session *session, Run *run) {
     TournamentStatus status = run->tournament.status;
     if (status == TOURNAMENT_FINISHED &&
         director_count_unfinished(core_asker(session).host) >= LIMIT_TOURNAMENTS) {
-        reports_reply_error(session, ERROR_LIMIT_REACHED, TOO_MANY_UNFINISHED, LIMIT_TOURNAMENTS);
+        reply_error(session, ERROR_LIMIT_REACHED, TOO_MANY_UNFINISHED, LIMIT_TOURNAMENTS);
         return false;
     }
     if (status != TOURNAMENT_PAUSED) director_resume(run);
@@ -187,8 +187,8 @@ static void replay_forfeits(Session *session, Run *run, const Subject *subject) 
     for (int i = 0; i < tournament->fixture_count; i++)
         any |= was_forfeited_by(&tournament->fixtures[i], entrant);
     if (!any) {
-        reports_reply_error(session, ERROR_NOT_ALLOWED, "%s has forfeited no game.",
-                            tournament->entrants[entrant].name);
+        reply_error(session, ERROR_NOT_ALLOWED, "%s has forfeited no game.",
+                    tournament->entrants[entrant].name);
         return;
     }
     if (!reopen(session, run)) return;
@@ -204,16 +204,15 @@ static void replay_match(Session *session, Run *run, const Subject *subject) {
     while (index < tournament->fixture_count && tournament->fixtures[index].match != subject->match)
         index++;
     if (index == tournament->fixture_count) {
-        reports_reply_error(session, ERROR_NOT_ALLOWED,
-                            "Match %" PRId64 " has already been replayed.", subject->match);
+        reply_error(session, ERROR_NOT_ALLOWED, "Match %" PRId64 " has already been replayed.",
+                    subject->match);
         return;
     }
     for (int side = 0; side < 2; side++) {
         const Entrant *entrant = &tournament->entrants[tournament->fixtures[index].entrants[side]];
         if (!entrant->withdrawn) continue;
-        reports_reply_error(session, ERROR_NOT_ALLOWED,
-                            "%s has withdrawn. Replay that entrant's forfeits first.",
-                            entrant->name);
+        reply_error(session, ERROR_NOT_ALLOWED,
+                    "%s has withdrawn. Replay that entrant's forfeits first.", entrant->name);
         return;
     }
     if (!reopen(session, run)) return;

@@ -62,14 +62,13 @@ typedef struct {
     int index;
     Fixture fixture;
     Read read;
-    Fault fault;
 } LateGrade;
 
 static void grade_stored_game(Job *job) {
     LateGrade *late = (LateGrade *)job;
     Archive *archive = job->storage->archive;
     StoredMatch stored;
-    late->read = archive->find_match(archive, late->fixture.match, &stored, &late->fault);
+    late->read = archive->find_match(archive, late->fixture.match, &stored, &job->fault);
     if (late->read != READ_FOUND) return;
     grade(&late->fixture, &stored.match, job->table);
     stored_match_free(&stored);
@@ -81,7 +80,7 @@ static void keep_late_grade(Core *core, Job *job) {
     Run *run = late->run;
     Fixture *fixture = &run->tournament.fixtures[late->index];
     if (late->read == READ_FAILED)
-        log_event(&core_config(core)->log, LOG_ERROR, "%s", late->fault.text);
+        log_event(&core_config(core)->log, LOG_ERROR, "%s", job->fault.text);
     if (fixture->match == late->fixture.match && late->read == READ_FOUND) {
         *fixture = late->fixture;
         seating_set_fixture(run, late->index, fixture->match, fixture->result);
@@ -110,7 +109,7 @@ static void grade_late(Run *run) {
                             index,
                             run->tournament.fixtures[index]};
         run->grading = true;
-        core_submit(run->core, &late->job);
+        jobs_submit(run->core, &late->job);
     }
 }
 

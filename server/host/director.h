@@ -13,9 +13,8 @@ struct Host {
     List runs;
     int64_t newest;
     int64_t changed_runs_dropped;
-    Map games_in_play; /* by account */
-    int64_t reads_began_ms;
-    int reads; /* of old tournaments, since then */
+    Map games_in_play;   /* by account */
+    RateLimit old_reads; /* of tournaments that are not in memory */
 };
 
 /* The calls of HostSide */

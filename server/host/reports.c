@@ -10,16 +10,6 @@
 
 enum { FIXTURES_READ_FOR_A_PAGE = 2000 };
 
-void reports_reply_error(Session *session, ErrorCode error, const char *format, ...) {
-    Buf message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buf_vprintf(&message, format, arguments);
-    va_end(arguments);
-    core_reply_error(session, error, message.data);
-    buf_free(&message);
-}
-
 /* Finding a tournament */
 
 int64_t reports_read_id(const Host *host, Request *request) {
@@ -33,13 +23,14 @@ int64_t reports_read_id(const Host *host, Request *request) {
     return request->error ? 0 : id;
 }
 
-static Read read_tournament(Storage *storage, int64_t id, int first, int limit,
-                            Tournament *tournament, Fault *fault) {
+static bool read_tournament(Job *job, int64_t id, int first, int limit, Tournament *tournament) {
+    Storage *storage = job->storage;
     Read read =
-        storage->host->find_tournament(storage->archive, id, first, limit, tournament, fault);
-    if (read != READ_MISSING) return read;
-    fault_format(fault, "the database is damaged: tournament %" PRId64 " is missing", id);
-    return READ_FAILED;
+        storage->host->find_tournament(storage->archive, id, first, limit, tournament, &job->fault);
+    if (read == READ_MISSING)
+        fault_format(&job->fault, "the database is damaged: tournament %" PRId64 " is missing", id);
+    job->read_failed = read != READ_FOUND;
+    return read == READ_FOUND;
 }
 
 typedef struct {
@@ -47,9 +38,8 @@ typedef struct {
     Subject subject;
     int64_t id; /* 0 until the match has told, and for a match that is in no tournament */
     int64_t changed_runs_dropped;
-    Read read;
+    bool no_such_match;
     Tournament tournament;
-    Fault fault;
 } Lookup;
 
 static void look_up(Job *job) {
@@ -57,22 +47,22 @@ static void look_up(Job *job) {
     Archive *archive = job->storage->archive;
     if (lookup->subject.by_match) {
         StoredMatch stored;
-        lookup->read = archive->find_match(archive, lookup->subject.match, &stored, &lookup->fault);
-        if (lookup->read != READ_FOUND) return;
+        Read read = archive->find_match(archive, lookup->subject.match, &stored, &job->fault);
+        job->read_failed = read == READ_FAILED;
+        lookup->no_such_match = read == READ_MISSING;
+        if (read != READ_FOUND) return;
         lookup->id = stored.match.terms.tournament;
         stored_match_free(&stored);
     }
-    if (lookup->id)
-        lookup->read = read_tournament(job->storage, lookup->id, 0, ALL_FIXTURES,
-                                       &lookup->tournament, &lookup->fault);
+    if (lookup->id) read_tournament(job, lookup->id, 0, ALL_FIXTURES, &lookup->tournament);
 }
 
 static void act_on(Session *session, Run *run, const Subject *subject) {
     if (run)
         subject->act(session, run, subject);
     else
-        reports_reply_error(session, ERROR_NOT_ALLOWED,
-                            "Match %" PRId64 " is not a tournament game.", subject->match);
+        reply_error(session, ERROR_NOT_ALLOWED, "Match %" PRId64 " is not a tournament game.",
+                    subject->match);
 }
 
 /* What is in memory is newer than what was read, and so may be what has just left memory. */
@@ -80,17 +70,15 @@ static void finish_lookup(Core *core UNUSED, Job *job) {
     Lookup *lookup = (Lookup *)job;
     Host *host = core_asker(job->session).host;
     Run *run = director_find(host, lookup->id);
-    if (lookup->read == READ_FAILED)
-        core_read_failed(job->session, NULL, &lookup->fault);
-    else if (lookup->read == READ_MISSING)
-        reports_reply_error(job->session, ERROR_NO_SUCH_MATCH, "There is no match %" PRId64 ".",
-                            lookup->subject.match);
+    if (lookup->no_such_match)
+        reply_error(job->session, ERROR_NO_SUCH_MATCH, "There is no match %" PRId64 ".",
+                    lookup->subject.match);
     else if (run || !lookup->id)
         act_on(job->session, run, &lookup->subject);
     else if (lookup->tournament.status != TOURNAMENT_FINISHED ||
              lookup->changed_runs_dropped != host->changed_runs_dropped)
-        core_reply_error(job->session, ERROR_FAILED,
-                         "The tournament may have changed while it was read. Ask again.");
+        reply_error(job->session, ERROR_FAILED,
+                    "The tournament may have changed while it was read. Ask again.");
     else
         act_on(job->session, director_adopt(host, &lookup->tournament), &lookup->subject);
 }
@@ -99,12 +87,10 @@ static void release_lookup(Job *job) { tournament_free(&((Lookup *)job)->tournam
 
 /* Reading one back can take as long as thousands of moves, so all but the host share a limit. */
 static bool may_read(Host *host) {
-    int64_t now_ms = core_now(host->core).ms;
-    if (now_ms - host->reads_began_ms >= 1000) {
-        host->reads_began_ms = now_ms;
-        host->reads = 0;
-    }
-    return host->reads++ < LIMIT_OLD_TOURNAMENT_READS;
+    bool allowed =
+        rate_allows(core_now(host->core), &host->old_reads, LIMIT_OLD_TOURNAMENT_READS, 1000);
+    host->old_reads.used += allowed;
+    return allowed;
 }
 
 void reports_find_tournament(Session *session, Request *request, const Subject *subject) {
@@ -126,7 +112,7 @@ void reports_find_tournament(Session *session, Request *request, const Subject *
                            *subject,
                            id,
                            asker.host->changed_runs_dropped};
-        core_submit(asker.core, &lookup->job);
+        jobs_submit(asker.core, &lookup->job);
     }
 }
 
@@ -192,7 +178,7 @@ void reports_reply_standings(Session *session, const Run *run) {
     const Tournament *tournament = &run->tournament;
     Standing rows[LIMIT_ENTRANTS];
     standings_rank(tournament, rows);
-    Buf *out = core_reply(session, "standings");
+    Buf *out = reply_begin(session, "standings");
     describe_summary(out, &(TournamentSummary){tournament->id, tournament->settings,
                                                tournament->status, tournament->entrant_count,
                                                tournament->played, tournament_total(tournament)});
@@ -205,7 +191,7 @@ void reports_reply_standings(Session *session, const Run *run) {
         describe_standing(out, &rows[i], &tournament->entrants[rows[i].entrant]);
     write_array_end(out);
     describe_live(out, session, run);
-    core_reply_end(session);
+    reply_end(session);
 }
 
 static void show_standings(Session *session, Run *run, const Subject *subject UNUSED) {
@@ -218,48 +204,27 @@ void handle_standings(Session *session, Request *request) {
 
 /* Replies that a job writes from the archive alone */
 
-typedef struct Report Report;
-struct Report {
+typedef struct {
     Job job;
-    const char *type;
-    bool (*write)(Buf *out, Storage *storage, const Report *report, Fault *fault);
     const Game *game;
     int64_t tournament;
     int after, limit;
-    bool written;
-    Buf fields;
-    Fault fault;
-};
-
-static void write_report(Job *job) {
-    Report *report = (Report *)job;
-    report->written = report->write(&report->fields, job->storage, report, &report->fault);
-}
-
-static void send_report(Core *core UNUSED, Job *job) {
-    const Report *report = (Report *)job;
-    if (!report->written) {
-        core_read_failed(job->session, NULL, &report->fault);
-        return;
-    }
-    write_raw(core_reply(job->session, report->type), NULL, report->fields.data);
-    core_reply_end(job->session);
-}
-
-static void release_report(Job *job) { buf_free(&((Report *)job)->fields); }
+} Report;
 
 static void submit_report(Session *session, const Request *request, const Report *wanted) {
     if (request->error) return;
     Report *report = mem_alloc(sizeof *report);
     *report = *wanted;
-    report->job = (Job){write_report, send_report, release_report, session, .reads_archive = true};
-    core_submit(core_asker(session).core, &report->job);
+    report->job.session = session;
+    report->job.reads_archive = true;
+    jobs_submit(core_asker(session).core, &report->job);
 }
 
-static bool write_leaderboard(Buf *out, Storage *storage, const Report *report, Fault *fault) {
-    Buf list = {0};
-    bool read =
-        storage->host->list_ratings(storage->archive, report->game, report->limit, &list, fault);
+static void write_leaderboard(Job *job) {
+    const Report *report = (Report *)job;
+    Buf list = {0}, *out = &job->fields;
+    job->read_failed = !job->storage->host->list_ratings(job->storage->archive, report->game,
+                                                         report->limit, &list, &job->fault);
     write_text(out, "game", report->game->name);
     write_array(out, "players");
     for (size_t i = 0; i < list.size / sizeof(Rating); i++) {
@@ -272,18 +237,19 @@ static bool write_leaderboard(Buf *out, Storage *storage, const Report *report, 
     }
     write_array_end(out);
     buf_free(&list);
-    return read;
 }
 
 void handle_leaderboard(Session *session, Request *request) {
-    Report report = {.type = "leaderboard", write_leaderboard, request_game(request, game_list[0])};
+    Report report = {{write_leaderboard, .reply = "leaderboard"},
+                     request_game(request, game_list[0])};
     report.limit = (int)request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE);
     submit_report(session, request, &report);
 }
 
-static bool write_tournaments(Buf *out, Storage *storage, const Report *report, Fault *fault) {
-    Buf list = {0};
-    bool read = storage->host->list_tournaments(storage->archive, report->limit, &list, fault);
+static void write_tournaments(Job *job) {
+    Buf list = {0}, *out = &job->fields;
+    job->read_failed = !job->storage->host->list_tournaments(job->storage->archive, LIMIT_PAGE,
+                                                             &list, &job->fault);
     write_array(out, "tournaments");
     for (size_t i = 0; i < list.size / sizeof(TournamentSummary); i++) {
         write_object(out, NULL);
@@ -292,12 +258,10 @@ static bool write_tournaments(Buf *out, Storage *storage, const Report *report, 
     }
     write_array_end(out);
     buf_free(&list);
-    return read;
 }
 
 void handle_tournaments(Session *session, Request *request) {
-    submit_report(session, request,
-                  &(Report){.type = "tournaments", write_tournaments, .limit = LIMIT_PAGE});
+    submit_report(session, request, &(Report){{write_tournaments, .reply = "tournaments"}});
 }
 
 static void describe_by_seat(Buf *out, const char *key, double first, double second) {
@@ -342,32 +306,32 @@ static bool describe_play(Buf *out, Archive *archive, const Fixture *fixture, Fa
     return read != READ_FAILED;
 }
 
-static bool write_games(Buf *out, Storage *storage, const Report *report, Fault *fault) {
+static void write_games(Job *job) {
+    const Report *report = (Report *)job;
+    Buf *out = &job->fields;
     Tournament page;
-    if (!read_tournament(storage, report->tournament, report->after, report->limit, &page, fault))
-        return false;
+    if (!read_tournament(job, report->tournament, report->after, report->limit, &page)) return;
     write_int(out, "tournament", page.id);
     write_array(out, "games");
-    bool read = true;
     int done = 0;
-    for (; read && done < page.fixture_count && out->size < LIMIT_REPLY_BYTES / 8; done++) {
+    for (; !job->read_failed && done < page.fixture_count && out->size < LIMIT_REPLY_BYTES / 8;
+         done++) {
         const Fixture *fixture = &page.fixtures[done];
         if (!fixture->match && !fixture_counts(fixture)) continue;
         write_object(out, NULL);
         write_int(out, "number", report->after + done + 1);
         describe_fixture(out, &page, fixture);
-        read = describe_play(out, storage->archive, fixture, fault);
+        job->read_failed = !describe_play(out, job->storage->archive, fixture, &job->fault);
         write_object_end(out);
     }
     write_array_end(out);
     bool more = done < page.fixture_count || done == report->limit;
     write_unless_zero(out, "next", more ? report->after + done : 0);
     tournament_free(&page);
-    return read;
 }
 
 void handle_admin_games(Session *session, Request *request) {
-    Report report = {.type = "games", write_games, .limit = FIXTURES_READ_FOR_A_PAGE};
+    Report report = {{write_games, .reply = "games"}, .limit = FIXTURES_READ_FOR_A_PAGE};
     report.after = (int)request_int(request, "after", 0, INT32_MAX, 0);
     report.tournament = reports_read_id(core_asker(session).host, request);
     submit_report(session, request, &report);

@@ -14,7 +14,7 @@ int64_t reports_read_id(const Host *host, Request *request);
 /* What a request is about, which may have to outlive it. */
 typedef struct Subject Subject;
 struct Subject {
-    /* Replies, perhaps with core_reply_error. */
+    /* Replies, perhaps with reply_error. */
     void (*act)(Session *session, Run *run, const Subject *subject);
     int64_t match; /* if `by_match`, it names the tournament */
     bool by_match;
@@ -24,7 +24,3 @@ struct Subject {
 /* Acts on the tournament that the request names, or else the newest: at once, or when a job has
  * read it. Does nothing if the request is refused. */
 void reports_find_tournament(Session *session, Request *request, const Subject *subject);
-
-/* core_reply_error, with a format. */
-void reports_reply_error(Session *session, ErrorCode error, const char *format, ...)
-    PRINTF_LIKE(3, 4);

@@ -34,19 +34,7 @@ void handle_admin_names(Session *session, Request *request) {
         buf_free(sent_ahead);
         return;
     }
-    core_reply(session, "ok");
-    core_reply_end(session);
-}
-
-/* An account of all zeros if the name has none, or the request is refused. */
-static Account find_name(Session *session, Request *request, const char *name) {
-    if (request->error) return (Account){0};
-    Storage *storage = core_storage(core_asker(session).core);
-    Account account;
-    Fault fault;
-    Read read = storage->find_name(storage, name, &account, &fault);
-    if (read == READ_FAILED) core_read_failed(session, request, &fault);
-    return read == READ_FOUND ? account : (Account){0};
+    reply_ok(session);
 }
 
 Buf roster_take_names(Session *session, Request *request) {
@@ -63,21 +51,12 @@ Buf roster_take_names(Session *session, Request *request) {
         Account *listed = roster_at(&accounts, i);
         if (map_get(&seen, listed->name))
             request_refuse(request, ERROR_BAD_REQUEST, "%s is listed twice.", listed->name);
-        Account found = find_name(session, request, listed->name);
+        Account found = account_named(session, request, listed->name);
         listed->id = found.id;
         if (found.registered) *listed = found;
         if (!request->error) map_add(&seen, listed->name, listed);
     }
     map_free(&seen);
-    return accounts;
-}
-
-Buf roster_members(Session *session, Request *request) {
-    Storage *storage = core_storage(core_asker(session).core);
-    Buf accounts = {0};
-    Fault fault;
-    if (!request->error && !storage->list_members(storage, &accounts, &fault))
-        core_read_failed(session, request, &fault);
     return accounts;
 }
 
@@ -102,7 +81,7 @@ static void describe_member(Buf *out, const Core *core, const Account *account,
                             const char *status) {
     char token[TOKEN_SIZE];
     derive_token(core, account->salt, token);
-    bool known = account_has_token(account, token);
+    bool known = token_hashes_to(token, account->token_hash);
     write_object(out, NULL);
     write_text(out, "name", account->name);
     write_text(out, "token", known ? token : NULL);
@@ -112,11 +91,11 @@ static void describe_member(Buf *out, const Core *core, const Account *account,
 
 /* Frees `players`, which holds the array's elements. */
 static void reply_roster(Session *session, Buf *players) {
-    Buf *out = core_reply(session, "roster");
+    Buf *out = reply_begin(session, "roster");
     write_array(out, "players");
     buf_add_text(out, buf_text(players));
     write_array_end(out);
-    core_reply_end(session);
+    reply_end(session);
     buf_free(players);
 }
 
@@ -136,7 +115,7 @@ static void enrol(Buf *out, Core *core, const Account *listed) {
 
 static void check_import(Session *session, Request *request, const Buf *accounts) {
     Asker asker = core_asker(session);
-    Buf roster = roster_members(session, request);
+    Buf roster = accounts_on_roster(session, request);
     int members = roster_count(&roster);
     int64_t registered = core_count_registered(asker.core);
     buf_free(&roster);
@@ -172,7 +151,7 @@ void handle_admin_import(Session *session, Request *request) {
 }
 
 void handle_admin_roster(Session *session, Request *request) {
-    Buf accounts = roster_members(session, request), players = {0};
+    Buf accounts = accounts_on_roster(session, request), players = {0};
     if (!request->error) {
         for (int i = 0; i < roster_count(&accounts); i++)
             describe_member(&players, core_asker(session).core, roster_at(&accounts, i), "member");
@@ -184,7 +163,7 @@ void handle_admin_roster(Session *session, Request *request) {
 static Account find_registered(Session *session, Request *request) {
     request_need(request, "name");
     const char *name = request_text(request, "name");
-    Account account = find_name(session, request, name);
+    Account account = account_named(session, request, name);
     if (name && !account.registered)
         request_refuse(request, ERROR_NO_SUCH_PLAYER, "%.128s is not registered.", name);
     return account;
@@ -209,8 +188,7 @@ void handle_admin_remove(Session *session, Request *request) {
     account.member = false;
     core_update_account(core, &account, NULL);
     log_event(&core_config(core)->log, LOG_INFO, "roster removed name=%s", account.name);
-    core_reply(session, "ok");
-    core_reply_end(session);
+    reply_ok(session);
     if (core_config(core)->members_only)
         core_shut_out(core, account.id, "The host has taken you off the roster.");
 }

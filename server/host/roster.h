@@ -8,13 +8,10 @@
 Handler handle_admin_names, handle_admin_import, handle_admin_roster, handle_admin_reset,
     handle_admin_remove;
 
-/* These give a list of Account, which the caller frees, and may refuse the request. */
-
-/* For the names that the session sent ahead and then the request's own, which must be fit and all
- * different. An account that is not registered has the name as it was given, and maybe no id. */
+/* Gives a list of Account, which the caller frees, for the names that the session sent ahead and
+ * then the request's own, which must be fit and all different. An account that is not registered
+ * has the name as it was given, and maybe no id. */
 Buf roster_take_names(Session *session, Request *request);
-/* In order of name. */
-Buf roster_members(Session *session, Request *request);
 
 static inline int roster_count(const Buf *accounts) {
     return (int)(accounts->size / sizeof(Account));

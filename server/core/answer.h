@@ -1,0 +1,25 @@
+/* How a handler answers, in the core and on the host's side alike. */
+#pragma once
+
+#include "server/core/types.h"
+
+/* Write the reply's fields between these two. */
+Buf *reply_begin(Session *session, const char *type);
+void reply_end(Session *session);
+void reply_ok(Session *session);
+/* Closes the session if the code says so or it has had too many errors. A handler that still has
+ * its request uses request_refuse. */
+void reply_error(Session *session, ErrorCode error, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Logs the cause, and refuses the request, or with none replies, with `failed`. */
+void reply_read_failed(Session *session, Request *request, const Fault *fault);
+void jobs_submit(Core *core, Job *job);
+
+/* Compares in constant time. `token` may be NULL. */
+bool token_hashes_to(const char *token, const uint8_t digest[TOKEN_HASH_SIZE]);
+
+/* These read the storage, unless the request is refused, and refuse it if the read fails. */
+
+/* All zeros if nobody has the name. */
+Account account_named(Session *session, Request *request, const char *name);
+/* The Account of each member, in order of name. The caller frees it. */
+Buf accounts_on_roster(Session *session, Request *request);
