@@ -174,13 +174,39 @@ static void read_results(Job *base) {
                                       LIMIT_MISSED_RESULTS, &job->results, &base->fault);
 }
 
+static int own_side(const ResultsJob *job, const StoredMatch *stored) {
+    return stored->match.players[1].account == job->account;
+}
+
+static bool on_default_device(const ResultsJob *job, const StoredMatch *stored) {
+    const char *device = stored->devices[own_side(job, stored)];
+    return !device || !*device;
+}
+
+static bool ended_lately_unseen(const ResultsJob *job, const StoredMatch *stored) {
+    int64_t age_ms = job->job.session->core->now.wall_ms - stored->match.ended_at;
+    return stored->away[own_side(job, stored)] && age_ms <= LIMIT_MISSED_RESULT_MS;
+}
+
 static bool was_missed(const ResultsJob *job, const StoredMatch *stored) {
-    const Session *session = job->job.session;
-    int own = stored->match.players[1].account == job->account;
-    const char *device = stored->devices[own];
-    if (!device_sees_all(session->device) && device && *device) return false;
-    int64_t age_ms = session->core->now.wall_ms - stored->match.ended_at;
-    return job->has_cursor || (stored->away[own] && age_ms <= LIMIT_MISSED_RESULT_MS);
+    return (device_sees_all(job->job.session->device) || on_default_device(job, stored)) &&
+           (job->has_cursor || ended_lately_unseen(job, stored));
+}
+
+/* The account's `missed`, once these results are told. A program and a person are each still owed
+ * their own after the other has come, but a program must not be told one again. */
+static int64_t still_missed(const ResultsJob *job, int64_t missed) {
+    bool person = device_sees_all(job->job.session->device);
+    if (!job->done || !missed || missed > job->until || (person && missed <= job->after))
+        return missed;
+    int64_t first = 0;
+    for (size_t i = 0; i < job->results.count; i++) {
+        const StoredMatch *stored = &job->results.items[i];
+        if (stored->cursor < missed || !ended_lately_unseen(job, stored)) continue;
+        if (on_default_device(job, stored) == person && !first) first = stored->cursor;
+        if (on_default_device(job, stored) && !person) first = 0;
+    }
+    return first;
 }
 
 /* A game whose room has since closed or moved on gets a room of its own for the telling. */
@@ -203,6 +229,10 @@ static void send_results(Core *core, Job *base) {
     ResultsJob *job = (ResultsJob *)base;
     Session *session = base->session;
     if (!job->done) log_event(&core->config.log, LOG_ERROR, "%s", base->fault.text);
+    Player *player = session_player(session);
+    int64_t missed = player->account.missed;
+    player->account.missed = still_missed(job, missed);
+    if (player->account.missed != missed) player_save(core, player);
     Buf later = {0};
     buf_add(&later, session->out.data + job->place, session->out.size - job->place);
     buf_truncate(&session->out, job->place);
@@ -213,10 +243,6 @@ static void send_results(Core *core, Job *base) {
     buf_add(&session->out, later.data, later.size);
     buf_free(&later);
     output_hold(session, false);
-    Player *player = session_player(session);
-    if (!player->account.missed || player->account.missed > job->until) return;
-    player->account.missed = 0;
-    player_save(core, player);
 }
 
 static void free_results(Job *base) { stored_matches_free(&((ResultsJob *)base)->results); }

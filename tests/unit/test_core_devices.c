@@ -65,6 +65,52 @@ SCENARIO(a_bot_never_hears_of_a_game_played_by_hand) {
     hear_nothing(bot);
 }
 
+static void miss_a_result(Stage *stage, Peer *absent) {
+    Peer *bob = peer_hello(stage, "bob");
+    peer_pair(absent, bob, "den", "");
+    peer_drop(absent);
+    say(bob, "{'type':'resign'}");
+}
+
+SCENARIO(a_bot_is_told_its_missed_result_once_even_if_a_person_looked_first) {
+    Peer *bot = peer_hello(stage, "ann");
+    miss_a_result(stage, bot);
+    hear(peer_again(bot, PHONE), "{'room':'den','missed':true}");
+    peer_resume(bot);
+    hear(bot, "{'room':'den','missed':true}");
+    peer_drop(bot);
+    peer_resume(bot);
+    hear_nothing(bot);
+}
+
+SCENARIO(a_person_is_told_a_missed_result_even_if_the_bot_came_first) {
+    Peer *bot = peer_hello(stage, "ann");
+    miss_a_result(stage, peer_again(bot, PHONE));
+    peer_drop(bot);
+    peer_resume(bot);
+    hear_nothing(bot);
+    hear(peer_again(bot, PHONE), "{'room':'den','missed':true}");
+}
+
+static bool fail_to_list(Archive *archive UNUSED, int64_t account UNUSED, int64_t after UNUSED,
+                         int64_t until UNUSED, int limit UNUSED, StoredMatches *list UNUSED,
+                         Fault *fault) {
+    return FAIL(fault, "the disk is unwell");
+}
+
+SCENARIO(a_missed_result_outlasts_a_failed_read) {
+    Peer *bot = peer_hello(stage, "ann");
+    miss_a_result(stage, bot);
+    Archive *archive = rig_storage(&stage->rig)->archive, sound = *archive;
+    archive->list_results = fail_to_list;
+    peer_resume(bot);
+    hear_nothing(bot);
+    peer_drop(bot);
+    *archive = sound;
+    peer_resume(bot);
+    hear(bot, "{'room':'den','missed':true}");
+}
+
 SCENARIO(taking_over_from_a_device_that_is_gone_ends_the_grace_period) {
     Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
     peer_pair(ann, bob, "den", "");
@@ -171,6 +217,9 @@ SCENARIO(two_people_share_one_device) {
 RUN_TESTS(cmocka_unit_test(a_connection_replaces_only_the_same_device),
           cmocka_unit_test(another_device_sees_the_game_and_takes_it_over),
           cmocka_unit_test(a_bot_never_hears_of_a_game_played_by_hand),
+          cmocka_unit_test(a_bot_is_told_its_missed_result_once_even_if_a_person_looked_first),
+          cmocka_unit_test(a_person_is_told_a_missed_result_even_if_the_bot_came_first),
+          cmocka_unit_test(a_missed_result_outlasts_a_failed_read),
           cmocka_unit_test(taking_over_from_a_device_that_is_gone_ends_the_grace_period),
           cmocka_unit_test(a_tournament_game_goes_to_the_bot_and_never_to_an_onlooker),
           cmocka_unit_test(offers_chat_and_leaving_reach_a_players_other_devices),
