@@ -2,8 +2,6 @@
  * the session. */
 #pragma once
 
-#include <stdio.h>
-
 #include "client/admin/session.h"
 
 /* A new tournament. What is NULL, negative or no clock is left to the server. */
@@ -15,9 +13,11 @@ typedef struct {
     int move_limit;
 } NewTournament;
 
+typedef struct HostAction HostAction;
+
 typedef struct {
     Session session;
-    const char *request; /* the type that the action sends */
+    const HostAction *action;
     const char *operand; /* NULL if an optional one was left out */
     int64_t match;       /* the operand, if it is a number */
 
@@ -27,29 +27,22 @@ typedef struct {
     const char *forfeits;     /* --forfeits */
 } Task;
 
-/* roster_actions.c */
-bool action_import(Task *task);
-bool action_show_tokens(Task *task);
-/* Sends a file's names, or those of a list with commas, ahead of the request that takes them.
- * Returns how many, or 0 on failure. */
-int action_send_file(Session *session, const char *path);
-int action_send_list(Session *session, const char *list);
+enum {
+    TAKES_ID = 1,
+    TAKES_SETTINGS = 2,
+    TAKES_FORFEITS = 4,
+    OPTIONAL_OPERAND = 8,
+    PREFERS_CSV = 16
+};
 
-/* server_actions.c */
-bool action_on_name(Task *task);
-bool action_who(Task *task);
-/* Lists the members whom a `who` reply lacks, if there are any. */
-void action_print_missing(FILE *out, const char *label, const Json *who);
-bool action_abort(Task *task);
-bool action_steps(Task *task);
-bool action_backup(Task *task);
+struct HostAction {
+    const char *group; /* the first of two words, or NULL */
+    const char *word;
+    const char *operand; /* as the help calls it, or NULL */
+    bool (*run)(Task *task);
+    const char *request; /* the type that it sends */
+    int flags;
+};
 
-/* tournament_actions.c */
-bool action_start(Task *task);
-bool action_run(Task *task);
-bool action_wait(Task *task);
-/* Any request that is answered with the standings. */
-bool action_standings(Task *task);
-bool action_replay(Task *task);
-bool action_list(Task *task);
-bool action_games(Task *task);
+/* Ends with {0}. */
+extern const HostAction host_actions[];

@@ -46,8 +46,7 @@ bool session_open(Session *session, const CommandLine *line, const char *server,
 /* Call it whatever has failed. Returns the exit status. */
 int session_end(Session *session, bool succeeded);
 
-/* Starts a request, to which the caller may add fields. It names the session's tournament, if any.
- */
+/* Starts a request, naming the session's tournament if any. The caller may add fields. */
 Buf *session_begin(Session *session, const char *type);
 bool session_send(Session *session);
 

@@ -5,68 +5,26 @@
 
 #define ACTION_WORDS "roster, who, kick, abort, game, backup, tournament or export"
 
-enum {
-    TAKES_ID = 1,
-    TAKES_SETTINGS = 2,
-    TAKES_FORFEITS = 4,
-    OPTIONAL_OPERAND = 8,
-    PREFERS_CSV = 16
-};
-
-typedef struct {
-    const char *group; /* the first of two words, or NULL */
-    const char *word;
-    const char *operand; /* as the help calls it, or NULL */
-    bool (*run)(Task *task);
-    const char *request;
-    int flags;
-} Action;
-
-static const Action actions[] = {
-    {"roster", "import", "FILE", action_import, "admin_import"},
-    {"roster", "list", NULL, action_show_tokens, "admin_roster"},
-    {"roster", "reset", "NAME", action_show_tokens, "admin_reset"},
-    {"roster", "remove", "NAME", action_on_name, "admin_remove"},
-    {NULL, "who", NULL, action_who, "admin_who"},
-    {NULL, "kick", "NAME", action_on_name, "admin_kick"},
-    {NULL, "abort", "ROOM", action_abort, "admin_abort"},
-    {NULL, "game", "MATCH", action_steps, "admin_steps"},
-    {NULL, "backup", "FILE", action_backup, "admin_backup", OPTIONAL_OPERAND},
-    {"tournament", "run", NULL, action_run, "admin_start", TAKES_SETTINGS},
-    {"tournament", "start", NULL, action_start, "admin_start", TAKES_SETTINGS},
-    {"tournament", "wait", NULL, action_wait, "standings", TAKES_ID},
-    {"tournament", "list", NULL, action_list, "tournaments"},
-    {"tournament", "standings", NULL, action_standings, "standings", TAKES_ID},
-    {"tournament", "games", NULL, action_games, "admin_games", TAKES_ID},
-    {"tournament", "pause", NULL, action_standings, "admin_pause", TAKES_ID},
-    {"tournament", "resume", NULL, action_standings, "admin_resume", TAKES_ID},
-    {"tournament", "stop", NULL, action_standings, "admin_stop", TAKES_ID},
-    {"tournament", "withdraw", "NAME", action_standings, "admin_withdraw", TAKES_ID},
-    {"tournament", "replay", "MATCH", action_replay, "admin_replay", TAKES_ID | TAKES_FORFEITS},
-    {"export", "standings", NULL, action_standings, "standings", TAKES_ID | PREFERS_CSV},
-    {"export", "games", NULL, action_games, "admin_games", TAKES_ID | PREFERS_CSV},
-};
-
 static bool read_format(const Argument *argument) {
     *(const char **)argument->option->target = argument->text;
     return tournament_format_find(argument->text) != FORMAT_COUNT;
 }
 
-static const char *first_word(const Action *action) {
+static const char *first_word(const HostAction *action) {
     return action->group ? action->group : action->word;
 }
 
 static bool starts_action(const char *word) {
-    for (size_t i = 0; i < COUNT_OF(actions); i++)
-        if (!strcmp(first_word(&actions[i]), word)) return true;
+    for (const HostAction *action = host_actions; action->word; action++)
+        if (!strcmp(first_word(action), word)) return true;
     return false;
 }
 
 /* `words` ends with NULL. */
-static const Action *find_action(const CommandLine *line, char **words) {
+static const HostAction *find_action(const CommandLine *line, char **words) {
     if (!*words) options_misused(line, "say what to do: " ACTION_WORDS);
     char choices[128] = "";
-    for (const Action *action = actions; action < actions + COUNT_OF(actions); action++) {
+    for (const HostAction *action = host_actions; action->word; action++) {
         if (strcmp(first_word(action), words[0]) != 0) continue;
         if (!action->group || (words[1] && !strcmp(action->word, words[1]))) return action;
         size_t size = strlen(choices);
@@ -77,7 +35,7 @@ static const Action *find_action(const CommandLine *line, char **words) {
 }
 
 /* The rows from --tournament on suit only some actions. */
-static void check_options(const CommandLine *line, const Action *action, const Option *option,
+static void check_options(const CommandLine *line, const HostAction *action, const Option *option,
                           const Task *task) {
     while (option->target != &task->session.tournament) option++;
     for (; option->help; option++) {
@@ -92,7 +50,8 @@ static void check_options(const CommandLine *line, const Action *action, const O
     }
 }
 
-static void read_operand(const CommandLine *line, const Action *action, char **words, Task *task) {
+static void read_operand(const CommandLine *line, const HostAction *action, char **words,
+                         Task *task) {
     bool takes = action->operand && !task->forfeits;
     if (takes && !*words && !(action->flags & OPTIONAL_OPERAND))
         options_misused(line, "'%s' needs a %s", action->word, action->operand);
@@ -146,12 +105,11 @@ static int run(const CommandLine *line) {
         {0}};
     char **words = options_read(line, options, ANY_OPERANDS);
     const char *server = *words && !starts_action(*words) ? *words++ : NULL;
-    const Action *action = find_action(line, words);
+    const HostAction *action = task.action = find_action(line, words);
     check_options(line, action, options, &task);
     read_operand(line, action, words + (action->group ? 2 : 1), &task);
     if (action->flags & PREFERS_CSV && task.session.format == PRINT_TABLE)
         task.session.format = PRINT_CSV;
-    task.request = action->request;
     return session_end(&task.session,
                        session_open(&task.session, line, server, true) && action->run(&task));
 }

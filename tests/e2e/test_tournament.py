@@ -264,6 +264,12 @@ def test_a_tournament_that_cannot_start_says_why(host, user, server):
     assert host.call("tournaments")["tournaments"] == []
 
 
+def test_the_entrants_may_have_more_bytes_than_one_request(host):
+    names = ["\U0001d400" * 29 + str(number) for number in range(150)]
+    refusal = host.run("tournament", "start", "--entrants", ",".join(names), status=1)
+    assert "is not registered" in refusal.stderr
+
+
 def test_a_terminal_shows_live_standings_and_boards(host, server, user, cleanup):
     ann, bob = host.members("ann", "bob")
     host.start(name="Week 5")

@@ -1,0 +1,333 @@
+#include "client/admin/actions.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "client/admin/scoreboard.h"
+#include "client/roster/roster.h"
+#include "common/base/files.h"
+#include "common/base/text.h"
+#include "proto/messages.h"
+
+/* Sends the action's request, with the name, room or match that it was given. */
+static bool call(Task *task) {
+    const char *kind = task->operand ? task->action->operand : "";
+    Buf *request = session_begin(&task->session, task->action->request);
+    write_text(request, "name", !strcmp(kind, "NAME") ? task->operand : task->forfeits);
+    if (!strcmp(kind, "ROOM")) write_text(request, "room", task->operand);
+    if (task->match) write_int(request, "match", task->match);
+    return session_send(&task->session);
+}
+
+/* The roster */
+
+/* Each of these sends names ahead of the request that takes them, and returns how many, or 0 on
+ * failure. A request is one line, so a long list goes in several. */
+static int send_list(Session *session, const char *list, const char *separator) {
+    char *copy = mem_copy_text(list), *rest = copy;
+    int count = 0;
+    bool sent = true;
+    while (rest && sent) {
+        Buf *request = session_begin(session, "admin_names");
+        write_array(request, "names");
+        for (; rest && request->size < LIMIT_LINE_BYTES / 2; count++)
+            write_text(request, NULL, text_trim(strsep(&rest, separator)));
+        write_array_end(request);
+        sent = session_send(session);
+    }
+    free(copy);
+    return sent ? count : 0;
+}
+
+static int send_file(Session *session, const char *path) {
+    Buf bytes = {0}, list = {0};
+    Roster roster = {0};
+    Fault cause;
+    bool sound = files_read(path, ROSTER_FILE_BYTES, &bytes, &session->fault) &&
+                 (roster_read(buf_text(&bytes), bytes.size, &roster, &cause) ||
+                  FAIL(&session->fault, "%s: %s", path, cause.text));
+    for (int i = 0; sound && i < roster.count; i++)
+        buf_printf(&list, "%s%s", i ? "\n" : "", roster.entries[i].name);
+    int count = sound ? send_list(session, buf_text(&list), "\n") : 0;
+    roster_free(&roster);
+    buf_free(&list);
+    buf_free(&bytes);
+    return count;
+}
+
+/* Returns how many of the names are new to the roster's tokens. */
+static int print_tokens(Session *session) {
+    static const Column columns[] = {{"name"}, {"token"}, {0}};
+    if (session->format == PRINT_TABLE) session->format = PRINT_CSV;
+    session_print(session, "players", columns);
+    fflush(stdout);
+    int added = 0;
+    JSON_EACH(player, session->reply, "players") {
+        const char *name = json_text(player, "name"), *status = json_text(player, "status");
+        added += text_same(status, "new") || text_same(status, "guest");
+        if (text_same(status, "guest"))
+            fprintf(stderr, "A guest was using the name %s, and must now give its token.\n", name);
+        if (text_same(status, "own_token"))
+            fprintf(stderr,
+                    "%s already has a token, which cannot be shown. If it is lost or someone "
+                    "else's, use 'roster reset'.\n",
+                    name);
+    }
+    return added;
+}
+
+static bool action_import(Task *task) {
+    int total = send_file(&task->session, task->operand);
+    if (!total) return false;
+    write_int(session_begin(&task->session, task->action->request), "total", total);
+    if (!session_send(&task->session)) return false;
+    int added = print_tokens(&task->session);
+    fprintf(stderr, "Imported %d name%s: %d new, %d unchanged.\n", total, total == 1 ? "" : "s",
+            added, total - added);
+    return true;
+}
+
+static bool action_show_tokens(Task *task) {
+    if (!call(task)) return false;
+    print_tokens(&task->session);
+    return true;
+}
+
+/* The server */
+
+static bool action_confirm(Task *task) {
+    if (!call(task)) return false;
+    puts(task->session.format == PRINT_JSON ? "{\"type\":\"ok\"}" : "Done.");
+    return true;
+}
+
+/* Lists the members whom a `who` reply lacks, if there are any. */
+static void print_missing(FILE *out, const char *label, const Json *who) {
+    if (json_first(who, "missing")) fprintf(out, "%s: ", label);
+    JSON_EACH(name, who, "missing")
+        fprintf(out, "%s%s", json_text(name, ""), name->next ? ", " : "\n");
+}
+
+static bool action_who(Task *task) {
+    static const Column connections[] = {{"name", "Name"},
+                                         {"device", "Device", "", .optional = true},
+                                         {"address", "Address"},
+                                         {"member", "Roster"},
+                                         {"admin", "Admin", .optional = true},
+                                         {"reads_as", "Looks on as", "", .optional = true},
+                                         {"games", "Games"},
+                                         {"rooms", "Rooms", .optional = true},
+                                         {"connected_at", NULL, "connected", CELL_TIME},
+                                         {"error", "Last error"},
+                                         {"error_at", NULL, "error_time", CELL_TIME},
+                                         {"reads_as"},
+                                         {"device"},
+                                         {0}};
+    static const Column departed[] = {{"name", "Name"},
+                                      {"address", "Address"},
+                                      {"left_at", "Left", .style = CELL_TIME},
+                                      {"error", "Last error"},
+                                      {0}};
+    Session *session = &task->session;
+    if (!session_print_pages(session, task->action->request, "connections", connections))
+        return false;
+    if (session->format != PRINT_TABLE) return true;
+    print_missing(stdout, "\nOn the roster but not connected", session->reply);
+    if (!json_first(session->reply, "departed")) return true;
+    puts("\nGone after an error:");
+    session_print(session, "departed", departed);
+    return true;
+}
+
+static void print_moment(const char *label, const Json *game, const char *path) {
+    Buf time = {0};
+    columns_add_time(&time, json_count(game, path));
+    if (json_at(game, path)) printf("%s %s\n", label, time.data);
+    buf_free(&time);
+}
+
+static void print_summary(const Json *game) {
+    printf("Match %" PRId64 ": %s (seat 1) against %s (seat 2)\nFrom    %s\n",
+           json_count(game, "match"), json_text(game, "players.0"), json_text(game, "players.1"),
+           json_text(game, "start"));
+    print_moment("Started", game, "started_at");
+    print_moment("Ended  ", game, "ended_at");
+    int64_t winner = json_count(game, "result.winner");
+    if (json_at(game, "result"))
+        printf("Result  %s won (%s)\n",
+               winner ? json_text(game, winner == 1 ? "players.0" : "players.1") : "nobody",
+               json_text(game, "result.reason"));
+    putchar('\n');
+}
+
+static bool action_steps(Task *task) {
+    static const Column columns[] = {{"at", "Time", "time", CELL_TIME},
+                                     {"ms", "Turn ms", "turn_ms"},
+                                     {"clock_ms", "Clock ms", .optional = true},
+                                     {"ply", "Ply"},
+                                     {"seat"},
+                                     {"name", "Player"},
+                                     {"move", "Move"},
+                                     {"refusal", "Refused"},
+                                     {0}};
+    Session *session = &task->session;
+    if (!call(task)) return false;
+    if (session->format == PRINT_TABLE) print_summary(session->reply);
+    session_print(session, "steps", columns);
+    return true;
+}
+
+/* Never overwrites, and leaves no part of a copy behind. Returns 0 or an errno. */
+static int copy_file(const char *from, const char *to) {
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0) return errno;
+    int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    ssize_t sent = target < 0 ? -1 : 1;
+    while (sent > 0) sent = sendfile(target, source, NULL, 1 << 30);
+    int error = sent < 0 || fsync(target) ? errno : 0;
+    if (target >= 0 && error) unlink(to);
+    if (target >= 0) close(target);
+    close(source);
+    return error;
+}
+
+/* The server chooses where it writes, so that the admin token opens no other path to anyone. */
+static bool action_backup(Task *task) {
+    if (!call(task)) return false;
+    const char *path = json_text(task->session.reply, "path");
+    int error = task->operand ? copy_file(path, task->operand) : 0;
+    if (error)
+        return FAIL(&task->session.fault,
+                    "the backup is %s on the server, but cannot be copied to %s: %s", path,
+                    task->operand, strerror(error));
+    if (task->session.format == PRINT_JSON)
+        session_print(&task->session, "", NULL);
+    else
+        puts(task->operand ? task->operand : path);
+    return true;
+}
+
+/* Tournaments */
+
+static void write_if_given(Buf *request, const char *key, int64_t value) {
+    if (value >= 0) write_int(request, key, value);
+}
+
+static void write_settings(Buf *request, const NewTournament *settings) {
+    if (settings->name) write_text(request, "name", settings->name);
+    if (settings->format) write_text(request, "format", settings->format);
+    if (settings->game) write_text(request, "game", settings->game->name);
+    write_if_given(request, "rounds", settings->rounds);
+    write_if_given(request, "openings", settings->openings);
+    write_if_given(request, "seed", settings->seed);
+    write_if_given(request, "parallel", settings->parallel);
+    write_if_given(request, "wait_ms", settings->wait_ms);
+    write_if_given(request, "rest_ms", settings->rest_ms);
+    write_if_given(request, "move_limit", settings->move_limit);
+    write_clock(request, settings->clock);
+}
+
+static bool start(Task *task) {
+    Session *session = &task->session;
+    const char *group = task->entrants ? task->entrants : "connected";
+    int total = 0;
+    if (task->entrant_file || (!text_same(group, "connected") && !text_same(group, "roster"))) {
+        total = task->entrant_file ? send_file(session, task->entrant_file)
+                                   : send_list(session, group, ",");
+        if (!total) return false;
+    } else if (text_same(group, "connected")) {
+        session_begin(session, "admin_who");
+        if (!session_send(session)) return false;
+        print_missing(stderr, "Left out, as they are not connected", session->reply);
+    }
+    Buf *request = session_begin(session, task->action->request);
+    write_settings(request, &task->settings);
+    write_text(request, "entrants", total ? "listed" : group);
+    write_int(request, "total", total);
+    if (!session_send(session)) return false;
+    fprintf(stderr,
+            "Started tournament %" PRId64 " with %" PRId64 " entrants and seed %" PRId64 ".\n",
+            json_count(session->reply, "tournament"), json_count(session->reply, "entrants"),
+            json_count(session->reply, "settings.seed"));
+    return true;
+}
+
+static bool action_start(Task *task) {
+    if (!start(task)) return false;
+    if (task->session.format != PRINT_TABLE) scoreboard_print(&task->session);
+    return true;
+}
+
+static bool action_run(Task *task) { return start(task) && scoreboard_follow(&task->session); }
+
+static bool action_wait(Task *task) { return call(task) && scoreboard_follow(&task->session); }
+
+/* Any request that is answered with the standings. */
+static bool action_standings(Task *task) {
+    if (!call(task)) return false;
+    scoreboard_print(&task->session);
+    return true;
+}
+
+static bool action_list(Task *task) {
+    static const Column columns[] = {
+        {"tournament", "ID"}, {"name", "Name"},     {"game", "Game"},
+        {"format", "Format"}, {"status", "Status"}, {"entrants", "Entrants"},
+        {"played", "Played"}, {"total", "Of"},      {0}};
+    if (!call(task)) return false;
+    session_print(&task->session, "tournaments", columns);
+    return true;
+}
+
+static bool action_games(Task *task) {
+    static const Column columns[] = {{"number"},
+                                     {"round", "Round"},
+                                     {"match", "Match"},
+                                     {"players.0", "Seat 1", "first"},
+                                     {"players.1", "Seat 2", "second"},
+                                     {"points", "Points", ""},
+                                     {"points.0", NULL, "first_points"},
+                                     {"points.1", NULL, "second_points"},
+                                     {"result.reason", "Reason", "reason"},
+                                     {"moves_made.0", NULL, "first_moves"},
+                                     {"moves_kept.0", NULL, "first_kept"},
+                                     {"moves_made.1", NULL, "second_moves"},
+                                     {"moves_kept.1", NULL, "second_kept"},
+                                     {"started_at", NULL, "started", CELL_TIME},
+                                     {"ended_at", NULL, "ended", CELL_TIME},
+                                     {"start"},
+                                     {"moves"},
+                                     {0}};
+    return session_print_pages(&task->session, task->action->request, "games", columns);
+}
+
+const HostAction host_actions[] = {
+    {"roster", "import", "FILE", action_import, "admin_import"},
+    {"roster", "list", NULL, action_show_tokens, "admin_roster"},
+    {"roster", "reset", "NAME", action_show_tokens, "admin_reset"},
+    {"roster", "remove", "NAME", action_confirm, "admin_remove"},
+    {NULL, "who", NULL, action_who, "admin_who"},
+    {NULL, "kick", "NAME", action_confirm, "admin_kick"},
+    {NULL, "abort", "ROOM", action_confirm, "admin_abort"},
+    {NULL, "game", "MATCH", action_steps, "admin_steps"},
+    {NULL, "backup", "FILE", action_backup, "admin_backup", OPTIONAL_OPERAND},
+    {"tournament", "run", NULL, action_run, "admin_start", TAKES_SETTINGS},
+    {"tournament", "start", NULL, action_start, "admin_start", TAKES_SETTINGS},
+    {"tournament", "wait", NULL, action_wait, "standings", TAKES_ID},
+    {"tournament", "list", NULL, action_list, "tournaments"},
+    {"tournament", "standings", NULL, action_standings, "standings", TAKES_ID},
+    {"tournament", "games", NULL, action_games, "admin_games", TAKES_ID},
+    {"tournament", "pause", NULL, action_standings, "admin_pause", TAKES_ID},
+    {"tournament", "resume", NULL, action_standings, "admin_resume", TAKES_ID},
+    {"tournament", "stop", NULL, action_standings, "admin_stop", TAKES_ID},
+    {"tournament", "withdraw", "NAME", action_standings, "admin_withdraw", TAKES_ID},
+    {"tournament", "replay", "MATCH", action_standings, "admin_replay", TAKES_ID | TAKES_FORFEITS},
+    {"export", "standings", NULL, action_standings, "standings", TAKES_ID | PREFERS_CSV},
+    {"export", "games", NULL, action_games, "admin_games", TAKES_ID | PREFERS_CSV},
+    {0},
+};
