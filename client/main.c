@@ -6,7 +6,6 @@
 
 #include "client/cli/command.h"
 #include "client/term/launch.h"
-#include "client/term/screen.h"
 #include "commands.h"
 #include "common/games/list.h"
 

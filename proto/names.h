@@ -1,5 +1,4 @@
-/* What may name a player or a room. Each check gives a sentence that says what is wrong, or NULL.
- */
+/* What may name a player or a room. Each check gives a sentence on what is wrong, or NULL. */
 #pragma once
 
 #define COMPUTER_NAME_PREFIX "computer ("

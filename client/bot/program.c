@@ -23,15 +23,15 @@ Program *program_open(char *const *argv) {
     Program *program = mem_alloc(sizeof *program);
     CHECK(!uv_loop_init(&program->loop));
     output_open(&program->errors, &program->loop, STDERR_FILENO, CHILD_ERROR_BYTES);
-    runner_open(&program->runner, &program->loop,
-                &(RunnerConfig){argv, &program->errors, on_answer, program});
+    program->runner = (Runner){argv, &program->errors, on_answer, program};
+    runner_open(&program->runner, &program->loop);
     return program;
 }
 
 Program *program_open_shell(const char *command) {
     Program *program = program_open(NULL);
     memcpy(program->shell, (const char *[]){"/bin/sh", "-c", command, NULL}, sizeof program->shell);
-    program->runner.config.argv = program->shell;
+    program->runner.argv = program->shell;
     return program;
 }
 

@@ -20,7 +20,7 @@ static void finish(Runner *runner, const Answer *answer) {
     runner->phase = RUNNER_IDLE;
     runner->answered_match = runner->asked.number;
     if (answer->kind != ANSWER_MOVE) stop_child(runner, 0);
-    runner->config.on_answer(runner->config.owner, answer);
+    runner->on_answer(runner->owner, answer);
 }
 
 #define DIAGNOSE(runner, fault_kind, ...)                                                          \
@@ -121,7 +121,7 @@ static void send_question(Runner *runner) {
 static void drop_ended_child(Runner *runner, const char *when) {
     ChildEnd end = child_end(runner->child);
     if (end.signal || end.status)
-        output_say(runner->config.errors,
+        output_say(runner->errors,
                    "tictactwo: the command crashed %s, with %s %d; the next turn starts it again.",
                    when, end.signal ? "signal" : "exit status",
                    end.signal ? end.signal : end.status);
@@ -185,16 +185,13 @@ static void on_timer(uv_timer_t *timer) {
     }
 }
 
-void runner_open(Runner *runner, uv_loop_t *loop, const RunnerConfig *config) {
-    *runner = (Runner){.config = *config};
-    uv_timer_init(loop, &runner->timer);
-}
+void runner_open(Runner *runner, uv_loop_t *loop) { uv_timer_init(loop, &runner->timer); }
 
 bool runner_start(Runner *runner, Fault *fault) {
     if (runner->child) return true;
     runner->answered_match = -1;
-    runner->child = child_start(runner->timer.loop, runner->config.argv, runner->config.errors,
-                                on_change, runner, fault);
+    runner->child =
+        child_start(runner->timer.loop, runner->argv, runner->errors, on_change, runner, fault);
     return runner->child != NULL;
 }
 

@@ -8,14 +8,12 @@
 #include "client/bot/question.h"
 
 typedef struct {
+    /* Set by the holder, before runner_open */
     char *const *argv; /* borrowed, like `errors` */
     Output *errors;
     void (*on_answer)(void *owner, const Answer *answer); /* only ever from the loop */
     void *owner;
-} RunnerConfig;
 
-typedef struct {
-    RunnerConfig config;
     uv_timer_t timer;
     Child *child;
     int64_t answered_match; /* by this child; -1 before its first answer */
@@ -26,7 +24,7 @@ typedef struct {
     Fault start_fault;
 } Runner;
 
-void runner_open(Runner *runner, uv_loop_t *loop, const RunnerConfig *config);
+void runner_open(Runner *runner, uv_loop_t *loop);
 
 /* Starts the command ahead of the first question. */
 bool runner_start(Runner *runner, Fault *fault);

@@ -160,9 +160,8 @@ bool seats_open(Seats *seats, uv_loop_t *loop, Fault *fault) {
     seats->rng = (Rng){rng_system_seed()};
     for (int i = 0; i < job_count(seats); i++) {
         BotJob *job = &seats->jobs[i];
-        job->seats = seats;
-        runner_open(&job->runner, loop,
-                    &(RunnerConfig){command, seats->errors, on_job_answer, job});
+        *job = (BotJob){seats, {command, seats->errors, on_job_answer, job}};
+        runner_open(&job->runner, loop);
     }
     Fault cause;
     return !command || runner_start(&seats->jobs[0].runner, &cause) ||

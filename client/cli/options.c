@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-#include "client/cli/duration.h"
 #include "proto/names.h"
+
+enum { SECOND_MS = 1000, MINUTE_MS = 60 * SECOND_MS };
 
 static bool read_game(const Argument *argument) {
     const Game **game = argument->option->target;
@@ -65,9 +66,32 @@ Option option_move_limit(int *plies) {
                       "a draw after N moves (default: the game's own limit)");
 }
 
+/* A number with no unit counts `unit_ms`. */
+static bool take_time(const char **text, int64_t unit_ms, int64_t *ms) {
+    static const struct {
+        const char *name;
+        int64_t ms;
+    } units[] = {{"ms", 1}, {"s", SECOND_MS}, {"m", MINUTE_MS}, {"h", 60 * MINUTE_MS}};
+    char *end;
+    double value = strtod(*text, &end);
+    if (end == *text) return false;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (strncmp(end, units[i].name, strlen(units[i].name)) != 0) continue;
+        end += strlen(units[i].name);
+        unit_ms = units[i].ms;
+        break;
+    }
+    value *= (double)unit_ms;
+    if (!(value >= 0 && value <= LIMIT_CLOCK_MS)) return false;
+    *ms = (int64_t)(value + 0.001); /* 0.29 s is a hair under 290 ms */
+    *text = end;
+    return true;
+}
+
 static bool read_seconds(const Argument *argument) {
     int64_t *ms = argument->option->target, min_ms = argument->option->min;
-    return (duration_read(argument->text, 1000, ms) && *ms >= min_ms) ||
+    const char *text = argument->text;
+    return (take_time(&text, SECOND_MS, ms) && !*text && *ms >= min_ms) ||
            FAIL(argument->fault, "%s takes seconds from %g to %d, or a time such as 2m, not '%s'",
                 argument->name, (double)min_ms / 1000, LIMIT_CLOCK_MS / 1000, argument->text);
 }
@@ -83,7 +107,11 @@ Option option_move_time(int64_t *ms) {
 
 static bool read_clock(const Argument *argument) {
     TimeControl *clock = argument->option->target;
-    return duration_read_clock(argument->text, &clock->initial_ms, &clock->increment_ms);
+    const char *text = argument->text;
+    clock->increment_ms = 0;
+    if (!take_time(&text, MINUTE_MS, &clock->initial_ms) || !clock->initial_ms) return false;
+    return !*text ||
+           (*text++ == '+' && take_time(&text, SECOND_MS, &clock->increment_ms) && !*text);
 }
 
 Option option_clock(TimeControl *clock, const char *help) {

@@ -16,7 +16,8 @@ Option option_name(const char **name, const char *help);
 Option option_room(const char **room, const char *help);
 Option option_move_limit(int *plies);
 
-/* Times, in the forms of client/cli/duration.h. */
+/* A time is a number, perhaps with a fraction, and the unit ms, s, m or h; it is at most
+ * LIMIT_CLOCK_MS. A clock is as in "5", "5+3" (minutes, and seconds a move) or "10s+100ms". */
 Option option_seconds(const char *form, int64_t *ms, int64_t min_ms, const char *help);
 Option option_move_time(int64_t *ms);
 Option option_clock(TimeControl *clock, const char *help);
@@ -35,6 +36,5 @@ bool argument_level(const Argument *argument, Level *level);
 
 /* The text of --position, which depends on the game. */
 Position options_position(const CommandLine *line, const Game *game, const char *text);
-/* Reads SERVER, or NULL for this machine, and takes a name's missing token from $TICTACTWO_TOKEN.
- */
+/* Reads SERVER (NULL is this machine), and takes a name's missing token from $TICTACTWO_TOKEN. */
 void options_server(const CommandLine *line, const char *text, LinkConfig *link);

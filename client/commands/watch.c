@@ -1,6 +1,5 @@
 /* tictactwo watch: follow a room's games. */
 #include "client/term/launch.h"
-#include "client/term/screen.h"
 
 static int run(const CommandLine *line) {
     AppOptions app = {.start = START_REMOTE};

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "proto/errors.h"
+
 enum {
     /* A pong waits behind a slow reply, such as a backup's, so silence means little here. */
     QUIET_MS = 5 * 60 * 1000,
@@ -110,8 +112,9 @@ const Json *ask_send(Ask *ask, Fault *fault) {
 const Json *ask_send_patiently(Ask *ask, Fault *fault) {
     for (int waited_ms = 0;; waited_ms += RETRY_MS) {
         const Json *reply = ask_send(ask, fault);
-        bool answered = ask->reply && !error_closes(ask_error(ask));
-        if (answered || ask_error(ask) == ERROR_KICKED || waited_ms >= PATIENCE_MS) return reply;
+        ErrorCode error = reply ? ERROR_NONE : error_find(json_text(ask->reply, "code"));
+        bool answered = ask->reply && !error_closes(error);
+        if (answered || error == ERROR_KICKED || waited_ms >= PATIENCE_MS) return reply;
         if (!waited_ms)
             fprintf(stderr, "tictactwo: waiting for the server to come back (%s)\n", fault->text);
         usleep(RETRY_MS * 1000);
@@ -131,13 +134,6 @@ bool ask_pages(Ask *ask, const char *key, AskTakePage *take, void *owner, Fault 
         from = next;
     }
 }
-
-ErrorCode ask_error(const Ask *ask) {
-    return json_is(ask->reply, "type", "error") ? error_find(json_text(ask->reply, "code"))
-                                                : ERROR_NONE;
-}
-
-const Json *ask_welcome(const Ask *ask) { return ask->welcome; }
 
 void ask_close(Ask *ask) {
     if (!ask) return;

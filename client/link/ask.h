@@ -8,7 +8,6 @@
 #pragma once
 
 #include "client/link/link.h"
-#include "proto/errors.h"
 #include "proto/writer.h"
 
 typedef struct Ask Ask;
@@ -38,11 +37,6 @@ const Json *ask_send_patiently(Ask *ask, Fault *fault);
  * still to come, and returns whether it wants them. */
 typedef bool AskTakePage(void *owner, const Json *page, bool first, bool last);
 bool ask_pages(Ask *ask, const char *key, AskTakePage *take, void *owner, Fault *fault);
-
-/* The code of the `error` that refused the latest request, or ERROR_NONE. */
-ErrorCode ask_error(const Ask *ask);
-/* The latest `welcome`. Its `reads_as` is the player that an onlooker was let in as. */
-const Json *ask_welcome(const Ask *ask);
 
 /* Accepts NULL. */
 void ask_close(Ask *ask);

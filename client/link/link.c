@@ -38,6 +38,8 @@ struct Link {
 
 static void on_timer(uv_timer_t *timer);
 
+static bool is_up(const Link *link) { return link->phase == UP || link->phase == PINGED; }
+
 static void enter(Link *link, Phase phase, uint64_t duration_ms) {
     link->phase = phase;
     uv_timer_start(&link->timer, on_timer, duration_ms, 0);
@@ -66,7 +68,7 @@ static void lose(Link *link, const char *cause) {
         fail(link, "cannot connect to %s: %s", link->server, cause);
         return;
     }
-    bool fresh = link_is_up(link);
+    bool fresh = is_up(link);
     uint64_t now_ms = uv_now(link->net.loop);
     if (fresh) {
         link->down_since_ms = now_ms;
@@ -101,8 +103,7 @@ static void say_hello(Link *link) {
     if (onlooker && *token) write_bool(&hello, "onlooker", true);
     if (*token) write_text(&hello, "token", token);
     if (config->admin) write_text(&hello, "admin", config->admin);
-    const char *device = config->device ? config->device : link->identity.device;
-    if (*device) write_text(&hello, "device", device);
+    if (*link->identity.device) write_text(&hello, "device", link->identity.device);
     if (link->was_up && !onlooker) write_int(&hello, "since", link->cursor);
     write_message_end(&hello);
     stream_write(link->stream, hello.data, hello.size);
@@ -173,7 +174,7 @@ static void take_message(Link *link, const Json *message) {
         link->cursor = json_count(message, "cursor");
     }
     bool own_pong = json_is(message, "type", "pong") && !json_at(message, "id");
-    if (link_is_up(link) && !own_pong) link->events.on_message(link->events.owner, message);
+    if (is_up(link) && !own_pong) link->events.on_message(link->events.owner, message);
 }
 
 static void take_line(Link *link, Span line) {
@@ -196,7 +197,7 @@ static void on_opened(void *owner) { say_hello(owner); }
 
 static void on_received(void *owner, const char *bytes, size_t size) {
     Link *link = owner;
-    if (link_is_up(link)) enter(link, UP, link->config.quiet_ms);
+    if (is_up(link)) enter(link, UP, link->config.quiet_ms);
     Span input = {bytes, size}, line;
     for (FramerStatus status; link->stream && (status = framer_next(&link->framer, &input, &line));)
         if (status == FRAMER_LINE)
@@ -289,17 +290,14 @@ Link *link_open(uv_loop_t *loop, const LinkConfig *config, const LinkEvents *eve
     return link;
 }
 
-bool link_send(Link *link, const Buf *lines) {
-    if (link_is_up(link) && lines->size) stream_write(link->stream, lines->data, lines->size);
-    return link_is_up(link);
+void link_send(Link *link, const Buf *lines) {
+    if (is_up(link) && lines->size) stream_write(link->stream, lines->data, lines->size);
 }
-
-bool link_is_up(const Link *link) { return link->phase == UP || link->phase == PINGED; }
 
 const char *link_name(const Link *link) { return link->identity.name; }
 
 void link_close(Link *link) {
-    if (link_is_up(link))
+    if (is_up(link))
         stream_close(link->stream, PARTING_MS);
     else
         drop_stream(link);

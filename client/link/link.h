@@ -30,7 +30,6 @@ typedef struct {
     const char *token; /* NULL: the saved one */
     const char *admin;
     IdentityUse identity;
-    const char *device; /* NULL: one of its own for IDENTITY_PERSON, and otherwise the default */
     int64_t quiet_ms;   /* silence before a ping, and again before giving up on the connection;
                            0 is LINK_QUIET_MS */
     int64_t give_up_ms; /* how long an outage may last; 0 is for ever */
@@ -47,11 +46,9 @@ typedef struct Link Link;
 
 Link *link_open(uv_loop_t *loop, const LinkConfig *config, const LinkEvents *events);
 
-/* Sends whole lines, as proto/writer.h makes them. While the link is not up they are dropped, and
- * the result is false. */
-bool link_send(Link *link, const Buf *lines);
+/* Sends whole lines, as proto/writer.h makes them. While the link is not up they are dropped. */
+void link_send(Link *link, const Buf *lines);
 
-bool link_is_up(const Link *link);
 /* The player's name, as of the latest `welcome`. */
 const char *link_name(const Link *link);
 

@@ -51,8 +51,7 @@ static void take_chat_line(View *view, const Json *line) {
         view_note(view, NOTE_CHAT, "<%s> %s", json_text(line, "name"), json_text(line, "text"));
 }
 
-/* The room's recent lines begin with the last of those that were seen here, and the rest are new.
- */
+/* The room's recent lines begin with the last of those seen here, and the rest are new. */
 static void catch_up_on_chat(View *view, const Json *state) {
     uint64_t recent[LIMIT_CHAT_KEPT];
     size_t count = 0;

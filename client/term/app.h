@@ -47,6 +47,11 @@ typedef struct {
     int fatal_signal;
 } App;
 
+Display *plain_open(App *app);
+Display *screen_open(App *app);
+/* Whether standard input and output are a terminal that can take the full screen. */
+bool screen_is_possible(void);
+
 /* Returns the exit status. */
 int app_run(const AppOptions *options, Display *(*open_display)(App *app));
 

@@ -69,9 +69,7 @@ int canvas_text(Canvas *canvas, int y, int x, Style style, const char *text);
 int canvas_fit(Canvas *canvas, int y, int x, int width, Style style, const char *text);
 void canvas_fill(Canvas *canvas, Area area, Style style, const char *glyph);
 
-/* The columns that text takes, and the bytes of it that fit in `width`, to a word's end if
- * possible.
- */
+/* The columns that text takes, and its bytes that fit in `width`, to a word's end if possible. */
 int canvas_width(const Canvas *canvas, const char *text);
 size_t canvas_wrap(const Canvas *canvas, const char *text, int width);
 

@@ -1,8 +1,6 @@
 #include "client/term/launch.h"
 
 #include "client/link/ask.h"
-#include "client/term/plain.h"
-#include "client/term/screen.h"
 #include "common/base/files.h"
 #include "common/base/text.h"
 #include "proto/reading.h"

@@ -64,6 +64,8 @@ typedef struct Page {
     SpotId (*home)(const Screen *screen);
 } Page;
 
+extern const Page page_game, page_menu;
+
 void page_draw_title(Screen *screen, const char *left, const char *right);
 /* The newest notes that fit from line `top` to just above the typed line. */
 void page_draw_log(Screen *screen, int top);

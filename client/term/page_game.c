@@ -1,7 +1,7 @@
+/* The page of a game that is played, watched or replayed. */
 #include <inttypes.h>
 
 #include "client/term/page_board.h"
-#include "client/term/page_game.h"
 #include "common/base/text.h"
 
 enum { PANEL_X = 36, RIGHT_X = PAGE_WIDTH - 2, TOOLS_Y = 8, MOVE_ROWS = 5, STATUS_Y = 15 };

@@ -1,6 +1,7 @@
+/* The menu that needs no server, and a server's lobby. */
 #include <inttypes.h>
 
-#include "client/term/page_menu.h"
+#include "client/term/page.h"
 #include "common/base/map.h"
 #include "common/base/text.h"
 

@@ -1,8 +1,7 @@
-#include "client/term/plain.h"
-
+/* The plain display: lines out and lines in, for any terminal, a pipe or a file. */
 #include <unistd.h>
 
-#include "client/model/words.h"
+#include "client/term/app.h"
 #include "client/term/board_text.h"
 #include "client/term/input.h"
 #include "common/base/text.h"

@@ -1,5 +1,4 @@
-#include "client/term/screen.h"
-
+/* The full-screen display, played by typing, by arrow keys or by mouse. */
 #include <curses.h>
 #include <limits.h>
 #include <unistd.h>
@@ -7,8 +6,6 @@
 
 #include "client/term/input.h"
 #include "client/term/page_board.h"
-#include "client/term/page_game.h"
-#include "client/term/page_menu.h"
 #include "common/base/text.h"
 
 enum { ESCAPE = 27, RUB_OUT = 127, CONTROL_D = 4, CONTROL_L = 12, CONTROL_U = 21 };

@@ -2,7 +2,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "client/cli/duration.h"
+#include "client/cli/options.h"
 #include "client/model/local.h"
 #include "client/term/input.h"
 #include "common/base/text.h"
@@ -16,9 +16,11 @@ static void check_note(void *listener UNUSED, NoteKind kind UNUSED, const char *
 }
 
 static void take_line(Local *local, char *line) {
-    int64_t initial_ms, increment_ms;
-    if (duration_read_clock(line, &initial_ms, &increment_ms))
-        CHECK(initial_ms > 0 && initial_ms <= LIMIT_CLOCK_MS && increment_ms >= 0);
+    TimeControl clock;
+    Option option = option_clock(&clock, "");
+    if (option.read(&(Argument){&option, "--clock", line}))
+        CHECK(clock.initial_ms > 0 && clock.initial_ms <= LIMIT_CLOCK_MS &&
+              clock.increment_ms >= 0);
     Action action = action_read(local->view, line);
     if (!action_objection(local->view, &action)) local_act(local, &action);
     local_tick(local);
