@@ -1,4 +1,5 @@
-/* tictactwo-server: puts the store and the server together, and says how to join. */
+/* tictactwo-server: puts the store and the server together, and says how to join. From then on it
+ * repeats serve_pass, in server/net/serve.c, where a move's way begins. */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>

@@ -238,23 +238,6 @@ const CoreStats *core_stats(Core *core) {
 
 /* Opening and closing */
 
-/* Whether the stored parts of a room agree, so that nothing later trips over them. */
-static bool is_sound(const Core *core, const StoredMatch *stored) {
-    const Match *match = &stored->match;
-    int named = 0, seated = 0, chat_parts = 0;
-    for (int i = 0; i < 2; i++) {
-        bool has_account = match->players[i].account, has_device = stored->devices[i];
-        if (has_device != has_account && (has_device || !match->result.reason)) return false;
-        named += match->players[i].name != NULL;
-        seated += has_device;
-    }
-    for (size_t i = 0; i < stored->chat.size; i++) chat_parts += !stored->chat.data[i];
-    return seated && named == (match_status(match) == MATCH_WAITING ? 1 : 2) &&
-           match->players[0].account != match->players[1].account && chat_parts % 2 == 0 &&
-           !(stored->chat.size && stored->chat.data[stored->chat.size - 1]) &&
-           match->number <= core->last_match && !directory_by_code(&core->directory, stored->code);
-}
-
 static Player *restore_player(Core *core, int64_t id, Fault *fault) {
     Player *player = player_find(core, id);
     if (player) return player;
@@ -266,7 +249,8 @@ static Player *restore_player(Core *core, int64_t id, Fault *fault) {
 }
 
 static bool restore_room(Core *core, StoredMatch *stored, Fault *fault) {
-    if (!is_sound(core, stored))
+    if (!(stored->devices[0] || stored->devices[1]) ||
+        directory_by_code(&core->directory, stored->code))
         return FAIL(fault,
                     "the database is damaged: match %" PRId64 " cannot be continued. Nothing was "
                     "changed; restore a backup",

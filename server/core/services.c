@@ -48,8 +48,8 @@ bool core_register(Core *core, const char *name, Account *account) {
     const Player *guest = known ? player_find(core, account->id) : NULL;
     bool held = guest && player_holds_name(core, account);
     if (guest) {
-        player_shut_out(guest,
-                        "This name is now on the roster. Connect with the token from the host.");
+        core_shut_out(core, account->id,
+                      "This name is now on the roster. Connect with the token from the host.");
         player_turn_out(core, guest);
     }
     *account = account_new(core, name);
@@ -70,7 +70,10 @@ void core_update_account(Core *core, Account *account, const char *token) {
 
 void core_shut_out(Core *core, int64_t account, const char *why) {
     const Player *player = player_find(core, account);
-    if (player) player_shut_out(player, why);
+    if (!player) return;
+    LIST_EACH(device, &player->devices, Device, link) {
+        if (device->session) session_evict(device->session, ERROR_KICKED, why);
+    }
 }
 
 int64_t core_seat(Core *core, const Terms *terms, const int64_t accounts[2]) {

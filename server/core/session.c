@@ -51,12 +51,6 @@ void device_await(Core *core, Device *device) {
     timer_set(core, &device->grace, seated ? core->config.grace_ms : 0);
 }
 
-void player_shut_out(const Player *player, const char *why) {
-    LIST_EACH(device, &player->devices, Device, link) {
-        if (device->session) session_evict(device->session, ERROR_KICKED, why);
-    }
-}
-
 void player_turn_out(Core *core, const Player *player) {
     LIST_EACH(device, &player->devices, Device, link) leave_all(core, device, abort_game);
 }

@@ -23,8 +23,6 @@ void session_evict(Session *session, ErrorCode error, const char *message);
 
 /* Starts the grace period of a device that is away. */
 void device_await(Core *core, Device *device);
-/* Closes all of the player's connections. */
-void player_shut_out(const Player *player, const char *why);
 /* Takes a guest whose name is going to another out of every room. Games in play are aborted. */
 void player_turn_out(Core *core, const Player *player);
 

@@ -29,7 +29,8 @@ typedef struct {
 } Account;
 
 /* A match and where it is played. One that is written is only borrowed. One that was read has been
- * through match_replay, has its accounts' present names, and goes with stored_match_free. */
+ * checked for parts that disagree and replayed, has its accounts' present names, and goes with
+ * stored_match_free. */
 typedef struct {
     Match match;
     char code[CODE_SIZE];
@@ -124,5 +125,5 @@ struct Storage {
     bool (*back_up)(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], Fault *fault);
 
     Archive *archive;
-    struct HostStorage *host; /* server/host/storage.h */
+    const struct HostStorage *host; /* server/host/storage.h */
 };

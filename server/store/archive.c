@@ -57,7 +57,8 @@ void archive_file(Sql *sql) {
               INT(archive_last_cursor(sql)));
 }
 
-void archive_add(Sql *sql, const StoredMatch *stored) {
+static void archive_match(Storage *storage, const StoredMatch *stored) {
+    Sql *sql = sql_of(storage);
     Fields fields;
     fields_describe(&fields, stored);
     SqlValue values[2 + COLUMN_COUNT + 1] = {[1] = INT(result_is_draw(stored->match.result))};
@@ -220,8 +221,7 @@ static bool list_results(Archive *archive, int64_t account, int64_t after, int64
     return done;
 }
 
-void archive_attach(Archive *archive) {
-    archive->find_match = find_match;
-    archive->list_history = list_history;
-    archive->list_results = list_results;
+void archive_attach(Storage *storage) {
+    storage->archive_match = archive_match;
+    *storage->archive = (Archive){find_match, list_history, list_results};
 }

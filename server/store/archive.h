@@ -5,10 +5,9 @@
 
 #include "server/store/sql.h"
 
-void archive_add(Sql *sql, const StoredMatch *stored);
 /* Files all the games that are not yet. */
 void archive_file(Sql *sql);
 int64_t archive_last_cursor(Sql *sql);
 
-/* Fills in the Archive's calls. */
-void archive_attach(Archive *archive);
+/* Fills in the calls of the Storage and its Archive about finished games. */
+void archive_attach(Storage *storage);

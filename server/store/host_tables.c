@@ -6,36 +6,7 @@
 
 #include "common/base/text.h"
 #include "common/games/list.h"
-#include "server/host/storage.h"
-
-/* docs/storage.md describes the columns. */
-void host_tables_create(Sql *sql) {
-    sql_script(
-        sql,
-        "CREATE TABLE ratings ("
-        " game TEXT, account INTEGER, rating REAL NOT NULL, games INTEGER NOT NULL,"
-        " PRIMARY KEY (game, account)) WITHOUT ROWID;"
-        "CREATE INDEX ratings_by_rank ON ratings (game, rating DESC);"
-
-        "CREATE TABLE tournaments ("
-        " id INTEGER PRIMARY KEY, name TEXT NOT NULL, game TEXT NOT NULL, format TEXT NOT NULL,"
-        " status TEXT NOT NULL, entrants INTEGER NOT NULL, played INTEGER NOT NULL,"
-        " total INTEGER NOT NULL, rounds INTEGER NOT NULL, openings INTEGER NOT NULL,"
-        " seed INTEGER NOT NULL, initial_ms INTEGER NOT NULL, increment_ms INTEGER NOT NULL,"
-        " move_limit INTEGER NOT NULL, parallel INTEGER NOT NULL, wait_ms INTEGER NOT NULL,"
-        " rest_ms INTEGER NOT NULL, starts TEXT NOT NULL);"
-
-        "CREATE TABLE entrants ("
-        " tournament INTEGER, number INTEGER, account INTEGER NOT NULL, withdrawn INTEGER NOT NULL,"
-        " PRIMARY KEY (tournament, number)) WITHOUT ROWID;"
-
-        "CREATE TABLE fixtures ("
-        " tournament INTEGER, number INTEGER, match INTEGER NOT NULL, round INTEGER NOT NULL,"
-        " opening INTEGER NOT NULL, entrant1 INTEGER NOT NULL, entrant2 INTEGER NOT NULL,"
-        " winner INTEGER NOT NULL, reason TEXT, graded INTEGER NOT NULL, moves1 INTEGER NOT NULL,"
-        " moves2 INTEGER NOT NULL, kept1 INTEGER NOT NULL, kept2 INTEGER NOT NULL,"
-        " rating_gain REAL NOT NULL, PRIMARY KEY (tournament, number)) WITHOUT ROWID;");
-}
+#include "server/store/sql.h"
 
 /* Ratings */
 
@@ -258,18 +229,15 @@ static Read find_tournament(Archive *archive, int64_t id, int first, int limit,
     return sql_end_find(sql, tournament->id, fault);
 }
 
-void host_tables_attach(Storage *storage) {
-    static HostStorage calls = {
-        .rating_to_change = rating_to_change,
-        .save_rating = save_rating,
-        .save_tournament = save_tournament,
-        .save_entrant = save_entrant,
-        .save_fixture = save_fixture,
-        .abort_waiting = abort_waiting,
-        .load = load,
-        .list_ratings = list_ratings,
-        .list_tournaments = list_tournaments,
-        .find_tournament = find_tournament,
-    };
-    storage->host = &calls;
-}
+const HostStorage host_tables = {
+    .rating_to_change = rating_to_change,
+    .save_rating = save_rating,
+    .save_tournament = save_tournament,
+    .save_entrant = save_entrant,
+    .save_fixture = save_fixture,
+    .abort_waiting = abort_waiting,
+    .load = load,
+    .list_ratings = list_ratings,
+    .list_tournaments = list_tournaments,
+    .find_tournament = find_tournament,
+};

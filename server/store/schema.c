@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "server/store/host_tables.h"
 #include "server/store/migrate_v1.h"
 
 enum {
@@ -47,7 +46,31 @@ static const char tables[] =
     " PRIMARY KEY (account, game, private)) WITHOUT ROWID;"
     "CREATE TABLE results ("
     " volume INTEGER, account INTEGER, cursor INTEGER,"
-    " PRIMARY KEY (volume, account, cursor)) WITHOUT ROWID;";
+    " PRIMARY KEY (volume, account, cursor)) WITHOUT ROWID;"
+
+    "CREATE TABLE ratings ("
+    " game TEXT, account INTEGER, rating REAL NOT NULL, games INTEGER NOT NULL,"
+    " PRIMARY KEY (game, account)) WITHOUT ROWID;"
+    "CREATE INDEX ratings_by_rank ON ratings (game, rating DESC);"
+
+    "CREATE TABLE tournaments ("
+    " id INTEGER PRIMARY KEY, name TEXT NOT NULL, game TEXT NOT NULL, format TEXT NOT NULL,"
+    " status TEXT NOT NULL, entrants INTEGER NOT NULL, played INTEGER NOT NULL,"
+    " total INTEGER NOT NULL, rounds INTEGER NOT NULL, openings INTEGER NOT NULL,"
+    " seed INTEGER NOT NULL, initial_ms INTEGER NOT NULL, increment_ms INTEGER NOT NULL,"
+    " move_limit INTEGER NOT NULL, parallel INTEGER NOT NULL, wait_ms INTEGER NOT NULL,"
+    " rest_ms INTEGER NOT NULL, starts TEXT NOT NULL);"
+
+    "CREATE TABLE entrants ("
+    " tournament INTEGER, number INTEGER, account INTEGER NOT NULL, withdrawn INTEGER NOT NULL,"
+    " PRIMARY KEY (tournament, number)) WITHOUT ROWID;"
+
+    "CREATE TABLE fixtures ("
+    " tournament INTEGER, number INTEGER, match INTEGER NOT NULL, round INTEGER NOT NULL,"
+    " opening INTEGER NOT NULL, entrant1 INTEGER NOT NULL, entrant2 INTEGER NOT NULL,"
+    " winner INTEGER NOT NULL, reason TEXT, graded INTEGER NOT NULL, moves1 INTEGER NOT NULL,"
+    " moves2 INTEGER NOT NULL, kept1 INTEGER NOT NULL, kept2 INTEGER NOT NULL,"
+    " rating_gain REAL NOT NULL, PRIMARY KEY (tournament, number)) WITHOUT ROWID;";
 
 static void check_pages(Sql *sql) {
     int64_t size = SQL_NUMBER(sql, "PRAGMA page_count") * SQL_NUMBER(sql, "PRAGMA page_size");
@@ -83,7 +106,6 @@ void schema_prepare(Sql *sql) {
     sql_begin_write(sql);
     if (format == 1) migrate_v1_set_aside(sql);
     sql_script(sql, tables);
-    host_tables_create(sql);
     if (format == 1) migrate_v1_move_in(sql);
     sql_script(sql, stamp.data);
     sql_commit(sql);
