@@ -7,6 +7,7 @@
 #include "client/cli/command.h"
 #include "client/term/launch.h"
 #include "commands.h"
+#include "common/base/files.h"
 #include "common/games/list.h"
 
 #define DECLARE(name) extern const Command command_##name;
@@ -59,6 +60,7 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    files_fill_standard_streams();
     setlocale(LC_CTYPE, ""); /* no more than this: other categories upset jansson's numbers */
     signal(SIGPIPE, SIG_IGN);
     int status = run(argc, argv);

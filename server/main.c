@@ -1,7 +1,6 @@
 /* tictactwo-server: puts the store and the server together, and says how to join. From then on it
  * repeats serve_pass, in server/net/serve.c, where a move's way begins. */
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -86,14 +85,8 @@ static int report(const Fault *fault) {
     return EXIT_FAILED;
 }
 
-/* Were one of them closed, a socket or a file would take its number and be sent the log. */
-static void fill_standard_descriptors(void) {
-    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
-        if (fcntl(number, F_GETFD) < 0) CHECK(open("/dev/null", O_RDWR) == number);
-}
-
 int main(int argc, char **argv) {
-    fill_standard_descriptors();
+    files_fill_standard_streams();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails, and is reported */
     ServerConfig config = server_options_read(argc, argv);

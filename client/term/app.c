@@ -1,7 +1,6 @@
 #include "client/term/app.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -198,20 +197,11 @@ static void start_loop(App *app) {
     }
 }
 
-/* A closed standard stream would otherwise lend its number to the loop or to a socket. */
-static void fill_standard_streams(void) {
-    int file;
-    do file = open("/dev/null", O_RDWR);
-    while (file >= 0 && file <= STDERR_FILENO);
-    if (file >= 0) close(file);
-}
-
 int app_run(const AppOptions *options, Display *(*open_display)(App *app)) {
     App *app = mem_alloc(sizeof *app);
     View *view = &app->view;
     app->options = *options;
     view_reset(view);
-    fill_standard_streams();
     start_loop(app);
     view->listener = app->display = open_display(app);
     Tables *tables = tables_open(&(TableOptions){.solving.background = true}, NULL, NULL);

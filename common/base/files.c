@@ -8,6 +8,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+void files_fill_standard_streams(void) {
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
+        if (fcntl(number, F_GETFD) < 0) CHECK(open("/dev/null", O_RDONLY) == number);
+}
+
 bool files_user_folder(UserFolder kind, Buf *path, Fault *fault) {
     const char *variable = kind == FOLDER_STATE ? "XDG_STATE_HOME" : "XDG_CACHE_HOME";
     const char *base = getenv(variable), *home = getenv("HOME");

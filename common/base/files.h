@@ -19,3 +19,7 @@ bool files_read(const char *path, size_t limit, Buf *out, Fault *fault);
 
 /* Replaces a file so that, even after a power cut, it holds all of the old bytes or the new. */
 bool files_replace(const char *path, const void *bytes, size_t size, mode_t mode, Fault *fault);
+
+/* Opens /dev/null in place of any that is closed, whose number a socket or a file would otherwise
+ * take. Writing to it still fails. A program calls this first. */
+void files_fill_standard_streams(void);

@@ -1,4 +1,5 @@
 """The options that several commands share mean the same in each."""
+import os
 import re
 
 import pytest
@@ -76,3 +77,14 @@ def test_the_help_and_the_refusal_list_every_game(server, user):
     assert f"--game GAME {choice}" in " ".join(user.run("play", "--help").stdout.split())
     refusal = user.run("local", "--game", "?", status=2).stderr
     assert f"unknown game '?': choose {choice}\n" in refusal
+
+
+@pytest.mark.parametrize("closed", [0, 1, 2])
+def test_a_closed_standard_stream_crashes_no_command(server, user, closed):
+    game = ("--game", "tictactoe")
+    for words in [("rooms", server.address),
+                  ("bot", server.address, *game, "--level", "easy", "--vs", "easy"),
+                  ("load", server.address, "--matches", "1", "--warmup", "0", "--duration", "0.5")]:
+        fails = closed == 1 and words[0] != "bot"  # a bot plays on when nobody reads its results
+        result = user.run(*words, preexec_fn=lambda: os.close(closed), status=int(fails))
+        assert ("cannot write to standard output" in result.stderr) == fails
