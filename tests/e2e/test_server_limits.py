@@ -1,6 +1,9 @@
 """The limits that need real sockets. tests/unit/test_core_limits.c has the rest."""
 import contextlib
 import json
+import os
+import resource
+import signal
 import socket
 import threading
 from pathlib import Path
@@ -64,3 +67,16 @@ def test_keep_alive_watches_for_a_link_that_goes_silent(server):
         timer, ticks = row.split()[5].split(":")
         return timer == "02" and int(ticks, 16) / 100
     assert wait_until(seconds_to_probe, "the keep-alive timer") <= 60
+
+
+def test_more_requests_than_make_one_batch_are_all_answered(server):
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    clients = [server.connect() for _ in range(1100)]
+    clients[-1].call("ping")  # so all are accepted
+    server.process.signal(signal.SIGSTOP)
+    os.waitpid(server.process.pid, os.WUNTRACED)
+    for number, client in enumerate(clients):
+        client.send("hello", name=f"p{number}")
+    server.process.signal(signal.SIGCONT)
+    assert [client.next()["name"] for client in clients] == [f"p{n}" for n in range(1100)]
