@@ -97,7 +97,7 @@ static bool offer(Session *session, Seat *seat) {
     if (offers[!own] || room_partner(seat->room)) return true;
     if (!offers[own]) {
         offers[own] = true;
-        room_touch(session->core, seat->room);
+        room_mark_unsaved(session->core, seat->room);
         announce_offer(session, seat);
     }
     return false;
@@ -161,7 +161,7 @@ void handle_chat(Session *session, Request *request) {
     if (request->error) return;
     player->chat.used++;
     keep_chat(seat->room, player->account.name, text);
-    room_touch(session->core, seat->room);
+    room_mark_unsaved(session->core, seat->room);
     reply_ok(session);
     announce_chat(session->core, seat, text);
 }

@@ -17,7 +17,7 @@ enum {
 
 /* Storing */
 
-void room_touch(Core *core, Room *room) {
+void room_mark_unsaved(Core *core, Room *room) {
     if (!list_holds(&core->unsaved, &room->unsaved_link))
         list_append(&core->unsaved, &room->unsaved_link);
 }
@@ -59,7 +59,7 @@ static List *seat_list(const Seat *seat, bool over) {
     return over ? &seat->device->finished : &seat->device->playing;
 }
 
-static void enlist(Core *core, Room *room) {
+static void add_to_lists(Core *core, Room *room) {
     MatchStatus status = room_status(room);
     bool over = status == MATCH_OVER;
     core->stats.rooms[status]++;
@@ -71,8 +71,8 @@ static void enlist(Core *core, Room *room) {
     }
 }
 
-/* `status` is the one with which it was enlisted. */
-static void delist(Core *core, Room *room, MatchStatus status) {
+/* `status` is the one with which it was added. */
+static void remove_from_lists(Core *core, Room *room, MatchStatus status) {
     bool over = status == MATCH_OVER;
     core->stats.rooms[status]--;
     if (!over) directory_remove(&core->directory, room);
@@ -139,14 +139,14 @@ static void conclude(Core *core, Room *room) {
     const Match *match = &room->match;
     const char *reason = reason_code(match->terms.game, match->result.reason);
     timer_cancel(core, &room->flag);
-    delist(core, room, MATCH_PLAYING);
-    enlist(core, room);
+    remove_from_lists(core, room, MATCH_PLAYING);
+    add_to_lists(core, room);
     room->cursor = ++core->last_cursor;
     room->returns = 0;
     count_code(core->stats.results, reason);
     StoredMatch stored = lend_to_storage(room);
     core->storage->archive_match(core->storage, &stored);
-    room_touch(core, room);
+    room_mark_unsaved(core, room);
     Event event = {EVENT_GAME_ENDED, match, .registered = true};
     for (int i = 0; i < 2; i++) {
         Player *player = room->seats[i].device ? room->seats[i].device->player : NULL;
@@ -165,7 +165,7 @@ static void conclude(Core *core, Room *room) {
 void room_play(Core *core, Room *room, Move move) {
     Match *match = &room->match;
     size_t offset = match->steps.size;
-    if (match->offers[0] || match->offers[1]) room_touch(core, room); /* one may lapse */
+    if (match->offers[0] || match->offers[1]) room_mark_unsaved(core, room); /* one may lapse */
     match_play(match, move, core->now);
     store_steps(core, room, offset);
     core->stats.moves++;
@@ -204,8 +204,8 @@ static void number_match(Core *core, Room *room) {
     room->match.number = ++core->last_match;
     core->storage->save_last_match(core->storage, core->last_match);
     room->cursor = 0;
-    enlist(core, room);
-    room_touch(core, room);
+    add_to_lists(core, room);
+    room_mark_unsaved(core, room);
 }
 
 Room *room_open(Core *core, const char *code, const Terms *terms) {
@@ -229,7 +229,7 @@ void room_sit(Core *core, Room *room, int number, Device *device) {
     LIST_EACH(own, &device->player->devices, Device, link) {
         if (own == device || device_sees_all(own)) room_unwatch(room_watch_of(room, own->session));
     }
-    room_touch(core, room);
+    room_mark_unsaved(core, room);
 }
 
 /* A device that is away and has no other seat has nothing more to wait for. */
@@ -259,7 +259,7 @@ void room_start(Core *core, Room *room) {
     core->stats.rooms[MATCH_WAITING]--;
     core->stats.rooms[MATCH_PLAYING]++;
     directory_update(&core->directory, room);
-    room_touch(core, room);
+    room_mark_unsaved(core, room);
     begin_turn(core, room, STATE_WHOLE);
     for (Seat *seat = room->seats; seat < room->seats + 2; seat++) {
         if (!seat->device) continue;
@@ -273,7 +273,7 @@ void room_start(Core *core, Room *room) {
 
 void room_rematch(Core *core, Room *room) {
     unstore(core, room);
-    delist(core, room, MATCH_OVER);
+    remove_from_lists(core, room, MATCH_OVER);
     match_swap_seats(&room->match);
     SWAP(room->seats[0], room->seats[1]);
     number_match(core, room);
@@ -293,7 +293,7 @@ void room_reopen(Core *core, Room *room, Device *devices[2]) {
     room->match.turn_began_ms = core->now.ms;
     for (int i = 0; i < 2; i++) room->seats[i].device = devices[i];
     map_add(&core->directory.by_code, room->code, room);
-    enlist(core, room);
+    add_to_lists(core, room);
     if (room_status(room) == MATCH_PLAYING) begin_turn(core, room, STATE_PLAIN);
 }
 
@@ -308,7 +308,7 @@ void room_leave(Core *core, Seat *seat, const Session *leaver) {
     room->match.offers[0] = room->match.offers[1] = false;
     announce_presence(core, seat);
     if (seat_opposite(seat)->device)
-        room_touch(core, room);
+        room_mark_unsaved(core, room);
     else
         room_close(core, room);
 }
@@ -316,7 +316,7 @@ void room_leave(Core *core, Seat *seat, const Session *leaver) {
 void room_free(Core *core, Room *room) {
     LIST_EACH(watch, &room->watches, Watch, room_link) room_unwatch(watch);
     directory_remove_seek(&core->directory, room);
-    delist(core, room, room_status(room));
+    remove_from_lists(core, room, room_status(room));
     timer_cancel(core, &room->flag);
     list_remove(&core->unsaved, &room->unsaved_link);
     map_remove(&core->directory.by_code, room->code);

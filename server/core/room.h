@@ -45,7 +45,7 @@ void room_watch(Room *room, Session *session);
 void room_unwatch(Watch *watch);
 
 /* Has the room saved at the next commit, by room_save. */
-void room_touch(Core *core, Room *room);
+void room_mark_unsaved(Core *core, Room *room);
 void room_save(Core *core, Room *room);
 /* Moves a stored match, with its chat, into a room that nobody is in and that the core does not
  * know. room_reopen then puts it back, with the devices that play its seats. */
