@@ -1,6 +1,6 @@
-/* tictactwo-server: puts the store and the server together, and says how to join. */
+/* tictactwo-server: puts the store and the server together, and says how to join. From then on it
+ * repeats serve_pass, in server/net/serve.c, where a move's way begins. */
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -10,11 +10,10 @@
 #include "common/base/rng.h"
 #include "common/base/text.h"
 #include "server/net/invite.h"
-#include "server/net/server.h"
+#include "server/net/run.h"
 #include "server/options.h"
 #include "server/store/store.h"
 
-enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 enum { SHORTEST_ADMIN_TOKEN = 16, LONGEST_ADMIN_TOKEN = 256 };
 
 static bool create_admin_token(const char *path, Fault *fault) {
@@ -69,7 +68,7 @@ static bool serve(const ServerConfig *config, Fault *fault) {
     const char *token = store ? obtain_admin_token(config->data, &token_text, fault) : NULL;
     bool done = token && server_restore(server, store_storage(store), token, fault);
     if (done) {
-        announce(config, server_address(server));
+        announce(config, &server->listener.bound);
         done = server_run(server, fault);
     }
     server_close(server);
@@ -78,42 +77,23 @@ static bool serve(const ServerConfig *config, Fault *fault) {
     return done;
 }
 
-static int report(const Fault *fault, int status) {
+static int report(const Fault *fault) {
     Buf line = {0};
     text_add_printable(&line, fault->text);
-    fprintf(stderr, "tictactwo-server: %s\n%s", buf_text(&line),
-            status == EXIT_USAGE ? "Try 'tictactwo-server --help'.\n" : "");
+    fprintf(stderr, "tictactwo-server: %s\n", buf_text(&line));
     buf_free(&line);
-    return status;
-}
-
-/* Were one of them closed, a socket or a file would take its number and be sent the log. */
-static void fill_standard_descriptors(void) {
-    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
-        if (fcntl(number, F_GETFD) < 0) CHECK(open("/dev/null", O_RDWR) == number);
+    return EXIT_FAILED;
 }
 
 int main(int argc, char **argv) {
-    fill_standard_descriptors();
+    files_fill_standard_streams();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails, and is reported */
-    ServerConfig config;
+    ServerConfig config = server_options_read(argc, argv);
     Fault fault;
-    switch (options_read(argc, argv, &config, &fault)) {
-    case OPTIONS_WRONG:
-        return report(&fault, EXIT_USAGE);
-    case OPTIONS_HELP:
-        options_print_help();
-        return EXIT_DONE;
-    case OPTIONS_VERSION:
-        puts("tictactwo-server " TICTACTWO_VERSION);
-        return EXIT_DONE;
-    case OPTIONS_RUN:
-        break;
-    }
     Buf folder = {0};
     if (!config.data && files_user_folder(FOLDER_STATE, &folder, &fault)) config.data = folder.data;
     bool done = config.data && serve(&config, &fault);
     buf_free(&folder);
-    return done ? EXIT_DONE : report(&fault, EXIT_FAILED);
+    return done ? EXIT_DONE : report(&fault);
 }

@@ -1,44 +1,48 @@
-/* What `tictactwo admin` can do. An action prints its result or the cause of its failure. */
+/* What `tictactwo admin` can do. An action prints its result, or leaves the cause of its failure in
+ * the session. */
 #pragma once
 
-#include <stdio.h>
+#include "client/admin/session.h"
 
-#include "client/admin/desk.h"
+/* A new tournament. What is NULL, negative or no clock is left to the server. */
+typedef struct {
+    const char *name, *format;
+    const Game *game;
+    TimeControl clock;
+    int64_t rounds, openings, seed, parallel, wait_ms, rest_ms;
+    int move_limit;
+} NewTournament;
+
+typedef struct HostAction HostAction;
 
 typedef struct {
-    Desk desk;
-    const char *request; /* the type that the action sends */
+    Session session;
+    const HostAction *action;
     const char *operand; /* NULL if an optional one was left out */
     int64_t match;       /* the operand, if it is a number */
 
-    Buf settings;             /* fields of admin_start, each after a comma */
+    NewTournament settings;
     const char *entrants;     /* --entrants */
     const char *entrant_file; /* --entrants-file */
     const char *forfeits;     /* --forfeits */
-} Order;
+} Task;
 
-/* roster_actions.c */
-bool action_import(Order *order);
-bool action_show_tokens(Order *order);
-/* Sends a file's names, or those of a list with commas, ahead of the request that takes them.
- * Returns how many, or 0 on failure. */
-int action_send_file(Desk *desk, const char *path);
-int action_send_list(Desk *desk, const char *list);
+enum {
+    TAKES_ID = 1,
+    TAKES_SETTINGS = 2,
+    TAKES_FORFEITS = 4,
+    OPTIONAL_OPERAND = 8,
+    PREFERS_CSV = 16
+};
 
-/* server_actions.c */
-bool action_on_name(Order *order);
-bool action_who(Order *order);
-/* Lists the members whom a `who` reply lacks, if there are any. */
-void action_print_missing(FILE *out, const char *label, const Reply *who);
-bool action_abort(Order *order);
-bool action_steps(Order *order);
-bool action_backup(Order *order);
+struct HostAction {
+    const char *group; /* the first of two words, or NULL */
+    const char *word;
+    const char *operand; /* as the help calls it, or NULL */
+    bool (*run)(Task *task);
+    const char *request; /* the type that it sends */
+    int flags;
+};
 
-/* tournament_actions.c */
-bool action_start(Order *order);
-bool action_run(Order *order);
-bool action_wait(Order *order);
-bool action_steer(Order *order);
-bool action_replay(Order *order);
-bool action_list(Order *order);
-bool action_games(Order *order);
+/* Ends with {0}. */
+extern const HostAction host_actions[];

@@ -1,75 +1,165 @@
 #include "client/cli/options.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "client/cli/duration.h"
-#include "common/base/text.h"
 #include "proto/names.h"
 
-#define MISUSED(...) (command_misused(__VA_ARGS__), false)
+enum { SECOND_MS = 1000, MINUTE_MS = 60 * SECOND_MS };
 
-bool option_game(const char *command, const char *text, const Game **game) {
-    *game = game_find(text);
-    return *game || MISUSED(command, "unknown game '%s': choose tictactwo or tictactoe", text);
+static bool read_game(const Argument *argument) {
+    const Game **game = argument->option->target;
+    *game = game_find(argument->text);
+    return *game || FAIL(argument->fault, "unknown game '%s': choose %s", argument->text,
+                         argument->option->takes);
 }
 
-bool option_int(const char *command, const char *option, const char *text, int64_t min, int64_t max,
-                int64_t *value) {
-    return text_to_int(text, min, max, value) ||
-           MISUSED(command, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
-                   option, min, max, text);
+Option option_game(const Game **game, const char *help) {
+    static GameNames names;
+    names = game_names();
+    return (Option){"--game GAME", help ? help : "%s (default: the first)", read_game, game,
+                    names.text};
 }
 
-bool option_level(const char *command, const char *option, const char *text, Level *level) {
-    return level_find(text, level) ||
-           MISUSED(command, "unknown level '%s': %s takes " LEVEL_NAMES, text, option);
+bool argument_level(const Argument *argument, Level *level) {
+    return level_find(argument->text, level) ||
+           FAIL(argument->fault, "unknown level '%s': %s takes " LEVEL_NAMES, argument->text,
+                argument->name);
 }
 
-bool option_position(const char *command, const Game *game, const char *text, Position *position) {
-    Fault fault;
-    return game_read_start(game, text, position, &fault) ||
-           MISUSED(command, "bad --position: %s", fault.text);
+static bool read_level(const Argument *argument) {
+    return argument_level(argument, argument->option->target);
 }
 
-bool option_name(const char *command, const char *text) {
-    const char *cause = names_player_fault(text);
-    return !cause || MISUSED(command, "bad --name '%s': %s", text, cause);
+Option option_level(const char *form, Level *level, const char *help) {
+    return (Option){form, help, read_level, level, LEVEL_NAMES};
 }
 
-bool option_room(const char *command, const char *text) {
-    const char *cause = names_room_fault(text);
-    return !cause || MISUSED(command, "bad --room '%s': %s", text, cause);
+static bool passes(const Argument *argument, const char *objection) {
+    return !objection ||
+           FAIL(argument->fault, "bad %s '%s': %s", argument->name, argument->text, objection);
 }
 
-bool option_seconds(const char *command, const char *option, const char *text, int64_t min_ms,
-                    int64_t *ms) {
-    return (duration_read(text, 1000, ms) && *ms >= min_ms) ||
-           MISUSED(command, "%s takes seconds from %g to %d, or a time such as 2m, not '%s'",
-                   option, (double)min_ms / 1000, LIMIT_CLOCK_MS / 1000, text);
+bool argument_is_name(const Argument *argument) {
+    return passes(argument, names_player_fault(argument->text));
 }
 
-bool option_clock(const char *command, const char *text, PushClock *clock) {
-    return duration_read_clock(text, &clock->initial_ms, &clock->increment_ms) ||
-           MISUSED(command,
-                   "--clock takes minutes and an increment in seconds, such as 5+3, or units, as "
-                   "in 10s+100ms; not '%s'",
-                   text);
+static bool read_name(const Argument *argument) {
+    *(const char **)argument->option->target = argument->text;
+    return argument_is_name(argument);
 }
 
-bool option_timeout(const char *command, const char *text, LinkConfig *link) {
-    int64_t ms;
-    if (!option_seconds(command, "--timeout", text, 100, &ms)) return false;
-    link->quiet_ms = ms / 2; /* the link waits twice: before its ping, and for the answer */
+Option option_name(const char **name, const char *help) {
+    return (Option){"--name NAME", help, read_name, name};
+}
+
+static bool read_room(const Argument *argument) {
+    *(const char **)argument->option->target = argument->text;
+    return passes(argument, names_room_fault(argument->text));
+}
+
+Option option_room(const char **room, const char *help) {
+    return (Option){"--room CODE", help, read_room, room};
+}
+
+Option option_move_limit(int *plies) {
+    return option_int("--move-limit N", plies, 1, GAME_MAX_PLIES,
+                      "a draw after N moves (default: the game's own limit)");
+}
+
+/* A number with no unit counts `unit_ms`. */
+static bool take_time(const char **text, int64_t unit_ms, int64_t *ms) {
+    static const struct {
+        const char *name;
+        int64_t ms;
+    } units[] = {{"ms", 1}, {"s", SECOND_MS}, {"m", MINUTE_MS}, {"h", 60 * MINUTE_MS}};
+    char *end;
+    double value = strtod(*text, &end);
+    if (end == *text) return false;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (strncmp(end, units[i].name, strlen(units[i].name)) != 0) continue;
+        end += strlen(units[i].name);
+        unit_ms = units[i].ms;
+        break;
+    }
+    value *= (double)unit_ms;
+    if (!(value >= 0 && value <= LIMIT_CLOCK_MS)) return false;
+    *ms = (int64_t)(value + 0.001); /* 0.29 s is a hair under 290 ms */
+    *text = end;
     return true;
 }
 
-bool option_server(const char *command, const char *text, LinkConfig *link) {
+static bool read_seconds(const Argument *argument) {
+    int64_t *ms = argument->option->target, min_ms = argument->option->min;
+    const char *text = argument->text;
+    return (take_time(&text, SECOND_MS, ms) && !*text && *ms >= min_ms) ||
+           FAIL(argument->fault, "%s takes seconds from %g to %d, or a time such as 2m, not '%s'",
+                argument->name, (double)min_ms / 1000, LIMIT_CLOCK_MS / 1000, argument->text);
+}
+
+Option option_seconds(const char *form, int64_t *ms, int64_t min_ms, const char *help) {
+    return (Option){form, help, read_seconds, ms, .min = min_ms};
+}
+
+Option option_move_time(int64_t *ms) {
+    return option_seconds("--move-time SECONDS", ms, 1,
+                          "how long COMMAND may take for a move (default 10)");
+}
+
+static bool read_clock(const Argument *argument) {
+    TimeControl *clock = argument->option->target;
+    const char *text = argument->text;
+    clock->increment_ms = 0;
+    if (!take_time(&text, MINUTE_MS, &clock->initial_ms) || !clock->initial_ms) return false;
+    return !*text ||
+           (*text++ == '+' && take_time(&text, SECOND_MS, &clock->increment_ms) && !*text);
+}
+
+Option option_clock(TimeControl *clock, const char *help) {
+    return (Option){"--clock MIN[+SEC]", help, read_clock, clock,
+                    "minutes and an increment in seconds, such as 5+3, or units, as in 10s+100ms"};
+}
+
+Option option_token(LinkConfig *link) {
+    return option_text("--token TOKEN", &link->token,
+                       "the name's token, if it is not saved here; or set TICTACTWO_TOKEN");
+}
+
+Option option_ca(LinkConfig *link) {
+    return option_text("--ca FILE", &link->ca, "trust this certificate, and use TLS");
+}
+
+/* The link waits twice: before its ping, and for the answer. */
+static bool read_timeout(const Argument *argument) {
+    if (!read_seconds(argument)) return false;
+    *(int64_t *)argument->option->target /= 2;
+    return true;
+}
+
+Option option_timeout(LinkConfig *link) {
+    return (Option){"--timeout SECONDS", "reconnect after this long a silence (default 10)",
+                    read_timeout, &link->quiet_ms, .min = 100};
+}
+
+Option option_server_note(void) {
+    return option_note(
+        "\nSERVER is host, host:port, [v6]:port, tls://host:port or a link from the web\n"
+        "page. The default is this machine.\n");
+}
+
+Position options_position(const CommandLine *line, const Game *game, const char *text) {
+    Position position;
+    Fault fault;
+    if (!game_read_start(game, text, &position, &fault))
+        options_misused(line, "bad --position: %s", fault.text);
+    return position;
+}
+
+void options_server(const CommandLine *line, const char *text, LinkConfig *link) {
     if (link->token && !link->name)
-        return MISUSED(command, "--token needs the --name that it belongs to");
-    if (link->name && !option_name(command, link->name)) return false;
+        options_misused(line, "--token needs the --name that it belongs to");
     if (link->name && !link->token) link->token = getenv("TICTACTWO_TOKEN");
     if (link->token && !*link->token) link->token = NULL;
     Fault fault;
-    return server_address_parse(text, &link->address, &fault) || MISUSED(command, "%s", fault.text);
+    if (!server_address_parse(text, &link->address, &fault))
+        options_misused(line, "%s", fault.text);
 }

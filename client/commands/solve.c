@@ -1,48 +1,47 @@
-/* tictactwo solve: builds the table, or checks the one that is there. */
+/* tictactwo solve: builds the tables, or checks those that are there. */
 #include <stdio.h>
 
 #include "client/cli/options.h"
 #include "client/study/progress.h"
-#include "client/study/solved.h"
-#include "common/ai/crew.h"
+#include "common/ai/parallel.h"
 #include "common/ai/value.h"
 
-static int run(int argc, char **argv) {
-    static const struct option known[] = {
-        {"rebuild", no_argument, NULL, 'r'}, {"threads", required_argument, NULL, 't'}, {0}};
-    TableOptions options = {0};
-    int64_t threads = 0;
-    for (int option; (option = command_option(argc, argv, known)) != -1;) {
-        if (option == 'r')
-            options.rebuild = true;
-        else if (option != 't' ||
-                 !option_int(argv[0], "--threads", optarg, 1, CREW_MAX_THREADS, &threads))
-            return EXIT_USAGE;
-    }
-    if (optind < argc) return command_misused(argv[0], "unexpected argument '%s'", argv[optind]);
-    options.threads = (int)threads;
+/* False unless the table ends up in its file. */
+static bool solve(Tables *tables, const Game *game) {
     double started_s = progress_now_s();
-    Table *table = solved_table_with(options);
-    const char *path = table ? table_path(table) : NULL;
-    if (path) {
-        char text[VALUE_TEXT_SIZE];
-        int value = value_of_position(&game_tictactwo, table, &game_tictactwo.start);
-        printf("The table is ready and checked, after %.1f s: %s\n"
-               "With perfect play seat 1 %s plies. 'tictactwo analyze' shows how.\n",
-               progress_now_s() - started_s, path, value_describe(value, text));
-    }
-    table_close(table);
-    return path ? EXIT_DONE : EXIT_FAILED;
+    const Table *table;
+    if (!progress_await_table(tables, game, &table) || !table_path(table)) return false;
+    Position start = game_start(game);
+    int value = value_of_position(game, table, &start);
+    char text[VALUE_TEXT_SIZE];
+    printf("The %s table is ready and checked, after %.1f s: %s\n"
+           "With perfect play seat %d %s%s. 'tictactwo analyze' shows how.\n",
+           game->title, progress_now_s() - started_s, table_path(table), start.seat,
+           value_describe(value, text), value_unit(value));
+    return true;
+}
+
+static int run(const CommandLine *line) {
+    TableOptions options = {0};
+    Option rows[] = {
+        option_switch("--rebuild", &options.rebuild, "build it even if a sound one is there"),
+        option_int("--threads N", &options.solving.threads, 1, PARALLEL_MAX_THREADS,
+                   "use N threads (default: one for each core; 16 at most are used)"),
+        {0}};
+    options_read(line, rows, 0);
+    Tables *tables = tables_open(&options, NULL, NULL);
+    int status = EXIT_DONE;
+    for (int i = 0; i < GAME_COUNT; i++)
+        if (table_needed(game_list[i]) && !solve(tables, game_list[i])) status = EXIT_FAILED;
+    tables_close(tables);
+    return status;
 }
 
 const Command command_solve = {
     "solve", GROUP_STUDY, "build the table of exact values",
     "Usage: tictactwo solve [--rebuild] [--threads N]\n"
-    "Solve Tic-Tac-Two and save the table (145 MB) in $XDG_CACHE_HOME/tictactwo, by\n"
-    "default ~/.cache/tictactwo. A table that is there already is checked, and built\n"
-    "anew if it is damaged. Whatever needs the table builds it too, so this only\n"
-    "saves a wait later. Tic-tac-toe needs no table.\n"
-    "\n"
-    "  --rebuild     build it even if a sound one is there\n"
-    "  --threads N   use N threads (default: one for each core; 16 at most are used)\n",
+    "Save the exact values of a game that is too large to search in\n"
+    "$XDG_CACHE_HOME/tictactwo, by default ~/.cache/tictactwo. A table that is there\n"
+    "already is checked, and built anew if it is damaged. Whatever needs the table\n"
+    "builds it too, so this only saves a wait later.\n",
     run};

@@ -1,16 +1,17 @@
 /* A player's lasting link to a server, on the caller's libuv loop. It says hello, keeps the token,
  * pings a quiet server, and reconnects with back-off when the connection is lost or goes silent.
  *
- * Every connection starts with LINK_UP and then the `welcome` push. Nothing is sent again for the
- * caller: on `welcome`, repeat any seek or watch, and answer the turns that follow. The callbacks
- * come only from the loop, and may call link_send and link_close. */
+ * Every connection starts with LINK_UP and then the `welcome` message. The link keeps the cursor of
+ * results, so the final `state` of any game that ended during an outage follows. Nothing is sent
+ * again for the caller: on `welcome`, repeat any seek or watch, and answer the turns that follow.
+ * The callbacks come only from the loop, and may call link_send and link_close. */
 #pragma once
 
 #include <uv.h>
 
 #include "client/link/address.h"
 #include "client/link/identity.h"
-#include "proto/push.h"
+#include "proto/json.h"
 
 enum { LINK_QUIET_MS = 5000 };
 
@@ -36,7 +37,8 @@ typedef struct {
 
 typedef struct {
     void *owner;
-    void (*on_push)(void *owner, const Push *push); /* the push is freed afterwards */
+    /* An object with a `type`, whose text is printable. It lasts for the call. */
+    void (*on_message)(void *owner, const Json *message);
     void (*on_status)(void *owner, LinkStatus status, const char *detail);
 } LinkEvents;
 
@@ -44,11 +46,9 @@ typedef struct Link Link;
 
 Link *link_open(uv_loop_t *loop, const LinkConfig *config, const LinkEvents *events);
 
-/* Sends whole lines, as proto/writer.h makes them. While the link is not up they are dropped, and
- * the result is false. */
-bool link_send(Link *link, const Buf *lines);
+/* Sends whole lines, as proto/writer.h makes them. While the link is not up they are dropped. */
+void link_send(Link *link, const Buf *lines);
 
-bool link_is_up(const Link *link);
 /* The player's name, as of the latest `welcome`. */
 const char *link_name(const Link *link);
 

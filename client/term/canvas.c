@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -34,6 +35,14 @@ static bool start_colours(void) {
     return true;
 }
 
+bool canvas_is_possible(void) {
+    int error;
+    if (setupterm(NULL, STDOUT_FILENO, &error) != OK) return false;
+    bool can = cursor_address != NULL;
+    del_curterm(cur_term);
+    return can;
+}
+
 void canvas_open(Canvas *canvas, bool ascii) {
     initscr();
     restore_on_crash();
@@ -44,7 +53,12 @@ void canvas_open(Canvas *canvas, bool ascii) {
     nodelay(stdscr, TRUE);
     set_escdelay(25);
     mouseinterval(0);
-    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED, NULL);
+    /* Every button, because ncurses waits for another key after an event that the mask leaves out.
+     * No clicks, because it would merge a press and its release into one. */
+    mmask_t events = REPORT_MOUSE_POSITION;
+    for (int button = 1; button <= 5; button++)
+        events |= NCURSES_MOUSE_MASK(button, NCURSES_BUTTON_PRESSED | NCURSES_BUTTON_RELEASED);
+    mousemask(events, NULL);
     canvas->unicode = !ascii && !strcmp(nl_langinfo(CODESET), "UTF-8");
     canvas->colour = start_colours();
 }

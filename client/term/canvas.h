@@ -7,7 +7,7 @@
 
 #include "common/base/check.h"
 
-enum { PAGE_WIDTH = 80, PAGE_HEIGHT = 24, PAGE_MAX_HEIGHT = 32, CANVAS_SPOTS = 96 };
+enum { PAGE_WIDTH = 80, PAGE_HEIGHT = 24, PAGE_MAX_HEIGHT = 32, CANVAS_SPOTS = 512 };
 
 /* One colour, with any of the flags. */
 typedef enum {
@@ -48,6 +48,9 @@ typedef struct {
     SpotId focus;
 } Canvas;
 
+/* Whether the terminal named by $TERM can move its cursor. */
+bool canvas_is_possible(void);
+
 void canvas_open(Canvas *canvas, bool ascii);
 void canvas_close(void);
 
@@ -66,9 +69,7 @@ int canvas_text(Canvas *canvas, int y, int x, Style style, const char *text);
 int canvas_fit(Canvas *canvas, int y, int x, int width, Style style, const char *text);
 void canvas_fill(Canvas *canvas, Area area, Style style, const char *glyph);
 
-/* The columns that text takes, and the bytes of it that fit in `width`, to a word's end if
- * possible.
- */
+/* The columns that text takes, and its bytes that fit in `width`, to a word's end if possible. */
 int canvas_width(const Canvas *canvas, const char *text);
 size_t canvas_wrap(const Canvas *canvas, const char *text, int width);
 

@@ -32,7 +32,7 @@ static void disconnect(Peer *peer) {
 /* Returns whether a peer was disconnected, which calls for another pass. */
 static bool deliver(Stage *stage) {
     Buf closed = {0};
-    for (Output output; core_take_output(stage->rig.core, &output); buf_free(&output.lines)) {
+    for (CoreOutput output; core_take_output(stage->rig.core, &output);) {
         Peer *peer = output.owner;
         buf_add(&peer->inbox, output.lines.data, output.lines.size);
         if (output.closed) buf_add(&closed, &peer, sizeof peer);
@@ -43,12 +43,15 @@ static bool deliver(Stage *stage) {
     return count > 0;
 }
 
+bool stage_pass(Stage *stage) {
+    Fault fault;
+    core_expire(stage->rig.core);
+    if (!core_commit(stage->rig.core, &fault)) fail_msg("%s", fault.text);
+    return deliver(stage) || core_deadline(stage->rig.core) <= stage->rig.now.ms;
+}
+
 void stage_settle(Stage *stage) {
-    do {
-        Fault fault;
-        core_expire(stage->rig.core);
-        if (!core_commit(stage->rig.core, &fault)) fail_msg("%s", fault.text);
-    } while (deliver(stage) || rig_work(&stage->rig));
+    while (stage_pass(stage) || rig_work(&stage->rig)) continue;
 }
 
 void stage_wait(Stage *stage, int64_t ms) {
@@ -71,7 +74,7 @@ void stage_crash(Stage *stage, int64_t downtime_ms) {
 
 size_t stage_rooms(Stage *stage) {
     const CoreStats *stats = core_stats(stage->rig.core);
-    return stats->rooms_waiting + stats->rooms_playing + stats->rooms_over;
+    return stats->rooms[MATCH_WAITING] + stats->rooms[MATCH_PLAYING] + stats->rooms[MATCH_OVER];
 }
 
 Peer *peer_connect(Stage *stage) {
@@ -82,9 +85,8 @@ Peer *peer_connect(Stage *stage) {
     return peer;
 }
 
-static void introduce(Peer *peer) {
-    ask(peer, "{'type':'hello','name':'%s'%s%s%s}", peer->name, *peer->token ? ",'token':'" : "",
-        peer->token, *peer->token ? "'" : "");
+static void introduce(Peer *peer, const char *fields) {
+    ask(peer, "{'type':'hello','name':'%s','token':'%s'%s}", peer->name, peer->token, fields);
     hear(peer, "{'type':'welcome'}");
     text_copy(peer->token, TOKEN_SIZE, json_string_value(json_object_get(peer->heard, "token")));
 }
@@ -92,7 +94,7 @@ static void introduce(Peer *peer) {
 Peer *peer_hello(Stage *stage, const char *name) {
     Peer *peer = peer_connect(stage);
     text_copy(peer->name, NAME_SIZE, name);
-    introduce(peer);
+    introduce(peer, "");
     return peer;
 }
 
@@ -101,10 +103,18 @@ void peer_drop(Peer *peer) {
     stage_settle(peer->stage);
 }
 
-void peer_resume(Peer *peer) {
+void peer_resume_with(Peer *peer, const char *fields) {
     assert_null(peer->session);
     peer->session = core_connect(peer->stage->rig.core, peer, peer->stage->address);
-    introduce(peer);
+    introduce(peer, fields);
+}
+
+Peer *peer_again(const Peer *player, const char *fields) {
+    Peer *peer = peer_connect(player->stage);
+    memcpy(peer->name, player->name, NAME_SIZE);
+    memcpy(peer->token, player->token, TOKEN_SIZE);
+    introduce(peer, fields);
+    return peer;
 }
 
 void peer_pair(Peer *first, Peer *second, const char *room, const char *fields) {

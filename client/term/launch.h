@@ -1,0 +1,37 @@
+/* From a command line to a running client. Wrong usage ends the program. */
+#pragma once
+
+#include "client/cli/options.h"
+#include "client/term/app.h"
+
+/* Runs the client in the display that suits the terminal, and returns the exit status. */
+int launch(const AppOptions *options);
+
+Option option_vs(Setup *setup);
+
+/* Several rows each. */
+#define OPTIONS_START(setup, position)                                                             \
+    option_int("--seat 1|2", &(setup)->seat, 1, 2, "your seat; seat 1 starts"),                    \
+        option_text("--position TEXT", position, "start from this position"),                      \
+        option_move_limit(&(setup)->move_limit)
+#define OPTIONS_DISPLAY(app)                                                                       \
+    option_switch("--plain", &(app)->plain, "print lines, and do not take over the terminal"),     \
+        option_switch("--ascii", &(app)->ascii, "draw with ASCII characters only")
+#define OPTIONS_ONLOOKER(link)                                                                     \
+    option_name(&(link)->name, "look on under this name, as a members-only server requires; a "    \
+                               "bot of that name plays on"),                                       \
+        option_token(link), option_ca(link)
+#define OPTIONS_RECORD(match, link)                                                                \
+    option_int64("--match NUMBER", match, 1, INT64_MAX, "take this game from the server"),         \
+        option_name(&(link)->name, "one of its players, if the game is private"),                  \
+        option_token(link), option_ca(link)
+
+/* Takes the text of --position, or NULL. */
+void launch_take_position(const CommandLine *line, const char *text, Setup *setup);
+/* Takes SERVER and the text of --room; either may be NULL, and a link may name the room. */
+void launch_take_room(const CommandLine *line, const char *server, const char *room,
+                      AppOptions *app);
+/* Reads the game in the file `operand`, or fetches a --match from the server `operand`, for the
+ * caller to match_free. */
+bool launch_read_record(const CommandLine *line, const char *operand, int64_t match,
+                        LinkConfig *link, Match *record, Fault *fault);

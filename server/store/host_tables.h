@@ -1,0 +1,6 @@
+/* The tables of ratings and tournaments. */
+#pragma once
+
+#include "server/host/storage.h"
+
+extern const HostStorage host_tables;
