@@ -53,6 +53,31 @@ static void write_cells(Buf *out, const Scene *scene) {
     write_array_end(out);
 }
 
+static void write_labels(Buf *out, const Scene *scene) {
+    SceneLabels labels;
+    if (!scene_find_labels(scene, &labels)) return;
+    write_object(out, "labels");
+    write_array(out, "columns");
+    for (int i = 0; i < scene->columns; i++)
+        write_text(out, NULL, (char[]){labels.columns[i], '\0'});
+    write_array_end(out);
+    write_array(out, "rows");
+    for (int i = 0; i < scene->rows; i++) write_text(out, NULL, labels.rows[i]);
+    write_array_end(out);
+    write_object_end(out);
+}
+
+static void write_pieces(Buf *out, const Scene *scene) {
+    static const char *const kinds[] = {
+        [PIECES_FALLING_DISCS] = "falling_discs", [PIECES_TURNING_DISCS] = "turning_discs"};
+    if (scene->pieces != PIECES_MARKS) write_text(out, "pieces", kinds[scene->pieces]);
+    if (!scene->counted) return;
+    write_text(out, "counted", scene->counted);
+    write_array(out, "counts");
+    for (int i = 0; i < 2; i++) write_int(out, NULL, scene->counts[i]);
+    write_array_end(out);
+}
+
 static void write_hands(Buf *out, const Scene *scene) {
     write_array(out, "hands");
     for (int i = 0; i < 2; i++) {
@@ -76,6 +101,8 @@ static void write_frames(Buf *out, const Scene *scene) {
         write_int(out, "column", frame->column);
         write_int(out, "rows", frame->rows);
         write_int(out, "columns", frame->columns);
+        if (frame->seat) write_int(out, "seat", frame->seat);
+        if (frame->active) write_bool(out, "active", true);
         write_object_end(out);
     }
     write_array_end(out);
@@ -106,6 +133,8 @@ static void write_buttons(Buf *out, const Scene *scene) {
             write_int(out, NULL, button->dy);
             write_array_end(out);
         }
+        if (button->notice) write_text(out, "notice", button->notice);
+        if (button == scene->forced_button) write_bool(out, "forced", true);
         if (button == scene->last_button) write_bool(out, "last", true);
         write_object_end(out);
     }
@@ -150,6 +179,8 @@ void write_scene(Buf *out, const char *key, const Game *game, const Position *po
     write_int(out, "columns", scene.columns);
     write_int(out, "seat", position->seat);
     write_cells(out, &scene);
+    write_labels(out, &scene);
+    write_pieces(out, &scene);
     write_hands(out, &scene);
     write_frames(out, &scene);
     write_lines(out, &scene);
@@ -185,6 +216,10 @@ void write_game(Buf *out, const Game *game) {
     write_object(out, "endings");
     for (const Ending *ending = game->endings; ending->code; ending++)
         write_text(out, ending->code, ending->phrase);
+    write_object_end(out);
+    write_object(out, "draws");
+    for (const Ending *ending = game->endings; ending->code; ending++)
+        if (ending->drawn) write_text(out, ending->code, ending->drawn);
     write_object_end(out);
     write_array(out, "lessons");
     for (const Lesson *lesson = game->lessons; lesson->title; lesson++)

@@ -37,7 +37,7 @@ Words words_result(const Match *match) {
     };
     Result result = match->result;
     const Ending *ending = game_ending(match->terms.game, result.reason);
-    if (!result.winner && ending) return words_format("A draw: %s.", ending->phrase);
+    if (!result.winner && ending) return words_format("A draw: %s.", ending_phrase(ending, 0));
     if (!result.winner)
         return words_format("%s", draws[result.reason] ? draws[result.reason] : "Nobody wins.");
     Words winner = words_player(match, result.winner);

@@ -6,7 +6,6 @@
 
 /* The vectors cross no real call, so how they would be passed does not matter. */
 #pragma GCC diagnostic ignored "-Wpsabi"
-#define HOT static inline __attribute__((always_inline))
 
 enum { WORDS = PLAYOUT_MAX_LANES / 64, DIGITS = 4 };
 

@@ -19,8 +19,6 @@
 #include "common/ai/tictactwo_layout.h"
 #include "common/games/lines.h"
 
-#define HOT static inline __attribute__((always_inline))
-
 /* Queues of notes */
 
 enum { SHEET_NOTES = 253, SLAB_BYTES = 4 << 20 };

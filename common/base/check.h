@@ -16,6 +16,8 @@
     } while (0)
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #define UNUSED __attribute__((unused))
+/* Always inlined, and so compiled with the caller's constants and instruction set. */
+#define HOT static inline __attribute__((always_inline))
 
 /* Asks the processor to bring these bytes into its cache, and does not wait. Any pointer is safe.
  */

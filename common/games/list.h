@@ -3,11 +3,15 @@
 
 #include "common/rules/game.h"
 
-/* A line for each game, the default first. X(name) stands for the `game_name` of name.c. */
+/* A line for each game, the default first. X(name) stands for `game_name`. */
 // clang-format off
 #define GAMES(X) \
     X(tictactwo) \
-    X(tictactoe)
+    X(tictactoe) \
+    X(tictactwo_original) \
+    X(connect4) \
+    X(ultimate) \
+    X(reversi)
 // clang-format on
 
 #define GAME_DECLARATION(name) extern const Game game_##name;

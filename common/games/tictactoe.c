@@ -1,7 +1,6 @@
 /* Tic-tac-toe. A move is its digit, laid out as on a numeric keypad. */
 #include "common/games/tictactoe.h"
 
-#include "common/base/text.h"
 #include "common/games/lines.h"
 #include "common/rules/notation.h"
 
@@ -60,21 +59,12 @@ static bool read_position(const char *text, Position *position, Fault *fault) {
     char cells[9], seat;
     if (!notation_read_position(text, 3, 3, cells, 1, &seat, "a blank and the seat to move",
                                 fault) ||
-        !notation_read_seat(seat, position, fault))
+        !notation_read_seat(seat, position, fault) || !notation_read_marks(cells, 3, 3, fault))
         return false;
-    for (int cell = 0; cell < 9; cell++) {
-        char mark = text_upper(cells[cell]);
-        if (mark == 'X' || mark == 'O')
-            board->cells[mark == 'O'] |= 1u << cell;
-        else if (mark != '.')
-            return FAIL(fault, "row %d has a cell that is not X, O or a dot", cell / 3 + 1);
-    }
+    for (int cell = 0; cell < 9; cell++)
+        if (cells[cell] != '.') board->cells[cells[cell] == 'O'] |= 1u << cell;
     position->result = judge(board);
-    int xs = __builtin_popcount(board->cells[0]), os = __builtin_popcount(board->cells[1]);
-    return position->result.reason || xs - os == position->seat - 1 ||
-           FAIL(fault,
-                "with %d X and %d O it cannot be seat %d's move: X starts and turns alternate", xs,
-                os, position->seat);
+    return notation_check_turn(cells, 9, position, fault);
 }
 
 static char *write_position(const Position *position, char text[POSITION_TEXT_SIZE]) {
@@ -94,7 +84,7 @@ static void scene(const Position *position, Move last, Scene *out) {
         out->cells[cell] = (SceneCell){".XO"[seat], seat, .last = digit == last};
         *out->cells[cell].key = (char)('0' + digit);
     }
-    for (int i = 0; i < 2; i++) lines_show(tictactoe_board(position)->cells[i], 0, out);
+    for (int i = 0; i < 2; i++) lines_show(tictactoe_board(position)->cells[i], 0, 1, out);
 }
 
 static const Lesson lessons[] = {

@@ -1,4 +1,5 @@
-/* The rules of Tic-Tac-Two. */
+/* Tic-Tac-Two, by the default rules and by the original ones. A position knows which it is under,
+ * so the two games differ only in how they read one. */
 #include "common/games/tictactwo.h"
 
 #include <string.h>
@@ -11,8 +12,10 @@ typedef TictactwoBoard Board;
 enum { SIDE = 5, PIECES = 4, SLIDE = 2 * PIECES, MIDDLE = 5 };
 static const char letters[] = "ABCDabcdm";
 
-enum { LINE = REASON_OF_GAME };
+enum { LINE = REASON_OF_GAME, BOTH_LINES };
 static const Ending endings[] = {{"line", "three in a row"}, {0}};
+static const Ending original_endings[] = {
+    {"line", "three in a row"}, {"both_lines", "the slide shows a line for both players"}, {0}};
 
 /* By phone digit: how many cells a square lies past the grid's top left one. The grid's own places
  * are numbered the same way, so this is also the top left cell of each. */
@@ -51,17 +54,19 @@ static const uint16_t slides_from[10] = {0, 0640, 0750, 0310, 0646, 0757, 0313, 
 
 static bool stays_on_board(int grid, int digit) { return slides_from[grid] >> (digit - 1) & 1; }
 
-static bool is_outside(const Board *board, int piece) {
-    return !(cells_under(board->grid) >> (board->pieces[piece] - 1) & 1);
+static bool is_frozen(const Board *board, int piece) {
+    return !board->original && !(cells_under(board->grid) >> (board->pieces[piece] - 1) & 1);
 }
 
-/* When a slide shows a line for both, the seat that made it wins. */
+/* When a slide shows a line for both, the seat that made it wins, or by the original rules draws.
+ */
 static Result judge(const Position *position) {
     const Board *board = tictactwo_board(position);
-    for (int seat = seat_other(position->seat), i = 0; i < 2; seat = seat_other(seat), i++)
-        if (lines_complete(squares_of(board->cells[seat - 1], board->grid)))
-            return (Result){seat, LINE};
-    return (Result){0};
+    int next = position->seat, last = seat_other(next);
+    bool next_has_line = lines_any(squares_of(board->cells[next - 1], board->grid));
+    if (lines_any(squares_of(board->cells[last - 1], board->grid)))
+        return next_has_line && board->original ? (Result){0, BOTH_LINES} : (Result){last, LINE};
+    return next_has_line ? (Result){next, LINE} : (Result){0};
 }
 
 static int add_moves(Move *moves, int count, int piece, unsigned digits) {
@@ -76,7 +81,7 @@ static int legal(const Position *position, Move moves[GAME_MAX_MOVES]) {
     int count = 0, first = (position->seat - 1) * PIECES;
     bool may_move = opening_is_over(board);
     for (int piece = first; piece < first + PIECES; piece++)
-        if (!board->pieces[piece] || (may_move && !is_outside(board, piece)))
+        if (!board->pieces[piece] || (may_move && !is_frozen(board, piece)))
             count = add_moves(moves, count, piece, empty_squares(board));
     if (!may_move) return count;
     return add_moves(moves, count, SLIDE, slides_from[board->grid] & ~(1u << board->barred >> 1));
@@ -87,7 +92,7 @@ static void play(Position *position, Move move) {
     int piece = move >> 4, digit = move & 15;
     if (piece == SLIDE) {
         board->grid += digit - MIDDLE;
-        board->barred = 10 - digit;
+        board->barred = board->original ? 0 : 10 - digit;
     } else {
         int from = board->pieces[piece], to = cell_of(board, digit);
         board->cells[position->seat - 1] ^= (1u << from >> 1) | 1u << to;
@@ -127,7 +132,7 @@ static const char *check_piece(const Position *position, int piece, int digit, F
         return REFUSE(why, "too_early",
                       "Too early to move piece %c: both players must first place two pieces.",
                       letter);
-    if (board->pieces[piece] && is_outside(board, piece))
+    if (board->pieces[piece] && is_frozen(board, piece))
         return REFUSE(why, "outside_grid", "Piece %c is outside the grid, so it cannot move.",
                       letter);
     if (empty_squares(board) >> (digit - 1) & 1) return NULL;
@@ -204,6 +209,8 @@ static bool read_position(const char *text, Position *position, Fault *fault) {
     if (fields[0] < '1' || fields[0] > '9') return FAIL(fault, "the grid's place must be 1-9");
     board->grid = fields[0] - '0';
     if (fields[2] != '-') {
+        if (board->original)
+            return FAIL(fault, "the original rules bar no slide, so the last part must be -");
         int digit = fields[2] - '0';
         if (digit < 1 || digit > 9 || digit == MIDDLE)
             return FAIL(fault, "the barred slide must be 1-4, 6-9 or -");
@@ -215,6 +222,11 @@ static bool read_position(const char *text, Position *position, Fault *fault) {
     position->result = judge(position);
     return position->result.reason || opening_is_over(board) ||
            check_opening(board, position->seat, fault);
+}
+
+static bool read_original_position(const char *text, Position *position, Fault *fault) {
+    tictactwo_board(position)->original = true;
+    return read_position(text, position, fault);
 }
 
 static char *write_position(const Position *position, char text[POSITION_TEXT_SIZE]) {
@@ -282,15 +294,23 @@ static void scene(const Position *position, Move last, Scene *out) {
     } else if (last && last >> 4 != SLIDE) {
         out->cells[cell_of(board, digit)].last = true;
     }
-    if (winner)
-        lines_show(squares_of(board->cells[winner - 1], board->grid), offset[board->grid], out);
+    for (int seat = 1; seat <= 2 && position->result.reason; seat++)
+        if (seat == winner || !winner)
+            lines_show(squares_of(board->cells[seat - 1], board->grid), offset[board->grid], 1,
+                       out);
 }
 
+#define LESSON_PLACE                                                                               \
+    {                                                                                              \
+        "Place",                                                                                   \
+            "You have four pieces. Take turns to put one on an empty square of the grid. Until "   \
+            "you have "                                                                            \
+            "both placed two, that is the only move.",                                             \
+            "...../...../..A../...../..... 5 2 -", "a3"                                            \
+    }
+
 static const Lesson lessons[] = {
-    {"Place",
-     "You have four pieces. Take turns to put one on an empty square of the grid. Until you have "
-     "both placed two, that is the only move.",
-     "...../...../..A../...../..... 5 2 -", "a3"},
+    LESSON_PLACE,
     {"Move a piece", "Tap or drag one of yours that is inside the grid to any empty square of it.",
      "...../.B.a./..A../..b../..... 5 1 -", "B9"},
     {"Slide the grid",
@@ -322,6 +342,44 @@ const Game game_tictactwo = {
     .read_move = read_move,
     .write_move = write_move,
     .read_position = read_position,
+    .write_position = write_position,
+    .scene = scene,
+};
+
+static const Lesson original_lessons[] = {
+    LESSON_PLACE,
+    {"Slide the grid",
+     "An arrow slides it one step, even straight back. The pieces stay where they are, and those "
+     "left outside do not count.",
+     "...../...a./..A../..bB./..... 5 2 -", "m7"},
+    {"Move a piece",
+     "Tap or drag any of yours, inside the grid or outside it, to an empty square of the grid.",
+     "...../...a./..A../..bB./..... 7 1 -", "B5"},
+    {"Three in a row wins",
+     "Across, down or diagonally, inside the grid. A slide that shows only your opponent's line "
+     "wins for them; if it shows both, it is a draw. So is a game with no winner after 100 moves.",
+     "...../.a.../..ABC/.b.c./..... 5 1 -", "m6"},
+    {0}};
+
+const Game game_tictactwo_original = {
+    .name = "tictactwo-original",
+    .title = "Tic-Tac-Two, original rules",
+    .rules = "Get three of your pieces in a row inside the grid. Player 1 has A B C D,\n"
+             "and Player 2 has a b c d. The grid's squares are numbered as on a phone.\n"
+             "  A2   place piece A on square 2, or shift it there from anywhere\n"
+             "  m1   slide the grid one step towards square 1: up and to the left\n"
+             "Shifts and slides begin once both players have placed two pieces. Pieces\n"
+             "stay put when the grid slides, and outside it they do not count. The grid\n"
+             "may not leave the board. A slide that shows a line for both is a draw.\n",
+    .lessons = original_lessons,
+    .endings = original_endings,
+    .start = "...../...../...../...../..... 5 1 -",
+    .move_limit = 100,
+    .legal = legal,
+    .play = play,
+    .read_move = read_move,
+    .write_move = write_move,
+    .read_position = read_original_position,
     .write_position = write_position,
     .scene = scene,
 };

@@ -9,6 +9,7 @@ typedef POSITION_STRUCT {
     uint8_t pieces[8]; /* the cell of A-D and a-d, plus 1; 0 is in hand */
     uint8_t grid;      /* the grid's place, 1-9 */
     uint8_t barred;    /* the slide that is not allowed now, or 0 */
+    bool original;     /* the game is played by the original rules */
 }
 TictactwoBoard;
 

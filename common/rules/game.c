@@ -12,7 +12,7 @@ bool game_read_start(const Game *game, const char *text, Position *position, Fau
     const Ending *ending = game_ending(game, position->result.reason);
     if (!ending) return true;
     if (!position->result.winner)
-        return FAIL(fault, "the position is already drawn: %s", ending->phrase);
+        return FAIL(fault, "the position is already drawn: %s", ending_phrase(ending, 0));
     return FAIL(fault, "the position is already won: seat %d has %s", position->result.winner,
                 ending->phrase);
 }

@@ -51,6 +51,7 @@ typedef uint16_t Move;
 typedef struct {
     const char *code;   /* as in the protocol: "line" */
     const char *phrase; /* follows "wins with" or "A draw:" */
+    const char *drawn;  /* for an ending that may be either: follows "A draw:" in its place */
 } Ending;
 
 /* One rule for a beginner, shown as a move being played. */
@@ -102,6 +103,9 @@ bool game_read_start(const Game *game, const char *text, Position *position, Fau
 
 /* NULL unless the reason is one of the game's own. */
 const Ending *game_ending(const Game *game, Reason reason);
+static inline const char *ending_phrase(const Ending *ending, int winner) {
+    return !winner && ending->drawn ? ending->drawn : ending->phrase;
+}
 /* `game` may be NULL for a reason that is not its own. */
 const char *reason_code(const Game *game, Reason reason);
 /* REASON_NONE for an unknown code. */

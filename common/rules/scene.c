@@ -16,21 +16,42 @@ void scene_begin(Scene *scene, int rows, int columns, const SceneWords *words) {
     for (int cell = 0; cell < rows * columns; cell++) scene->cells[cell].mark = '.';
 }
 
-void scene_add_frame(Scene *scene, FrameKind kind, int row, int column, int rows, int columns) {
+SceneFrame *scene_add_frame(Scene *scene, FrameKind kind, int row, int column, int rows,
+                            int columns) {
     CHECK(scene->frame_count < SCENE_MAX_FRAMES);
-    scene->frames[scene->frame_count++] = (SceneFrame){kind, row, column, rows, columns};
+    scene->frames[scene->frame_count] = (SceneFrame){kind, row, column, rows, columns};
+    return &scene->frames[scene->frame_count++];
 }
 
 void scene_add_line(Scene *scene, int first, int last) {
+    scene_add_spaced_line(scene, first, last, 1);
+}
+
+void scene_add_spaced_line(Scene *scene, int first, int last, int spacing) {
     if (first > last) SWAP(first, last);
     int down = last / scene->columns - first / scene->columns;
     int across = abs(last % scene->columns - first % scene->columns);
     CHECK(first < last && (!down || !across || down == across));
-    int step = (last - first) / (down ? down : across);
+    int step = (last - first) / (down ? down : across) * spacing;
     for (int cell = first; cell <= last; cell += step) scene->cells[cell].winning = true;
     /* Only a position that was typed can have more. */
     if (scene->line_count < SCENE_MAX_LINES)
         scene->lines[scene->line_count++] = (SceneLine){first, last, step};
+}
+
+bool scene_find_labels(const Scene *scene, SceneLabels *labels) {
+    *labels = (SceneLabels){0};
+    for (int cell = 0; cell < scene->rows * scene->columns; cell++) {
+        const char *key = scene->cells[cell].key, **row = &labels->rows[cell / scene->columns];
+        char *column = &labels->columns[cell % scene->columns];
+        if (!*key) continue;
+        if ((*column && *column != *key) || (*row && strcmp(*row, key + 1) != 0)) return false;
+        *column = *key;
+        *row = key + 1;
+    }
+    for (int row = 0; row < scene->rows; row++)
+        if (!labels->rows[row]) return false;
+    return !memchr(labels->columns, '\0', scene->columns);
 }
 
 static int find_cell(const Scene *scene, const char *key) {

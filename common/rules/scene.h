@@ -40,6 +40,8 @@ typedef enum {
 typedef struct {
     FrameKind kind;
     uint8_t row, column, rows, columns;
+    uint8_t seat; /* who has won this part of the board, or 0 */
+    bool active;  /* of several grids, it is one to play in now */
 } SceneFrame;
 
 /* A straight run of cells that won the game. */
@@ -51,7 +53,15 @@ typedef struct {
     const char *key;
     const char *title; /* "slide the grid up" */
     int8_t dx, dy;     /* its arrow, along which it moves the first frame; or 0, 0 for none */
+    /* Follows the name of a player who has just used it: "cannot place a disc, and passes". */
+    const char *notice;
 } SceneButton;
+
+typedef enum {
+    PIECES_MARKS,         /* crosses and rings */
+    PIECES_FALLING_DISCS, /* a new one falls down its column from above the board */
+    PIECES_TURNING_DISCS, /* dark for seat 1 and light for 2; one that changes seat turns over */
+} ScenePieces;
 
 /* Any of these but `prompt` and `cell` may be NULL. */
 typedef struct {
@@ -68,10 +78,15 @@ typedef struct {
 typedef struct {
     int rows, columns;
     int grid; /* the protocol's `grid`, or 0 */
+    ScenePieces pieces;
+    const char *counted; /* what `counts` counts, in the plural; NULL if nothing is counted */
+    uint8_t counts[2];   /* by seat */
     /* By seat, a slot for each piece: its mark, which is also its key, or '.' once it is played. */
     char hands[2][SCENE_MAX_HAND + 1];
     int frame_count, line_count, button_count;
     const SceneButton *buttons, *last_button;
+    /* The only legal move, which clients for people make without asking; or NULL. */
+    const SceneButton *forced_button;
     const SceneWords *words;
     SceneFrame frames[SCENE_MAX_FRAMES];
     SceneLine lines[SCENE_MAX_LINES];
@@ -80,9 +95,22 @@ typedef struct {
 
 /* For games. scene_begin makes an empty board with nothing else. */
 void scene_begin(Scene *scene, int rows, int columns, const SceneWords *words);
-void scene_add_frame(Scene *scene, FrameKind kind, int row, int column, int rows, int columns);
+SceneFrame *scene_add_frame(Scene *scene, FrameKind kind, int row, int column, int rows,
+                            int columns);
 /* From one end of the line to the other. */
 void scene_add_line(Scene *scene, int first, int last);
+/* A line of only every `spacing`th cell, such as the centres of grids that were won. */
+void scene_add_spaced_line(Scene *scene, int first, int last, int spacing);
+
+/* What to write on the rim of a board where each key is a character for the column, followed by
+ * any text for the row. */
+typedef struct {
+    char columns[SCENE_MAX_SIDE];
+    const char *rows[SCENE_MAX_SIDE]; /* these point into the scene, and may be "" */
+} SceneLabels;
+
+/* False if the keys are not like that, and belong in the cells. */
+bool scene_find_labels(const Scene *scene, SceneLabels *labels);
 
 /* What to touch to make a move. */
 typedef struct {
