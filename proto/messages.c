@@ -114,3 +114,10 @@ void write_turn_end(Buf *out, const Match *match, bool yours) {
     if (yours) write_moves(out, "legal", game, moves, game->legal(&match->position, moves));
     write_message_end(out);
 }
+
+void write_rules_question(Buf *out, const Game *game, const Position *position) {
+    write_message(out, "rules");
+    write_text(out, "game", game->name);
+    write_position(out, "position", game, position);
+    write_message_end(out);
+}

@@ -22,3 +22,5 @@ void write_terms_and_moves(Buf *out, const Match *match);
  * they make the whole line. */
 void write_turn_head(Buf *out, const char *room, const Match *match, int64_t now_ms);
 void write_turn_end(Buf *out, const Match *match, bool yours);
+/* The line that `exam --rules` gives a command in place of a `turn`. */
+void write_rules_question(Buf *out, const Game *game, const Position *position);

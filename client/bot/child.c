@@ -7,6 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "client/bot/kit.h"
 #include "common/base/text.h"
 
 enum { INPUT, OUTPUT, ERRORS, LIFELINE, PIPE_COUNT };
@@ -98,7 +99,8 @@ static int spawn(Child *child, uv_loop_t *loop, uv_process_t *process, char *con
     }
     if (!error) {
         uv_process_options_t options = {
-            on_exit, argv[0], (char **)argv, .flags = UV_PROCESS_DETACHED, count, stdio};
+            on_exit, argv[0], (char **)argv, kit_environment(), .flags = UV_PROCESS_DETACHED,
+            count,   stdio};
         error = uv_spawn(loop, process, &options);
         adopt(child, process);
         if (error) uv_close((uv_handle_t *)process, on_closed);

@@ -7,7 +7,7 @@
 #include "common/net/output.h"
 
 enum {
-    CHILD_LINE_BYTES = 1024,             /* longer lines come in pieces */
+    CHILD_LINE_BYTES = 128 * 1024,       /* longer lines are cut short */
     CHILD_ERROR_BYTES = 8 * 1024 * 1024, /* the limit for that Output */
 };
 

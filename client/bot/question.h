@@ -9,6 +9,7 @@ typedef struct {
     const Match *match; /* in play, with a number that differs from game to game */
     int64_t limit_ms;
     const char *room; /* NULL away from a server */
+    bool rules; /* send `rules` for the match's position, which may be final, in place of `turn` */
 } Question;
 
 typedef enum {
@@ -24,8 +25,9 @@ typedef enum {
 
 typedef struct {
     AnswerKind kind;
-    Move move;       /* legal, for ANSWER_MOVE */
-    Fault diagnosis; /* otherwise: printable text that goes after "the command " */
+    Move move;          /* legal, for ANSWER_MOVE */
+    Fault diagnosis;    /* otherwise: printable text that goes after "the command " */
+    const char *object; /* to `rules`, in place of a move: its line, until the next question */
 } Answer;
 
 /* One word, such as "crashed", for tables and JSON. */

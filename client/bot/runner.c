@@ -55,11 +55,15 @@ static void diagnose_silence(Runner *runner) {
              limit_seconds(runner));
 }
 
-static Answer judge(const Match *match, const char *printed) {
+static Answer judge(const Runner *runner, const char *printed) {
+    if (runner->asked_rules && *printed == '{') return (Answer){ANSWER_MOVE, .object = printed};
+    const Match *match = &runner->asked;
     Answer answer = {ANSWER_MOVE};
     Fault why;
     const char *refusal =
-        match->terms.game->read_move(&match->position, printed, &answer.move, &why);
+        runner->asked_rules
+            ? REFUSAL_BAD_MOVE
+            : match->terms.game->read_move(&match->position, printed, &answer.move, &why);
     if (!refusal) return answer;
 
     char start[61];
@@ -71,18 +75,18 @@ static Answer judge(const Match *match, const char *printed) {
         fault_format(&answer.diagnosis, "played the illegal move %s (%s). %s", buf_text(&shown),
                      refusal, why.text);
     else
-        fault_format(
-            &answer.diagnosis,
-            "printed \"%s%s\", which is not a move. Print only one of the turn's \"legal\" "
-            "moves, and send debug text to standard error.",
-            buf_text(&shown), more);
+        fault_format(&answer.diagnosis,
+                     "printed \"%s%s\", which is not %s, and send debug text to standard error.",
+                     buf_text(&shown), more,
+                     runner->asked_rules ? "a JSON object. Print only one for each line"
+                                         : "a move. Print only one of the turn's \"legal\" moves");
     buf_free(&shown);
     return answer;
 }
 
 static void judge_line(Runner *runner, const char *line) {
     if (runner->phase == RUNNER_ASKING) {
-        Answer answer = judge(&runner->asked, line);
+        Answer answer = judge(runner, line);
         finish(runner, &answer);
     } else if (runner->phase == RUNNER_PROBING) {
         DIAGNOSE(runner, ANSWER_HUNG, "is too slow: it answered after the limit of %g s.",
@@ -166,7 +170,7 @@ static void on_timer(uv_timer_t *timer) {
     if (look(runner)) return;
     Child *child = runner->child;
     if (*child_unfinished_line(child)) {
-        Answer answer = judge(&runner->asked, child_unfinished_line(child));
+        Answer answer = judge(runner, child_unfinished_line(child));
         if (answer.kind == ANSWER_MOVE)
             DIAGNOSE(runner, ANSWER_UNFLUSHED, "printed its move with no newline after it.");
         else
@@ -199,9 +203,14 @@ void runner_ask(Runner *runner, const Question *question) {
     CHECK(runner->phase == RUNNER_IDLE);
     buf_truncate(&runner->line, 0);
     const Match *match = question->match;
-    write_turn_head(&runner->line, question->room ? question->room : "LOCAL", match,
-                    match->turn_began_ms);
-    write_turn_end(&runner->line, match, true);
+    if (question->rules) {
+        write_rules_question(&runner->line, match->terms.game, &match->position);
+    } else {
+        write_turn_head(&runner->line, question->room ? question->room : "LOCAL", match,
+                        match->turn_began_ms);
+        write_turn_end(&runner->line, match, true);
+    }
+    runner->asked_rules = question->rules;
     match_free(&runner->asked);
     runner->asked = match_copy(match);
     runner->limit_ms = question->limit_ms;

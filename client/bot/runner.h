@@ -20,7 +20,8 @@ typedef struct {
     enum { RUNNER_IDLE, RUNNER_ASKING, RUNNER_PROBING, RUNNER_DRAINING } phase;
     Match asked;
     int64_t limit_ms;
-    Buf line; /* the `turn` */
+    bool asked_rules;
+    Buf line; /* the `turn` or `rules` */
     Fault start_fault;
 } Runner;
 

@@ -16,6 +16,7 @@ MAY_INCLUDE = {
     "common/rules": ["common/base"],
     "common/games": RULES,
     "common/ai": RULES,
+    "common/library": RULES,
     "common/net": ["common/base"],
     "proto": CORE,
     "server/tournament": CORE,
@@ -24,6 +25,7 @@ MAY_INCLUDE = {
     "server/store": [*CORE, "server/tournament", "server/core", "server/host"],
     "server/net": [*CORE, "common/net", "server/core", "server/host"],
     "server": ["common", "proto"],
+    "client/python": ["common/base", "common/library"],
     "client": ["common", "proto"],
 }
 LIBRARY_HOMES = {
