@@ -5,7 +5,7 @@ import { fill, h, redraw, set } from "../ui/dom.js";
 import { capitalised } from "../ui/words.js";
 import { followDrag } from "./drag.js";
 import { Picture, arrowIcon, markIcon } from "./picture.js";
-import { cellText, placeOf } from "./scene.js";
+import { cellText, offeredButtons, placeOf } from "./scene.js";
 
 /** @import {Scene, SceneButton} from "../net/protocol.js" */
 
@@ -31,6 +31,8 @@ export class Board {
   #selected = null;
   /** @type {string | null} the move whose button is pointed at */
   #preview = null;
+  /** @type {string | undefined} the key of the cell that the mouse is on */
+  #aimed;
   /** The beginning of a cell's key. */
   #typed = "";
   /** @type {Scene | null} the one that the last click fell on */
@@ -52,7 +54,7 @@ export class Board {
     this.element = h(
       "div",
       {
-        class: "board",
+        class: scene.labels ? `board labelled${scene.labels.rows[0] ? " rows" : ""}` : "board",
         role: "group",
         "aria-label": `Board. Use the arrow keys and Enter, or type a ${scene.words.cell}’s label.`,
         onkeydown: (event) => this.#pressKey(event),
@@ -71,10 +73,11 @@ export class Board {
     this.#scene = scene;
     this.#playable = playable;
     this.#advice = advice;
-    const keys = scene.buttons.map(({ key }) => key);
+    const offered = offeredButtons(scene);
+    const keys = offered.map(({ key }) => key);
     redraw(this.#rim, keys, () => {
-      this.#buttons = scene.buttons.map((button, index) => this.#makeButton(button, index));
-      const worded = this.#buttons.filter((_, index) => !scene.buttons[index].arrow);
+      this.#buttons = offered.map((button, index) => this.#makeButton(button, index));
+      const worded = this.#buttons.filter((_, index) => !offered[index].arrow);
       const arrows = this.#buttons.filter((button) => !worded.includes(button));
       return [...arrows, h("div", "worded", ...worded)];
     });
@@ -100,11 +103,19 @@ export class Board {
 
   /** @param {number} cell */
   #makeCell(cell) {
+    /** A disc shows where it would land. @param {boolean} on */
+    const aim = (on) => {
+      if (!this.#scene.pieces) return;
+      this.#aimed = on ? this.#scene.cells[cell].key : undefined;
+      this.#draw();
+    };
     const button = h("button", {
       type: "button",
       class: "cell",
       tabindex: -1,
       onclick: (event) => this.#click(event, () => this.#tap(cell)),
+      onpointerenter: (event) => aim(event.pointerType === "mouse"),
+      onpointerleave: () => aim(false),
       onpointerdown: (event) => {
         const { piece, seat = 0 } = this.#scene.cells[cell];
         if (piece) this.#drag(event, piece, seat);
@@ -160,23 +171,26 @@ export class Board {
     const scene = this.#scene;
     const targets = this.#targets;
     const advice = this.#preview ?? this.#advice;
-    this.#picture.show(scene, { advice, selected: this.#selected, targets });
+    const aim = targets.find((cell) => scene.cells[cell].key === this.#aimed);
+    this.#picture.show(scene, { advice, aim, selected: this.#selected, targets });
+    const openKeys = targets.map((cell) => scene.cells[cell].key);
 
     for (const [cell, button] of this.#cells.entries()) {
       const { key, piece, seat } = scene.cells[cell];
       const movable = this.#canMove(piece);
       button.classList.toggle("movable", movable);
       button.classList.toggle("own", Boolean(piece) && this.#playable && seat === scene.seat);
-      button.classList.toggle("open", targets.includes(cell));
+      button.classList.toggle("open", openKeys.includes(key));
+      const note = scene.labels && targets.includes(cell) ? ", playable" : "";
       set(button, {
-        "aria-label": capitalised(cellText(scene, cell)),
+        "aria-label": capitalised(cellText(scene, cell)) + note,
         "aria-pressed": movable ? piece === this.#selected : null,
         "data-key": key,
         "data-piece": piece,
       });
     }
     for (const [index, button] of this.#buttons.entries()) {
-      const { key, title } = scene.buttons[index];
+      const { key, title } = offeredButtons(scene)[index];
       const open = key in this.#legal;
       set(button, { "aria-label": `${capitalised(title)}${open ? "" : " (not possible now)"}` });
       button.classList.toggle("open", open);
@@ -237,7 +251,7 @@ export class Board {
       lift: () => {
         if (this.#canMove(piece)) this.#selected = piece;
         this.#draw();
-        const carried = h("div", "carried", markIcon(seat));
+        const carried = h("div", "carried", markIcon(seat, scene));
         carried.style.fontSize = `${this.#cells[0].offsetWidth}px`;
         return carried;
       },
@@ -255,17 +269,18 @@ export class Board {
   #pressKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const typed = this.#typed;
+    const key = event.key.toLowerCase();
     this.#typed = "";
     if (event.key in KEY_STEPS) this.#step(event.target, KEY_STEPS[event.key]);
     else if (event.key === "Escape") this.#select(null);
-    else if (!this.#type(typed + event.key) && !this.#type(event.key)) return;
+    else if (!this.#type(typed + key) && !this.#type(key)) return;
     event.preventDefault();
   }
 
   /** Taps the cell with this key. If a longer key begins with it, the cell only gets the focus.
    * @param {string} text @returns {boolean} whether any key begins with it */
   #type(text) {
-    const keys = this.#scene.cells.map(({ key }) => key ?? "");
+    const keys = this.#scene.cells.map(({ key }) => key?.toLowerCase() ?? "");
     const longer = keys.some((key) => key !== text && key.startsWith(text));
     const button = this.#cells[keys.indexOf(text)];
     button?.focus();

@@ -2,31 +2,38 @@
 // so the style sheet's transitions show what moved, and what stayed.
 
 import { fill, h, redraw, set, svg } from "../ui/dom.js";
-import { buttonOf, isBare, placeOf } from "./scene.js";
+import { buttonOf, gridsOf, isBare, isLit, placeOf } from "./scene.js";
 
-/** @import {Cell, Frame, Scene} from "../net/protocol.js" */
+/** @import {Frame, Pieces, Scene} from "../net/protocol.js" */
 
 /**
  * @typedef {object} Marks What the page adds to a scene.
  * @property {string | null} [advice] a move to point out
+ * @property {number} [aim] the cell where the piece that is being aimed would land
  * @property {string | null} [selected] a piece's key
  * @property {number[]} [targets] cells
  */
 
 const CELL = 100;
 
-/** A seat's cross or ring, around the origin. @param {number} seat */
-function markShape(seat) {
+/** A seat's piece, around the origin. A coloured disc bears the seat's cross or ring as well.
+ * @param {number} seat @param {Pieces} [pieces] @returns {SVGElement} */
+function markShape(seat, pieces) {
+  if (pieces) {
+    const stamp = pieces === "falling_discs" && markShape(seat);
+    return svg("g", { class: `disc ${pieces} seat-${seat}` }, svg("circle", { r: 41 }), stamp);
+  }
   const attributes = { class: `mark seat-${seat}` };
   return seat === 1
     ? svg("path", { ...attributes, d: "M-21-21 21 21M21-21-21 21" })
     : svg("circle", { ...attributes, r: 24 });
 }
 
-/** A cross or ring to stand in a line of text. @param {number} seat */
-export function markIcon(seat) {
-  const attributes = { class: "mark-icon", viewBox: "-35 -35 70 70", "aria-hidden": true };
-  return svg("svg", attributes, markShape(seat));
+/** A seat's piece to stand in a line of text. @param {number} seat @param {Scene} [scene] */
+export function markIcon(seat, scene) {
+  const viewBox = scene?.pieces ? "-45 -45 90 90" : "-35 -35 70 70";
+  const attributes = { class: "mark-icon", viewBox, "aria-hidden": true };
+  return svg("svg", attributes, markShape(seat, scene?.pieces));
 }
 
 /** @param {number[]} step */
@@ -54,14 +61,46 @@ function outline(kind, frame, [dx, dy] = [0, 0]) {
   return moveTo(box(kind, 0, frame), { x: frame.column + dx, y: frame.row + dy });
 }
 
-/** A lit window with lines between its cells. @param {Frame} frame */
-function gridShape(frame) {
+/** A window with lines between its cells. @param {Frame} frame @param {number} inset */
+function gridShape(frame, inset) {
   /** @param {number} cells */
   const gaps = (cells) => Array.from({ length: cells - 1 }, (_, gap) => (gap + 0.5) * CELL);
   const down = gaps(frame.columns).map((x) => `M${x}-36V${frame.rows * CELL - 64}`);
   const across = gaps(frame.rows).map((y) => `M-36 ${y}H${frame.columns * CELL - 64}`);
   const bars = svg("path", { class: "bars", d: [...down, ...across].join("") });
-  return svg("g", { class: "grid" }, box("window", 0, frame), bars);
+  return svg("g", { class: "grid" }, box("window", inset, frame), bars);
+}
+
+/** The winner's mark, as large as their grid. @param {Scene} scene @param {Frame} grid */
+function claim(scene, { seat = 0, row, column, rows, columns }) {
+  const large = svg("g", { transform: `scale(${1.2 * Math.min(rows, columns)})` });
+  const body = svg("g", { class: "body" }, fill(large, markShape(seat, scene.pieces)));
+  const centre = { x: column + (columns - 1) / 2, y: row + (rows - 1) / 2 };
+  return moveTo(svg("g", { class: "claim bare" }, body), centre);
+}
+
+/** The front of an upright board: discs fall behind it, and show through its holes.
+ * @param {Scene} scene */
+function rack(scene) {
+  const holes = scene.cells.map((_, cell) => {
+    const { x, y } = placeOf(scene, cell);
+    return `M${x * CELL - 40} ${y * CELL}a40 40 0 0 0 80 0a40 40 0 0 0-80 0z`;
+  });
+  const [width, height] = [scene.columns, scene.rows].map((cells) => cells * CELL - 20);
+  const edge = `M-40-54h${width}q14 0 14 14v${height}q0 14-14 14H-40q-14 0-14-14V-40q0-14 14-14z`;
+  return svg("path", { class: "rack", d: edge + holes.join("") });
+}
+
+/** @param {Scene} scene */
+function rimLabels({ labels, rows, columns }) {
+  const size = 4.2 * Math.max(rows, columns);
+  const rim = -CELL / 2 - 0.78 * size;
+  /** @param {string} text @param {number} x @param {number} y */
+  const label = (text, x, y) => svg("text", { class: "label", x, y, "font-size": size }, text);
+  return [
+    ...(labels?.columns.map((text, column) => label(text, column * CELL, rim)) ?? []),
+    ...(labels?.rows.map((text, row) => text && label(text, rim, row * CELL)) ?? []),
+  ];
 }
 
 /** @param {Scene} scene @param {number[]} line */
@@ -79,7 +118,7 @@ function adviceMarks(scene, move) {
   const { piece, cell } = scene.moves[move] ?? {};
   if (cell === undefined) return [];
   const from = piece ? scene.cells.findIndex((each) => each.piece === piece) : -1;
-  const mark = scene.cells[cell].count === undefined && markShape(scene.seat);
+  const mark = scene.cells[cell].count === undefined && markShape(scene.seat, scene.pieces);
   return [
     moveTo(svg("g", { class: "ghost" }, box("advice", 8), mark), placeOf(scene, cell)),
     from >= 0 && moveTo(box("advice", 8), placeOf(scene, from)),
@@ -96,30 +135,41 @@ export class Picture {
   #under = svg("g", {});
   #strikes = svg("g", {});
   #pieces = svg("g", {});
+  #front = svg("g", {});
+  #claims = svg("g", {});
   #over = svg("g", {});
 
   /** @param {Scene} [scene] one to show at once */
   constructor(scene) {
     const layers = [this.#wells, this.#trails, this.#grids, this.#under, this.#strikes];
-    this.element.append(...layers, this.#pieces, this.#over);
+    this.element.append(...layers, this.#pieces, this.#front, this.#claims, this.#over);
     if (scene) this.show(scene);
   }
 
   /** @param {Scene} scene @param {Marks} [marks] */
-  show(scene, { advice, selected, targets = [] } = {}) {
-    const { rows, columns, cells, frames, lines } = scene;
-    set(this.element, { viewBox: [-CELL / 2, -CELL / 2, columns * CELL, rows * CELL].join(" ") });
-    redraw(this.#wells, [rows, columns], () =>
-      cells.map((_, cell) => moveTo(box("well", 5), placeOf(scene, cell))),
+  show(scene, { advice, aim, selected, targets = [] } = {}) {
+    const { rows, columns, cells, frames, lines, labels, pieces } = scene;
+    const viewBox = [-CELL / 2, -CELL / 2, columns * CELL, rows * CELL].join(" ");
+    set(this.element, { viewBox, "data-pieces": pieces });
+    const tiled = gridsOf(scene).length > 1;
+    redraw(this.#wells, [rows, columns, tiled], () =>
+      tiled ? [] : cells.map((_, cell) => moveTo(box("well", 5), placeOf(scene, cell))),
     );
-    this.#showGrids(frames.filter(({ kind }) => kind === "grid"));
+    redraw(this.#front, [rows, columns, labels, pieces], () => [
+      pieces === "falling_discs" && rack(scene),
+      ...rimLabels(scene),
+    ]);
+    this.#showGrids(scene);
     const trails = frames.filter(({ kind }) => kind === "trail");
     fill(this.#trails, ...trails.map((frame) => outline("trail", frame)));
     const notes = cells.flatMap(({ key, seat, count, last }, cell) => {
       const shapes = [
-        last && !lines.length && box("last", 6),
-        targets.includes(cell) && count === undefined && svg("circle", { class: "target", r: 7 }),
-        key && !seat && svg("text", { class: "digit", x: -37, y: -24 }, key),
+        last && !lines.length && !pieces && box("last", 6),
+        targets.includes(cell) &&
+          count === undefined &&
+          svg("circle", { class: "target", r: labels ? 10 : 7 }),
+        cell === aim && svg("g", { class: "ghost" }, markShape(scene.seat, pieces)),
+        key && !seat && !labels && svg("text", { class: "digit", x: -37, y: -24 }, key),
         count !== undefined && svg("text", { class: seat ? "count aside" : "count" }, count),
       ];
       if (!shapes.some(Boolean)) return [];
@@ -127,18 +177,27 @@ export class Picture {
       return moveTo(note, placeOf(scene, cell));
     });
     fill(this.#under, ...notes);
+    // A line is drawn under marks, which it shows through, and over discs.
+    const above = pieces ? this.#claims : this.#pieces;
+    if (this.#strikes.nextSibling !== above) above.before(this.#strikes);
     redraw(this.#strikes, lines, () => lines.map((line) => strike(scene, line)));
     this.#showPieces(scene, selected);
     fill(this.#over, ...(advice ? adviceMarks(scene, advice) : []));
   }
 
-  /** @param {Frame[]} grids */
-  #showGrids(grids) {
+  /** @param {Scene} scene */
+  #showGrids(scene) {
+    const grids = gridsOf(scene);
     const sizes = grids.map(({ rows, columns }) => [rows, columns]);
-    redraw(this.#grids, sizes, () => grids.map(gridShape));
-    for (const [index, grid] of this.#grids.querySelectorAll("g").entries()) {
-      moveTo(grid, { x: grids[index].column, y: grids[index].row });
+    redraw(this.#grids, sizes, () =>
+      grids.map((grid) => gridShape(grid, sizes.length > 1 ? 7 : 0)),
+    );
+    for (const [index, element] of this.#grids.querySelectorAll("g").entries()) {
+      moveTo(element, { x: grids[index].column, y: grids[index].row });
+      element.classList.toggle("unlit", !isLit(scene, grids[index]));
     }
+    const won = grids.filter(({ seat }) => seat);
+    redraw(this.#claims, won, () => won.map((grid) => claim(scene, grid)));
   }
 
   /** @param {Scene} scene @param {string | null | undefined} selected */
@@ -148,21 +207,38 @@ export class Picture {
     for (const [cell, content] of scene.cells.entries()) {
       if (!content.seat) continue;
       const id = `${content.seat} ${content.piece ?? cell}`;
-      const element = before.get(id) ?? this.#addPiece(content);
+      const element =
+        before.get(id) ?? this.#addPiece(scene, cell, before.has(`${3 - content.seat} ${cell}`));
       this.#drawn.set(id, moveTo(element, placeOf(scene, cell)));
       element.classList.toggle("bare", isBare(scene, cell));
       element.classList.toggle("outside", Boolean(content.idle));
+      element.classList.toggle("newest", Boolean(content.last));
       element.classList.toggle("winning", scene.lines.flat().includes(cell));
       element.classList.toggle("selected", Boolean(selected) && content.piece === selected);
     }
     for (const [id, element] of before) if (!this.#drawn.has(id)) element.remove();
   }
 
-  /** @param {Cell} cell */
-  #addPiece({ seat = 0, piece }) {
+  /** @param {Scene} scene @param {number} cell @param {boolean} turned from the other seat's */
+  #addPiece(scene, cell, turned) {
+    const { seat = 0, piece, last } = scene.cells[cell];
     const label = piece && svg("text", { class: "letter", x: 35, y: 37 }, piece);
-    const body = svg("g", { class: "body" }, markShape(seat));
-    const element = svg("g", { class: `piece seat-${seat}` }, box("halo", 4), body, label);
+    const pip =
+      scene.pieces && svg("circle", { class: "pip", r: scene.pieces === "falling_discs" ? 34 : 9 });
+    const body = svg("g", { class: "body" }, markShape(seat, scene.pieces), pip);
+    const kind = `piece seat-${seat} ${turned ? "turned" : last ? "played" : ""}`;
+    const element = svg("g", { class: kind }, box("halo", 4), body, label);
+    // A disc falls from above its row, and turns the later the farther it is from the move.
+    const { x, y } = placeOf(scene, cell);
+    const move = placeOf(
+      scene,
+      Math.max(
+        0,
+        scene.cells.findIndex((each) => each.last),
+      ),
+    );
+    const distance = Math.max(Math.abs(x - move.x), Math.abs(y - move.y));
+    element.style.cssText = `--row: ${y}; --distance: ${distance}`;
     return this.#pieces.appendChild(element);
   }
 }

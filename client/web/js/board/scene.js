@@ -1,8 +1,15 @@
 // Reads a scene, which is all that the page knows of a game: where things lie, and words for them.
 
-/** @import {Scene} from "../net/protocol.js" */
+/** @import {Frame, Scene} from "../net/protocol.js" */
 
-export const MARK_NAMES = ["cross", "ring"];
+const MARK_NAMES = {
+  marks: ["cross", "ring"],
+  falling_discs: ["red disc", "yellow disc"],
+  turning_discs: ["dark disc", "light disc"],
+};
+
+/** @param {Scene} scene @param {number} seat */
+export const markName = ({ pieces }, seat) => MARK_NAMES[pieces ?? "marks"][seat - 1];
 
 /** @param {Scene} scene @param {number} cell */
 export const placeOf = ({ columns }, cell) => ({
@@ -10,24 +17,50 @@ export const placeOf = ({ columns }, cell) => ({
   y: Math.floor(cell / columns),
 });
 
+/** @param {Scene} scene */
+export const gridsOf = ({ frames }) => frames.filter(({ kind }) => kind === "grid");
+
+/** @param {Scene} scene @param {number} cell */
+function gridAround(scene, cell) {
+  const { x, y } = placeOf(scene, cell);
+  return gridsOf(scene).find(({ row, column, rows, columns }) => {
+    return y >= row && y < row + rows && x >= column && x < column + columns;
+  });
+}
+
+/** Of several grids, only those to play in are lit. @param {Scene} scene @param {Frame} grid */
+export const isLit = (scene, grid) => Boolean(grid.active) || gridsOf(scene).length === 1;
+
 /** Whether no grid lights this cell. @param {Scene} scene @param {number} cell */
 export function isBare(scene, cell) {
-  const { x, y } = placeOf(scene, cell);
-  return !scene.frames.some(({ kind, row, column, rows, columns }) => {
-    return kind === "grid" && y >= row && y < row + rows && x >= column && x < column + columns;
-  });
+  const grid = gridAround(scene, cell);
+  return !grid || !isLit(scene, grid);
 }
 
 /** @param {Scene} scene @param {string | null | undefined} move */
 export const buttonOf = ({ buttons }, move) => buttons.find(({ key }) => key === move);
 
+/** The move that is made without asking, if there is one. @param {Scene} scene */
+export const forcedMove = ({ buttons }) => buttons.find(({ forced }) => forced)?.key;
+
+/** The buttons that a person may ever need to press. @param {Scene} scene */
+export const offeredButtons = ({ buttons, moves }) =>
+  buttons.filter(({ key, notice, forced }) => !forced && (!notice || key in moves));
+
 /** @param {Scene} scene @param {number} cell */
 export function cellText(scene, cell) {
   const { key, seat, piece, count, idle } = scene.cells[cell];
   const { x, y } = placeOf(scene, cell);
-  const where = key ? `${scene.words.cell} ${key}` : `row ${y + 1}, column ${x + 1}`;
-  const content = [seat && MARK_NAMES[seat - 1], piece, count?.toString()].filter(Boolean);
-  return `${where}${idle ? `, ${scene.words.idle}` : ""}: ${content.join(" ") || "empty"}`;
+  const row = scene.labels?.rows[y] === "" && `row ${y + 1}`; // the key names a whole column
+  const owner = gridAround(scene, cell)?.seat;
+  const where = [
+    key ? `${scene.words.cell} ${key}` : `row ${y + 1}, column ${x + 1}`,
+    row,
+    idle && scene.words.idle,
+    owner && `won by the ${markName(scene, owner)}`,
+  ];
+  const content = [seat && markName(scene, seat), piece, count?.toString()].filter(Boolean);
+  return `${where.filter(Boolean).join(", ")}: ${content.join(" ") || "empty"}`;
 }
 
 /** Words for any move of the game, made now or long ago: its text is the keys of what it touched.

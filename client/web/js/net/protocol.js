@@ -9,15 +9,19 @@
  *
  * @typedef {{key?: string, seat?: number, piece?: string, count?: number, idle?: boolean,
  *            last?: boolean}} Cell
- * @typedef {{kind: string, row: number, column: number, rows: number, columns: number}} Frame
- * @typedef {{key: string, title: string, arrow?: number[]}} SceneButton
+ * @typedef {{kind: string, row: number, column: number, rows: number, columns: number,
+ *            seat?: number, active?: boolean}} Frame
+ * @typedef {{key: string, title: string, arrow?: number[], notice?: string,
+ *            forced?: boolean}} SceneButton
+ * @typedef {"falling_discs" | "turning_discs" | undefined} Pieces
  * @typedef {{rows: number, columns: number, seat: number, cells: Cell[], hands: string[][],
  *            hand_size: number, frames: Frame[], lines: number[][], buttons: SceneButton[],
- *            moves: Record<string, {piece?: string, cell?: number}>,
+ *            moves: Record<string, {piece?: string, cell?: number}>, pieces?: Pieces,
+ *            labels?: {columns: string[], rows: string[]}, counted?: string, counts?: number[],
  *            words: {advice: string, cell: string, idle?: string, empty_hand?: string}}} Scene
  * @typedef {{title: string, text: string, before: Scene, after: Scene}} Lesson
- * @typedef {{name: string, title: string, endings: Record<string, string>,
- *            lessons: Lesson[]}} Game
+ * @typedef {{name: string, title: string, solved: boolean, start: Scene, lessons: Lesson[],
+ *            endings: Record<string, string>, draws: Record<string, string>}} Game
  *
  * @typedef {{name: string, token: string, registered: boolean, cursor: number,
  *            reads_as: string | null}} Welcome
@@ -47,7 +51,8 @@
  *            result: Result}} Played
  * @typedef {{room: string, game: string, players: string[], start: string, moves: string[],
  *            positions: string[], result: Result}} GameRecord
- * @typedef {{seat: number, move: string, best: number, value: number, verdict: string,
+ * @typedef {{seat: number, move: string, best: number | null, best_estimate: number,
+ *            value: number | null, estimate: number, verdict: string,
  *            better: string | null}} Judged
  * @typedef {{tournament: number, name: string, game: string, format: string, status: string,
  *            played: number, total: number}} Tournament
@@ -64,7 +69,8 @@
  * @property {{scene: Scene}} scene
  * @property {State} state
  * @property {{rooms: Listed[], total: number}} list
- * @property {{match: number, ply: number, move: string, value: number | null}} hint
+ * @property {{match: number, ply: number, move: string, value: number | null,
+ *             estimate: number}} hint
  * @property {GameRecord} record
  * @property {{plies: Judged[]}} review
  * @property {{games: Played[], totals: {wins: number, losses: number, draws: number}}} history

@@ -1,10 +1,9 @@
 // ?leaderboard and ?leaderboard=GAME: the registered players by rating.
 
-import { choice, complain } from "../ui/controls.js";
+import { complain, gameChoice } from "../ui/controls.js";
 import { fill, h, nameTag, redraw } from "../ui/dom.js";
 import { setTitle } from "../ui/navigation.js";
 import { dataTable } from "../ui/table.js";
-import { gameTitles } from "../ui/words.js";
 import { poll } from "./page.js";
 
 /** @import {Page} from "./page.js" */
@@ -17,8 +16,8 @@ export function showLeaderboard(page, asked) {
   const { session, root } = page;
   let game = session.game(asked).name;
   const list = h("div");
-  const games = choice("Game", gameTitles(session.catalog), game, (other) => {
-    game = other;
+  const games = gameChoice("Game", session.catalog, session.game(game), ({ name }) => {
+    game = name;
     history.replaceState(null, "", `?leaderboard=${game}`);
     refresh().catch(complain);
   });

@@ -3,7 +3,7 @@
 import { Picture, tray } from "../board/picture.js";
 import { refusedWith } from "../net/link.js";
 import { button } from "../ui/controls.js";
-import { every, fill, h, nameTag, redraw, wantsStillness } from "../ui/dom.js";
+import { every, fill, h, nameTag, redraw, set, wantsStillness } from "../ui/dom.js";
 import { Gallery } from "../ui/gallery.js";
 import { icon } from "../ui/icons.js";
 import { showRules } from "../ui/rules.js";
@@ -19,28 +19,28 @@ const GAMES_LISTED = 12;
 const GAMES_RECALLED = 6;
 const DEMO_STEP_MS = 1500;
 
-/** Plays through a game's lessons. @param {Game} game @param {AbortSignal} signal */
-function demo({ lessons }, signal) {
-  const scenes = lessons.flatMap(({ before, after }) => [before, after]);
-  const picture = new Picture(scenes.at(-1));
-  let step = 0;
-  // It plays a few times and rests, so as not to pull at the eye for ever.
-  const advance = () => {
-    if (step < 2 * scenes.length && !wantsStillness()) picture.show(scenes[step++ % scenes.length]);
-  };
-  every(DEMO_STEP_MS, advance, signal);
-  return tray(picture);
-}
-
-/** @param {Game[]} games @param {AbortSignal} signal */
+/** Shows the chosen game, and plays through its lessons.
+ * @param {Game[]} games @param {AbortSignal} signal */
 function hero(games, signal) {
-  return h(
-    "section",
-    "hero",
-    h("h1", {}, "Three in a row, on a grid that ", h("em", {}, "moves.")),
-    demo(games[0], signal),
-    button("How to play", () => showRules(games), { icon: "help", kind: "quiet" }),
-  );
+  const element = h("section", "hero");
+  const rules = button("How to play", () => showRules(games), { icon: "help", kind: "quiet" });
+  let advance = () => {};
+  every(DEMO_STEP_MS, () => wantsStillness() || advance(), signal);
+
+  /** @param {Game} game */
+  const show = (game) => {
+    const scenes = game.lessons.flatMap(({ before, after }) => [before, after]);
+    const picture = new Picture(scenes.at(-1) ?? game.start);
+    let step = 0;
+    // It plays a few times and rests, so as not to pull at the eye for ever.
+    advance = () => {
+      if (step < 2 * scenes.length) picture.show(scenes[step++ % scenes.length]);
+    };
+    const slogan = ["Three in a row, on a grid that ", h("em", {}, "moves.")];
+    const heading = h("h1", {}, ...(game === games[0] ? slogan : [game.title]));
+    fill(set(element, { "data-game": game.name }), heading, tray(picture), rules);
+  };
+  return { element, show };
 }
 
 /** @param {Played} game @param {Record<string, string>} titles */
@@ -72,7 +72,8 @@ function recentGames({ games, totals: { wins, draws, losses } }, catalog) {
 /** @param {Page} page */
 export function showLobby(page) {
   const { session, root, signal } = page;
-  const start = startPanel(session);
+  const banner = hero(session.catalog, signal);
+  const start = startPanel(session, banner.show);
   const gallery = new Gallery("Nobody is playing just now. Games in play appear here, to watch.");
   const count = h("p");
   const recent = h("section", { class: "shelf", hidden: true });
@@ -84,7 +85,7 @@ export function showLobby(page) {
   );
   const live = h("section", "shelf", h("header", {}, h("h2", {}, "Live games"), count));
   live.append(gallery.element);
-  fill(root, h("div", "lobby", hero(session.catalog, signal), start.element, live, recent, links));
+  fill(root, h("div", "lobby", banner.element, start.element, live, recent, links));
 
   const enable = () => (start.ways.disabled = !session.online);
   for (const news of /** @type {const} */ (["welcome", "dropped"]))

@@ -1,14 +1,15 @@
-// ?review=MATCH: steps through a finished game, with the solver's verdict on each move.
+// ?review=MATCH: steps through a finished game, with a verdict on each move.
 
 import { Picture, markIcon, tray } from "../board/picture.js";
 import { nextMoveText } from "../board/scene.js";
 import { refusedWith } from "../net/link.js";
+import { Curve } from "../room/curve.js";
 import { moveLabel } from "../room/panels.js";
 import { button, iconButton, lobbyLink, notice, reasonOf } from "../ui/controls.js";
 import { fill, h, nameTag, redraw, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { roomAddress, setTitle } from "../ui/navigation.js";
-import { counted, isolated, resultText, valueText } from "../ui/words.js";
+import { counted, estimateText, isolated, resultText, valueText } from "../ui/words.js";
 
 /** @import {Game, GameRecord, Judged, Scene} from "../net/protocol.js" */
 /** @import {Page} from "./page.js" */
@@ -19,7 +20,19 @@ const VERDICTS = {
   good: { short: "Good", title: "Good move" },
   threw_win: { short: "Missed win", title: "Threw away a win", mistake: true },
   threw_draw: { short: "Blunder", title: "Threw away the draw", mistake: true },
+  mistake: { short: "Mistake", title: "Probably a mistake", mistake: true },
 };
+
+/** Only what was proved is called a win, a draw or a loss.
+ * @param {Scene} before @param {Judged} judged */
+function judgementText(before, { value, estimate, best, best_estimate: hoped, better }) {
+  let outcome = `Their chances are now ${estimateText(estimate)}.`;
+  if (value !== null)
+    outcome = value === 1 ? "It wins the game." : `It leads to ${valueText(value)}.`;
+  if (!better) return outcome;
+  const prospect = best === null ? estimateText(hoped) : `for ${valueText(best)}`;
+  return `${outcome} Better: ${nextMoveText(before, better)}, ${prospect}.`;
+}
 
 class Review {
   /** @type {Judged[] | null} */
@@ -28,6 +41,9 @@ class Review {
   #ply = 0;
   #showingBetter = false;
   #picture = new Picture();
+  /** @type {Curve | null} */
+  #curve = null;
+  #course = h("div", "course");
   #words = h("div", { role: "status" });
   #extra = h("div", "buttons");
   #tally = h("div", "tally");
@@ -41,7 +57,7 @@ class Review {
   constructor(game, record, scenes, way) {
     this.#record = record;
     this.#scenes = scenes;
-    this.#ending = resultText(game, record.result, record.players, 0);
+    this.#ending = resultText(game, record.result, scenes[scenes.length - 1], record.players, 0);
     const steps = h(
       "div",
       "steps",
@@ -52,12 +68,13 @@ class Review {
     );
     this.element = h(
       "div",
-      "game review",
+      { class: "game review", "data-game": game.name },
       h("div", "table", tray(this.#picture), steps),
       h(
         "div",
         "side",
         h("section", "status", h("div", "words", this.#words), this.#extra),
+        this.#course,
         h("section", "panel", h("h2", {}, "Moves"), this.#moves),
         h("section", "panel", this.#tally),
         way,
@@ -102,9 +119,14 @@ class Review {
       const own = this.#plies?.filter(({ seat }) => seat === index + 1);
       const slips = own?.filter(({ verdict }) => VERDICTS[verdict]?.mistake).length;
       const tally = slips === undefined ? "" : counted(slips, "mistake");
-      return h("p", {}, markIcon(index + 1), nameTag(name), h("small", {}, tally));
+      return h("p", {}, markIcon(index + 1, this.#scenes[0]), nameTag(name), h("small", {}, tally));
     });
-    fill(this.#tally, ...lines, !this.#plies && h("p", "pending", this.#pending));
+    fill(this.#tally, ...lines);
+    if (this.#plies?.length) {
+      const marked = this.#plies.map(({ verdict }) => Boolean(VERDICTS[verdict]?.mistake));
+      this.#curve = new Curve(this.#plies, marked, this.#scenes[0], (ply) => this.goTo(ply));
+    }
+    fill(this.#course, this.#plies ? this.#curve?.element : h("p", "pending", this.#pending));
   }
 
   #draw() {
@@ -112,6 +134,7 @@ class Review {
     const better = this.#plies?.[ply - 1]?.better;
     if (this.#showingBetter) this.#picture.show(this.#scenes[ply - 1], { advice: better });
     else this.#picture.show(this.#scenes[ply]);
+    this.#curve?.pointAt(ply);
 
     const { title, detail } = this.#commentary();
     redraw(this.#words, [title, detail], () => [h("h1", {}, title), h("p", "detail", detail)]);
@@ -137,16 +160,13 @@ class Review {
     }
     const before = this.#scenes[ply - 1];
     const mover = isolated(players[before.seat - 1]);
-    const played = `${mover}: ${nextMoveText(before, moves[ply - 1])}.`;
+    const { counts, counted: things } = this.#scenes[ply];
+    const standing = counts ? ` (${counts.join(" to ")} ${things})` : "";
+    const played = `${mover}: ${nextMoveText(before, moves[ply - 1])}${standing}.`;
     const judged = this.#plies?.[ply - 1];
     if (!judged) return { title: `Move ${ply}`, detail: played };
-    const { verdict, value, best, better } = judged;
-    const outcome = value === 1 ? "It wins the game." : `It leads to ${valueText(value)}.`;
-    const advice = better
-      ? ` Better: ${nextMoveText(before, better)}, for ${valueText(best)}.`
-      : "";
-    const title = `${ply}. ${VERDICTS[verdict]?.title ?? verdict}`;
-    return { title, detail: `${played} ${outcome}${advice}` };
+    const title = `${ply}. ${VERDICTS[judged.verdict]?.title ?? judged.verdict}`;
+    return { title, detail: `${played} ${judgementText(before, judged)}` };
   }
 }
 

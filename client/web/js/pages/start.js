@@ -2,19 +2,17 @@
 
 import { browserShelf } from "../net/storage.js";
 import { PARTNER } from "../room/status.js";
-import { choice, guarded } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { choice, gameChoice, guarded } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { go, roomAddress } from "../ui/navigation.js";
-import { gameTitles } from "../ui/words.js";
 
-/** @import {Wish} from "../net/protocol.js" */
+/** @import {Game, Wish} from "../net/protocol.js" */
 /** @import {Session} from "../net/session.js" */
 /** @import {IconName} from "../ui/icons.js" */
 
 /** @type {Record<string, {legend: string, labels: Record<string, string>, usual: string}>} */
 const OPTIONS = {
-  game: { legend: "Game", labels: {}, usual: "" }, // from the catalog
   level: {
     legend: "Computer’s level",
     labels: { random: "Random", easy: "Easy", medium: "Medium", hard: "Hard", perfect: "Perfect" },
@@ -33,21 +31,27 @@ const OPTIONS = {
   },
 };
 
-/** @param {string} key */
-function chosen(key) {
-  const input = document.querySelector(`input[name="${OPTIONS[key].legend}"]:checked`);
-  const value = input?.getAttribute("value") ?? browserShelf.get(`option:${key}`);
-  return Object.hasOwn(OPTIONS[key].labels, value) ? String(value) : OPTIONS[key].usual;
+/** Only a solved game can be played perfectly. @param {string} key @param {Game} game */
+function offered(key, { solved }) {
+  const labels = Object.entries(OPTIONS[key].labels);
+  return Object.fromEntries(labels.filter(([value]) => solved || value !== "perfect"));
 }
 
-/** @returns {Wish} */
-function wish() {
-  const [minutes, seconds] = chosen("clock").split("+").map(Number);
+/** @param {string} key @param {Game} game */
+function chosen(key, game) {
+  const value = browserShelf.get(`option:${key}`);
+  if (!Object.hasOwn(OPTIONS[key].labels, value)) return OPTIONS[key].usual;
+  return Object.hasOwn(offered(key, game), value) ? String(value) : "hard";
+}
+
+/** @param {Game} game @param {Record<string, string>} options @returns {Wish} */
+function wishFor(game, { clock, seat, audience }) {
+  const [minutes, seconds] = clock.split("+").map(Number);
   return {
-    game: chosen("game"),
+    game: game.name,
     clock: minutes ? { initial_ms: minutes * 60000, increment_ms: seconds * 1000 } : null,
-    seat: Number(chosen("seat")),
-    private: chosen("audience") === "private",
+    seat: Number(seat),
+    private: audience === "private",
   };
 }
 
@@ -78,31 +82,42 @@ function codeForm() {
   return h("form", { class: "joined", onsubmit }, input, h("button", "button", "Join"));
 }
 
-/** @param {Session} session */
-export function startPanel(session) {
-  OPTIONS.game.labels = gameTitles(session.catalog);
-  OPTIONS.game.usual = session.catalog[0].name;
+/** @param {Session} session @param {(game: Game) => void} showGame told which one is chosen */
+export function startPanel(session, showGame) {
+  let game = session.game(browserShelf.get("option:game"));
+  /** @type {Record<string, string>} */
+  const values = {};
+  const wish = () => wishFor(game, values);
   const summary = h("span");
+  const choices = h("div");
   const summarise = () => {
-    const [level, clock, seat] = ["level", "clock", "seat"].map(
-      (key) => OPTIONS[key].labels[chosen(key)],
-    );
-    summary.textContent = `${level} · ${clock} · ${seat}`;
+    const labels = ["level", "clock", "seat"].map((key) => OPTIONS[key].labels[values[key]]);
+    summary.textContent = labels.join(" · ");
   };
-  const [game, ...others] = Object.entries(OPTIONS).map(([key, { legend, labels }]) =>
-    choice(legend, labels, chosen(key), (value) => {
-      browserShelf.set(`option:${key}`, value);
-      summarise();
-    }),
-  );
-  summarise();
+  const draw = () => {
+    const rows = Object.entries(OPTIONS).map(([key, { legend }]) =>
+      choice(legend, offered(key, game), (values[key] = chosen(key, game)), (value) => {
+        browserShelf.set(`option:${key}`, (values[key] = value));
+        summarise();
+      }),
+    );
+    fill(choices, ...rows);
+    summarise();
+    showGame(game);
+  };
+  const games = gameChoice("Game", session.catalog, game, (other) => {
+    game = other;
+    browserShelf.set("option:game", game.name);
+    draw();
+  });
+  draw();
 
   const ways = h(
     "fieldset",
     { class: "ways-in", "aria-label": "Start a game" },
     way("friend", "Play a friend", "Share a link", () => session.openRoom("create", wish())),
-    way("computer", "Play the computer", "Five levels", () =>
-      session.openRoom("create", { ...wish(), opponent: chosen("level") }),
+    way("computer", "Play the computer", "At your level", () =>
+      session.openRoom("create", { ...wish(), opponent: values.level }),
     ),
     way("world", "Play anyone", "Find an opponent", () => session.openRoom("seek", wish())),
     way("device", "Two on this device", "Take turns", () =>
@@ -113,7 +128,7 @@ export function startPanel(session) {
     "details",
     "options",
     h("summary", {}, h("b", {}, "Options"), summary),
-    ...others,
+    choices,
   );
-  return { element: h("section", "start", game, ways, options, codeForm()), ways };
+  return { element: h("section", "start", games, ways, options, codeForm()), ways };
 }

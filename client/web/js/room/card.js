@@ -1,7 +1,7 @@
-// One player's strip beside the board: mark, name, presence, hand and clock.
+// One player's strip beside the board: mark, name, presence, hand or count, and clock.
 
 import { markIcon } from "../board/picture.js";
-import { MARK_NAMES } from "../board/scene.js";
+import { markName } from "../board/scene.js";
 import { h, nameTag, redraw, set, setText } from "../ui/dom.js";
 import { clockText, computerLevel, counted } from "../ui/words.js";
 
@@ -14,6 +14,7 @@ export class Card {
   seat = 1;
   hand = h("button", { type: "button", class: "hand" });
   #who = h("div", "who");
+  #count = h("span", "holding");
   #note = h("small");
   #clock = h("span", { class: "clock", role: "timer" });
   #role = "";
@@ -22,28 +23,35 @@ export class Card {
   /** @param {Room} room @param {string} place its class */
   constructor(room, place) {
     this.#room = room;
-    this.element = h("section", `card ${place}`, this.#who, this.hand, this.#clock);
+    this.element = h("section", `card ${place}`, this.#who, this.hand, this.#count, this.#clock);
   }
 
   /** @param {State} state @param {number} seat @param {string} name @param {boolean} mine */
   show(state, seat, name, mine) {
     this.seat = seat;
+    const { scene } = state;
     const moving = state.turn === seat;
     const level = computerLevel(name);
     this.#role = level ? `Level: ${level}` : mine ? "You" : moving ? "To move" : "";
     this.element.classList.toggle("moving", moving);
-    set(this.element, { "aria-label": `${name}, playing the ${MARK_NAMES[seat - 1]}` });
+    set(this.element, { "aria-label": `${name}, playing the ${markName(scene, seat)}` });
     redraw(this.#who, [seat, name], () => [
-      markIcon(seat),
+      markIcon(seat, scene),
       h("div", {}, nameTag(level ? "Computer" : name), this.#note),
     ]);
 
-    const { hands, hand_size: slots } = state.scene;
+    const count = scene.counts?.[seat - 1];
+    this.#count.hidden = count === undefined;
+    redraw(this.#count, count, () => [count, h("span", "unseen", ` ${scene.counted}`)]);
+
+    const { hands, hand_size: slots } = scene;
     const { length } = hands[seat - 1];
     const label = `${counted(length, "piece")} in hand`;
     set(this.hand, { hidden: !slots, disabled: !moving || !length, "aria-label": label });
     redraw(this.hand, [seat, length], () =>
-      Array.from({ length: slots }, (_, slot) => h("span", {}, slot < length && markIcon(seat))),
+      Array.from({ length: slots }, (_, slot) =>
+        h("span", {}, slot < length && markIcon(seat, scene)),
+      ),
     );
     this.tick();
   }

@@ -1,18 +1,18 @@
 // The screen of a game in play or just over, for its players and its spectators.
 
 import { Board } from "../board/board.js";
-import { buttonOf, nextMoveText } from "../board/scene.js";
+import { buttonOf, forcedMove, nextMoveText } from "../board/scene.js";
 import { reasonOf } from "../ui/controls.js";
 import { every, h, redraw, setText, wantsStillness } from "../ui/dom.js";
 import { setTitle } from "../ui/navigation.js";
-import { isolated, valueText } from "../ui/words.js";
+import { estimateText, isolated, valueText } from "../ui/words.js";
 import { Actions } from "./actions.js";
 import { Card } from "./card.js";
 import { ChatPanel } from "./chat.js";
 import { moveLabel, scoreTable } from "./panels.js";
 import { idleText, lastMoveText, namesIn, statusText } from "./status.js";
 
-/** @import {Message} from "../net/protocol.js" */
+/** @import {Message, State} from "../net/protocol.js" */
 /** @import {Room} from "../net/room.js" */
 /** @import {Session} from "../net/session.js" */
 /** @import {Outlook} from "./status.js" */
@@ -43,6 +43,8 @@ export class GameView {
   #heldTimer = 0;
   #remarkTimer = 0;
   #moveUnderWay = false;
+  /** @type {State | null} the last one whose forced move was sent */
+  #forcedIn = null;
   /** @type {string | null} */
   #advice = null;
 
@@ -69,7 +71,7 @@ export class GameView {
     const moves = h("section", "panel", h("h2", {}, "Moves"), this.#moves);
     this.element = h(
       "div",
-      "game",
+      { class: "game", "data-game": room.state.game },
       h("div", "table", this.#cards[0].element, this.#board.element, this.#cards[1].element),
       h(
         "div",
@@ -111,13 +113,24 @@ export class GameView {
     const choices = [state.match, state.status, room.offers, room.here, room.closed, left];
     redraw(this.#buttons, choices, () => this.#actions.buttons(outlook));
     this.#score.hidden = state.score.every((count) => count === 0);
-    redraw(this.#score, [state.score, names], () => [scoreTable(state.score, names)]);
+    redraw(this.#score, [state.score, names], () => [scoreTable(state, names)]);
     this.#chat.element.hidden = !seat || !room.terms || Boolean(room.terms.opponent);
     this.#chat.catchUp();
     const moves = room.moves.slice(0, state.ply);
     const items = () =>
       moves.map((made) => h("li", {}, ...moveLabel(state.scene, made.move, made.seat)));
     if (redraw(this.#moves, moves, items)) this.#moves.scrollTop = this.#moves.scrollHeight;
+    if (playable && state === room.state) this.#makeForcedMove(state);
+  }
+
+  /** @param {State} state */
+  #makeForcedMove(state) {
+    const { room, match, ply, scene } = state;
+    const move = forcedMove(scene);
+    if (!move || state === this.#forcedIn) return;
+    this.#forcedIn = state;
+    // Whatever could refuse it, such as a lost connection, is followed by a new state.
+    this.#session.request("move", { room, match, ply, move }).catch(reasonOf);
   }
 
   /** @returns {Outlook} */
@@ -144,7 +157,8 @@ export class GameView {
     }
     // Against a running clock, only a moving frame is worth the wait.
     const worthSeeing =
-      state.last && (buttonOf(state.scene, state.last)?.arrow || (terms?.opponent && !terms.clock));
+      buttonOf(state.scene, state.last)?.arrow ||
+      (state.last && !terms?.clock && (terms?.opponent || forcedMove(state.scene)));
     if (moved && worthSeeing && !wantsStillness()) this.#heldUntil = performance.now() + BEAT_MS;
     this.#shown = state;
   }
@@ -164,10 +178,10 @@ export class GameView {
   /** @param {string} move */
   async #attempt(move) {
     const { room, match, ply, scene } = this.#shown;
-    if (this.#moveUnderWay) return;
+    if (this.#moveUnderWay || forcedMove(scene)) return;
     if (this.#room.terms?.tournament && !(move in scene.moves)) {
       // Refused moves can forfeit a tournament game, and a slip of the finger should not.
-      this.#say("That move is not allowed now. Dots and lit arrows show the ones that are.", true);
+      this.#say("That move is not allowed now. The board shows the ones that are.", true);
       return;
     }
     this.#moveUnderWay = true;
@@ -182,13 +196,16 @@ export class GameView {
 
   async #hint() {
     if (!this.#outlook().playable) return this.#say(idleText(this.#outlook()));
-    const { match, ply, move, value } = await this.#session.request("hint", {
+    const { match, ply, move, value, estimate } = await this.#session.request("hint", {
       room: this.#room.code,
     });
     if (match !== this.#shown.match || ply !== this.#shown.ply) return undefined;
     this.#advice = move;
-    const outlook = value === null ? "" : ` With best play it is ${valueText(value)}.`;
-    this.#say(`Hint: ${nextMoveText(this.#shown.scene, move)}.${outlook}`);
+    const outlook =
+      value === null
+        ? `Your chances are ${estimateText(estimate)}.`
+        : `With best play it is ${valueText(value)}.`;
+    this.#say(`Hint: ${nextMoveText(this.#shown.scene, move)}. ${outlook}`);
     return this.draw();
   }
 

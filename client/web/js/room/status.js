@@ -1,6 +1,6 @@
 // The sentence or two that say where a game stands and what to do next.
 
-import { moveText } from "../board/scene.js";
+import { buttonOf, forcedMove, moveText } from "../board/scene.js";
 import { counted, isolated, resultText } from "../ui/words.js";
 
 /** @import {Game, State} from "../net/protocol.js" */
@@ -34,15 +34,16 @@ export function statusText(outlook, game) {
   );
   const offer = offerText({ ...outlook, names });
   if (state.result) {
-    const { title, detail } = resultText(game, state.result, names, seat);
+    const { title, detail } = resultText(game, state.result, state.scene, names, seat);
     return { title, detail: `${detail} ${offer}`.trim() };
   }
   const title = state.turn === seat ? "Your move" : `${isolated(names[state.turn - 1])} to move`;
   const left = (room.terms?.move_limit ?? Infinity) - state.ply;
   const ending = left <= PLIES_WORTH_A_WARNING && `Drawn in ${counted(left, "more move")}.`;
   const last = state.last ? `Last move: ${moveText(state.scene, state.last)}.` : "";
-  const guidance = playable ? state.scene.words.advice : last;
-  return { title, detail: whereText(room) || offer || ending || guidance };
+  const guidance = playable && !forcedMove(state.scene) ? state.scene.words.advice : last;
+  const notice = noticeText({ ...outlook, names });
+  return { title, detail: whereText(room) || offer || notice || ending || guidance };
 }
 
 /** Why a gesture does nothing. @param {Outlook} outlook */
@@ -55,7 +56,21 @@ export function idleText({ room, state, names }) {
 /** What just happened, for someone who cannot see the board. @param {Outlook} outlook */
 export function lastMoveText({ room, state, names }) {
   const last = room.moves[state.ply - 1];
-  return last ? `${names[last.seat - 1]} played: ${moveText(state.scene, last.move)}.` : "";
+  if (!last) return "";
+  const { counts, counted: things } = state.scene;
+  const standing = names.map((name, index) => `${name} has ${counts?.[index]} ${things}.`);
+  const played = `${names[last.seat - 1]} played: ${moveText(state.scene, last.move)}.`;
+  return [played, ...(counts ? standing : [])].join(" ");
+}
+
+/** Tells of a move such as a pass, for two plies, as the answer to it may come at once.
+ * @param {Outlook} outlook */
+function noticeText({ room, state, names, seat }) {
+  for (const made of room.moves.slice(0, state.ply).slice(-2).reverse()) {
+    const notice = buttonOf(state.scene, made.move)?.notice;
+    if (notice) return `${made.seat === seat ? "You" : isolated(names[made.seat - 1])} ${notice}.`;
+  }
+  return "";
 }
 
 /** @param {Room} room */

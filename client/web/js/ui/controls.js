@@ -3,7 +3,9 @@
 import { Refusal } from "../net/link.js";
 import { byId, fill, h, set } from "./dom.js";
 import { icon } from "./icons.js";
+import { gameTitles } from "./words.js";
 
+/** @import {Game} from "../net/protocol.js" */
 /** @import {Child} from "./dom.js" */
 /** @import {IconName} from "./icons.js" */
 
@@ -81,6 +83,15 @@ export function choice(legend, labels, chosen, choose) {
     return h("label", {}, input, h("span", {}, labels[value]));
   });
   return h("fieldset", "choice", h("legend", {}, legend), h("div", {}, ...options));
+}
+
+/** @param {string} legend @param {Game[]} games @param {Game} chosen
+ * @param {(game: Game) => void} choose */
+export function gameChoice(legend, games, chosen, choose) {
+  const element = choice(legend, gameTitles(games), chosen.name, (value) =>
+    choose(games.find(({ name }) => name === value) ?? chosen),
+  );
+  return set(element, { class: "choice games" });
 }
 
 /**

@@ -26,7 +26,7 @@ export class Gallery {
       const { picture, names } = this.#tiles.get(room) ?? this.#addTile(room);
       picture.show(scene);
       redraw(names, players, () =>
-        players.map((name, index) => h("p", {}, markIcon(index + 1), nameTag(name))),
+        players.map((name, index) => h("p", {}, markIcon(index + 1, scene), nameTag(name))),
       );
     }
   }

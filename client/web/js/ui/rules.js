@@ -1,31 +1,40 @@
 // The rules of the server's games, in pictures.
 
 import { Picture, tray } from "../board/picture.js";
-import { dialog } from "./controls.js";
-import { every, h, wantsStillness } from "./dom.js";
+import { dialog, gameChoice } from "./controls.js";
+import { every, fill, h, wantsStillness } from "./dom.js";
+
+/** @import {Game} from "../net/protocol.js" */
 
 const FLIP_MS = 1800;
 
-/** @param {import("../net/protocol.js").Game[]} games */
+/** Opens at the game that the page is about, which it names in `data-game`.
+ * @param {Game[]} games */
 export function showRules(games) {
-  const lessons = games.flatMap((game) => game.lessons);
-  const pictures = lessons.map(({ after }) => new Picture(after));
-  const items = lessons.map((lesson, index) => {
-    const game = h("small", {}, games.find((each) => each.lessons.includes(lesson))?.title);
-    const words = h("div", {}, game, h("h3", {}, lesson.title), h("p", {}, lesson.text));
-    return h("li", {}, tray(pictures[index]), words);
-  });
-  const keys = h("p", {}, "By keyboard, use the arrow keys and Enter, or type a square’s label.");
-  const list = h("ul", "lessons", ...items, h("li", "notes", keys));
-  const box = dialog("How to play", [list], { kind: "wide" });
+  const about = document.querySelector("main [data-game]")?.getAttribute("data-game");
+  const first = games.find(({ name }) => name === about) ?? games[0];
+  const list = h("ul", "lessons");
+  /** @type {(() => void)[]} */
+  let flips = [];
+
+  /** @param {Game} game */
+  const show = ({ lessons, start }) => {
+    flips = [];
+    const items = lessons.map(({ title, text, before, after }) => {
+      const picture = new Picture(after);
+      let shown = after;
+      flips.push(() => picture.show((shown = shown === after ? before : after)));
+      return h("li", {}, tray(picture), h("div", {}, h("h3", {}, title), h("p", {}, text)));
+    });
+    const keys = `By keyboard, use the arrows and Enter, or type a ${start.words.cell}’s label.`;
+    fill(list, ...items, h("li", "notes", h("p", {}, keys)));
+  };
+  show(first);
+  const others = gameChoice("Rules of", games, first, show);
+  const box = dialog("How to play", [others, list], { kind: "wide" });
   if (wantsStillness()) return;
 
   const closed = new AbortController();
   box.addEventListener("close", () => closed.abort());
-  let done = true;
-  const flip = () => {
-    done = !done;
-    lessons.forEach(({ before, after }, index) => pictures[index].show(done ? after : before));
-  };
-  every(FLIP_MS, flip, closed.signal);
+  every(FLIP_MS, () => flips.forEach((flip) => flip()), closed.signal);
 }

@@ -1,6 +1,6 @@
 // How the page puts the protocol's codes and numbers into words.
 
-/** @import {Game, Result} from "../net/protocol.js" */
+/** @import {Game, Result, Scene} from "../net/protocol.js" */
 
 /** @param {Game[]} games @returns {Record<string, string>} by name */
 export const gameTitles = (games) =>
@@ -14,7 +14,7 @@ export const isolated = (name) => `\u2068${name}\u2069`;
 
 /** @param {string | null | undefined} name @returns {string | undefined} none for a person */
 export const computerLevel = (name) =>
-  name?.match(/^computer \((random|easy|medium|hard|perfect)\)$/)?.[1];
+  name?.match(/^computer \((random|easy|medium|hard|perfect|mcts:\d+)\)$/)?.[1];
 
 /** @param {number} count @param {string} one @param {string} [many] */
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
@@ -36,11 +36,12 @@ export function clockText(ms) {
 /**
  * @param {Game} game
  * @param {Result} result
+ * @param {Scene} scene the last one
  * @param {string[]} names by seat
  * @param {number} seat the reader's, or 0
  * @returns {{title: string, detail: string}}
  */
-export function resultText({ endings }, { winner, reason }, names, seat) {
+export function resultText({ endings, draws }, { winner, reason }, { counts }, names, seat) {
   const loser = seat && seat !== winner ? "You" : isolated(names[2 - winner]);
   /** @type {Record<string, string>} */
   const details = {
@@ -53,7 +54,9 @@ export function resultText({ endings }, { winner, reason }, names, seat) {
     illegal: `${loser} made too many refused moves.`,
     aborted: "The host stopped it, and it counts for nobody.",
   };
-  const detail = details[reason] ?? `${capitalised(endings[reason] ?? reason)}.`;
+  const ending = (!winner && draws[reason]) || endings[reason] || reason;
+  const figures = counts ? `, ${(winner === 2 ? [...counts].reverse() : counts).join(" to ")}` : "";
+  const detail = details[reason] ?? `${capitalised(ending)}${figures}.`;
   if (!winner) return { title: reason === "aborted" ? "Game stopped" : "A draw", detail };
   return { title: winner === seat ? "You win!" : `${isolated(names[winner - 1])} wins`, detail };
 }
@@ -64,3 +67,6 @@ export function valueText(value) {
   const moves = counted(Math.ceil(Math.abs(value) / 2), "move");
   return `a ${value > 0 ? "win" : "loss"} in ${moves}`;
 }
+
+/** @param {number} score expected, from 0 to 1, as guessed by a search that proved nothing */
+export const estimateText = (score) => `estimated at ${percent(score, 1)}`;
