@@ -53,8 +53,9 @@ function openNewGame() {
   const next = games.find((room) => !playedInBrowser(room));
   if (!next || (shown && games.includes(shown))) return;
   if (shown?.state.result) {
-    const { result, game } = shown.state;
-    const { title, detail } = resultText(session.game(game), result, namesIn(shown), shown.seat);
+    const { result, game, scene } = shown.state;
+    const names = namesIn(shown);
+    const { title, detail } = resultText(session.game(game), result, scene, names, shown.seat);
     toast(h("b", {}, title), ` ${detail} Your next game has begun.`);
   }
   go(roomAddress(next.code));
