@@ -4,8 +4,11 @@
 
 #include "common/base/rng.h"
 
-extern const Extras extras_tictactwo, extras_tictactoe;
-static const Extras *const list[] = {&extras_tictactwo, &extras_tictactoe};
+extern const Extras extras_tictactwo, extras_tictactoe, extras_tictactwo_original, extras_connect4,
+    extras_ultimate, extras_reversi;
+static const Extras *const list[] = {&extras_tictactwo,          &extras_tictactoe,
+                                     &extras_tictactwo_original, &extras_connect4,
+                                     &extras_ultimate,           &extras_reversi};
 
 const Extras *extras_of(const Game *game) {
     static const Extras none;

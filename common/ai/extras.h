@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "common/ai/playout.h"
+#include "common/base/rng.h"
 #include "common/rules/game.h"
 
 /* How to run a solver. {0} gives the defaults. */
@@ -42,6 +43,10 @@ typedef struct {
     /* Plays random games much faster than the rules can. */
     void (*playout)(const Playout *playout);
     int playout_batch; /* how many games take it a few milliseconds */
+    /* Plays one random game on from an unfinished position, and returns the winner or 0. It counts
+     * down `plies_left`, and draws when none is left. It is a faster form of the loop
+     * play(moves[rng_below(rng, legal(moves))]), with the same draws and the same result. */
+    int (*rollout)(const Position *from, int *plies_left, Rng *rng);
 
     /* The same number for positions that a player would call the same, such as mirror images. */
     uint64_t (*shape)(const Position *position);

@@ -26,5 +26,4 @@ typedef struct {
     /* Optional, and slow: lets a test follow every ply with the rules. */
     void (*watch)(void *context, const PlayoutStep *step);
     void *context;
-    bool portable; /* do without instructions that only some processors have */
 } Playout;

@@ -2,6 +2,7 @@
  * each square and side, a number is a word for each binary digit, and the rules are plain logic. */
 #include "common/ai/tictactoe_playout.h"
 
+#include "common/ai/instructions.h"
 #include "common/base/rng.h"
 
 /* The vectors cross no real call, so how they would be passed does not matter. */
@@ -110,18 +111,13 @@ HOT void play_all(const Playout *playout, bool watched) {
     }
 }
 
-#ifdef __x86_64__
-__attribute__((target("avx2,popcnt"))) static void play_with_avx2(const Playout *playout) {
-    play_all(playout, false);
-}
-#endif
+WITH_AVX2 static void play_with_avx2(const Playout *playout) { play_all(playout, false); }
 
 void tictactoe_playout(const Playout *playout) {
-    if (playout->watch) play_all(playout, true);
-#ifdef __x86_64__
-    else if (!playout->portable && __builtin_cpu_supports("avx2"))
+    if (playout->watch)
+        play_all(playout, true);
+    else if (instructions_usable() >= INSTRUCTIONS_AVX2)
         play_with_avx2(playout);
-#endif
     else
         play_all(playout, false);
 }

@@ -128,3 +128,14 @@ const Extras extras_tictactwo = {
     .hard_depth = 7,
     .opening_plies = 4,
 };
+
+const Extras extras_tictactwo_original = {
+    .game = &game_tictactwo_original,
+    .value = stored_value,
+    .table =
+        &(const TableFormat){.version = 1, .megabytes = 620, index_new, tictactwo_solve_original},
+    .shape = shape,
+    .representative = representative,
+    .hard_depth = 7,
+    .opening_plies = 4,
+};

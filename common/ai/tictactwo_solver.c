@@ -7,7 +7,8 @@
  *
  * The barred slide is the one back to where the grid came from, so a note names the origins that it
  * holds for. A position posts at most two: one for its best result, and one for the next best,
- * which is what remains when the best move is the barred one. */
+ * which is what remains when the best move is the barred one. The original rules bar nothing, so
+ * there a position posts one note, and a slide is counted like any other move. */
 #include "common/ai/tictactwo_solver.h"
 
 #include <stdatomic.h>
@@ -107,21 +108,27 @@ enum {
     WON_ALWAYS = 64, /* whichever slide is barred */
     OPEN_SLIDES = 7, /* from this bit up: the places to which a slide is not known to lose */
     FINISHED = OPEN_PIECE_MOVES | WON_UNBARRED | WON_ALWAYS, /* a count that never runs out */
+    /* By the original rules a state is just how many moves are not known to lose, or FINISHED. */
+    ORIGINAL_MOST_MOVES = 44,
 };
+_Static_assert(FINISHED > 2 * ORIGINAL_MOST_MOVES, "a finished state must never look like a count");
 
 /* A note's fields, by their lowest bit: the places that the grid may have come from (its own stands
  * for a placement or shift), whether the mover wins, the grid, and the waiting side's set. */
 enum { NOTE_WON = 9, NOTE_GRID = 10, NOTE_SET = 14, ANYWHERE = 0777 };
 
 enum {
-    MAX_THREADS = 16,            /* each has its own queues, and memory is the limit by then */
-    NOTES_PER_PERCENT = 1210000, /* measured; only the progress bar depends on it */
+    MAX_THREADS = 16, /* each has its own queues, and memory is the limit by then */
+    /* These two were measured, and only the progress bar depends on them. */
+    NOTES_PER_PERCENT = 1210000,
+    ORIGINAL_NOTES_PER_PERCENT = 960000,
     SQUARES_LINE = 16,
 };
 
 typedef struct {
     const Layout *layout;
     const Solving *solving;
+    bool original;
     int8_t *values;
     State *states;
     Queues *queues; /* by thread */
@@ -141,7 +148,7 @@ typedef struct {
     State *states;
     int8_t *values;
     int round;
-    uint32_t inside[LAYOUT_GRIDS];
+    uint32_t inside[LAYOUT_GRIDS], anywhere;
 } Work;
 
 /* Posts to the row of the mover, who waited a ply before. A symmetric set maps to its row in
@@ -184,40 +191,50 @@ HOT void move_loses(const Work *work, uint32_t mover, unsigned rank, int grid, u
     announce(work, mover, grid, open ? open : ANYWHERE ^ slide, false);
 }
 
-HOT void take_back(const Work *work, bool won, uint32_t mover, unsigned rank, int grid,
-                   unsigned slide) {
-    if (won)
+HOT void take_back_original(const Work *work, bool won, uint32_t mover, unsigned rank, int grid) {
+    unsigned entry = rank * LAYOUT_GRIDS + grid;
+    if (won ? --work->states[entry] > 0 : work->states[entry] > ORIGINAL_MOST_MOVES) return;
+    work->states[entry] = FINISHED;
+    work->values[entry] = (int8_t)(won ? -work->round : work->round);
+    announce(work, mover, grid, ANYWHERE, !won);
+}
+
+HOT void take_back(const Work *work, bool original, bool won, uint32_t mover, unsigned rank,
+                   int grid, unsigned slide) {
+    if (original)
+        take_back_original(work, won, mover, rank, grid);
+    else if (won)
         move_loses(work, mover, rank, grid, slide);
     else
         move_wins(work, mover, rank, grid, slide);
 }
 
-HOT void read_note(const Work *work, uint32_t note, bool won) {
+HOT void read_note(const Work *work, uint32_t note, bool original, bool won) {
     const Layout *layout = work->layout;
     uint32_t mover = layout_squeeze(&work->row, layout->sets[note >> NOTE_SET].cells);
     int grid = note >> NOTE_GRID & 15;
     bool mobile = bits_several(mover) && bits_several(work->row.cells);
     unsigned rank = layout_rank(layout, mover), here = 1u << grid;
     for (unsigned from = mobile ? note & bits_neighbours(grid) : 0; from; from &= from - 1)
-        take_back(work, won, mover, rank, __builtin_ctz(from), here);
+        take_back(work, original, won, mover, rank, __builtin_ctz(from), here);
     if (!(note & here)) return;
-    uint32_t empty = mobile ? work->inside[grid] & ~mover : 0;
+    uint32_t empty = mobile ? (original ? work->anywhere : work->inside[grid]) & ~mover : 0;
     for (uint32_t pieces = mover & work->inside[grid]; pieces; pieces &= pieces - 1) {
         uint32_t others = mover ^ (pieces & -pieces);
-        take_back(work, won, others, layout_rank(layout, others), grid, 0);
+        take_back(work, original, won, others, layout_rank(layout, others), grid, 0);
         for (uint32_t from = empty; from; from &= from - 1) {
             uint32_t earlier = others | (from & -from);
-            take_back(work, won, earlier, layout_rank(layout, earlier), grid, 0);
+            take_back(work, original, won, earlier, layout_rank(layout, earlier), grid, 0);
         }
     }
 }
 
-static int read_sheet(const Work *work, const Sheet *sheet) {
+HOT int read_sheet(const Work *work, const Sheet *sheet, bool original) {
     for (uint32_t i = 0; i < sheet->count; i++) {
         if (sheet->notes[i] >> NOTE_WON & 1)
-            read_note(work, sheet->notes[i], true);
+            read_note(work, sheet->notes[i], original, true);
         else
-            read_note(work, sheet->notes[i], false);
+            read_note(work, sheet->notes[i], original, false);
     }
     return (int)sheet->count;
 }
@@ -227,29 +244,38 @@ static int read_row(const Work *work, int row) {
     for (int thread = 0; thread < work->solver->threads; thread++)
         for (Sheet *sheet = work->solver->queues[thread].readable[row]; sheet;
              sheet = recycle(work->queues, sheet))
-            notes += read_sheet(work, sheet);
+            notes += work->solver->original ? read_sheet(work, sheet, true)
+                                            : read_sheet(work, sheet, false);
     return notes;
 }
 
 /* Round 0: counts every position's moves, and announces the finished ones. */
 static void start_row(const Work *work) {
     const uint8_t *squares = work->solver->squares;
+    bool original = work->solver->original;
     int theirs[LAYOUT_GRIDS];
     for (int grid = 0; grid < LAYOUT_GRIDS; grid++)
         theirs[grid] = squares[bits_squares(work->row.cells, bits_corner(grid))];
     for (unsigned rank = 0; rank < work->row.sets; rank++) {
         uint32_t mover = work->layout->sets[rank].cells, cells = layout_spread(&work->row, mover);
         bool mobile = bits_several(mover) && bits_several(work->row.cells);
-        bool in_hand = __builtin_popcount(mover) < LAYOUT_PIECES;
+        int placed = __builtin_popcount(mover);
+        bool in_hand = placed < LAYOUT_PIECES;
         State *states = &work->states[rank * LAYOUT_GRIDS];
 #pragma GCC unroll 9
         for (int grid = 0; grid < LAYOUT_GRIDS; grid++) {
             int mine = squares[bits_squares(cells, bits_corner(grid))];
             int empty = 9 - mine - theirs[grid];
-            states[grid] = mobile ? (mine + in_hand) * empty | bits_neighbours(grid) << OPEN_SLIDES
-                                  : in_hand * (unsigned)empty;
+            if (!mobile)
+                states[grid] = in_hand * empty;
+            else if (original)
+                states[grid] =
+                    (placed + in_hand) * empty + __builtin_popcount(bits_neighbours(grid));
+            else
+                states[grid] = (mine + in_hand) * empty | bits_neighbours(grid) << OPEN_SLIDES;
             if ((mine | theirs[grid]) < SQUARES_LINE) continue;
             states[grid] = FINISHED;
+            if (original && mine & theirs[grid] & SQUARES_LINE) continue; /* a draw */
             announce(work, mover, grid, ANYWHERE, theirs[grid] < SQUARES_LINE);
         }
     }
@@ -266,6 +292,7 @@ static void work_on_rows(void *context, int thread) {
                      .states = solver->states + layout->rows[row].start,
                      .values = solver->values + layout->rows[row].start,
                      .round = solver->round};
+        work.anywhere = (1u << (LAYOUT_CELLS - __builtin_popcount(work.row.cells))) - 1;
         for (int grid = 0; grid < LAYOUT_GRIDS; grid++)
             work.inside[grid] =
                 layout_squeeze(&work.row, bits_cells(0777, bits_corner(grid)) & ~work.row.cells);
@@ -279,7 +306,8 @@ static void work_on_rows(void *context, int thread) {
 static void report(void *context) {
     Solver *solver = context;
     const Solving *solving = solver->solving;
-    int percent = solver->notes_read / NOTES_PER_PERCENT;
+    int percent =
+        solver->notes_read / (solver->original ? ORIGINAL_NOTES_PER_PERCENT : NOTES_PER_PERCENT);
     if (solving->progress && !solver->cancelled &&
         !solving->progress(solving->context, percent < 99 ? percent : 99))
         solver->cancelled = true;
@@ -302,11 +330,12 @@ static bool run_rounds(Solver *solver) {
     return true;
 }
 
-bool tictactwo_solve(TableData table, const Solving *solving) {
+static bool solve(TableData table, const Solving *solving, bool original) {
     const Layout *layout = table.index;
     int threads = solving->threads ? solving->threads : parallel_cores();
     Solver solver = {.layout = layout,
                      .solving = solving,
+                     .original = original,
                      .values = table.values,
                      .threads = threads < MAX_THREADS ? threads : MAX_THREADS};
     for (unsigned bits = 0; bits < 512; bits++) {
@@ -321,4 +350,12 @@ bool tictactwo_solve(TableData table, const Solving *solving) {
     free(solver.queues);
     pages_free(solver.states, layout->entries * sizeof(State));
     return fitted && !solver.cancelled;
+}
+
+bool tictactwo_solve(TableData table, const Solving *solving) {
+    return solve(table, solving, false);
+}
+
+bool tictactwo_solve_original(TableData table, const Solving *solving) {
+    return solve(table, solving, true);
 }

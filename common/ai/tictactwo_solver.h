@@ -6,3 +6,5 @@
 /* A TableFormat's `solve`, whose index is a Layout. Each unfinished position gets the value that it
  * has when no slide is barred. */
 bool tictactwo_solve(TableData table, const Solving *solving);
+/* The same for the original rules. */
+bool tictactwo_solve_original(TableData table, const Solving *solving);

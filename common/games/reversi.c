@@ -11,7 +11,7 @@ enum { SIDE = 8, CELLS = SIDE * SIDE, PASS = CELLS + 1 };
 enum { COUNT = REASON_OF_GAME };
 static const Ending endings[] = {{"count", "more discs", "equal numbers of discs"}, {0}};
 
-static const SceneButton pass = {"pass", "pass", .notice = "cannot place a disc, and passes"};
+static const SceneButton pass = {"pass", "pass", .notice = "could not place a disc, and passed"};
 
 static int seat_at(const Board *board, int cell) {
     return (int)((board->discs[0] >> cell & 1) + 2 * (board->discs[1] >> cell & 1));
@@ -116,9 +116,9 @@ static void scene(const Position *position, Move last, Scene *out) {
         if (seat) out->counts[seat - 1]++;
     }
     out->buttons = &pass;
+    out->button_count = 1;
     if (last == PASS) out->last_button = &pass;
     if (!board->placements && !position->result.reason) out->forced_button = &pass;
-    out->button_count = out->last_button || out->forced_button;
 }
 
 static const Lesson lessons[] = {

@@ -53,7 +53,7 @@ typedef struct {
     const char *key;
     const char *title; /* "slide the grid up" */
     int8_t dx, dy;     /* its arrow, along which it moves the first frame; or 0, 0 for none */
-    /* Follows the name of a player who has just used it: "cannot place a disc, and passes". */
+    /* Follows "You" or the name of a player who has used it: "could not move, and passed". */
     const char *notice;
 } SceneButton;
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "common/ai/instructions.h"
 #include "common/ai/parallel.h"
 #include "common/ai/selfplay.h"
 #include "common/games/list.h"
@@ -51,8 +52,9 @@ static void by_rules(const Game *game, uint64_t games, Tally *tally) {
 }
 
 static void by_portable(const Game *game, uint64_t games, Tally *tally) {
-    extras_of(game)->playout(&(Playout){
-        .games = games, .move_limit = game->move_limit, .tally = tally, .portable = true});
+    instructions_ceiling = INSTRUCTIONS_PORTABLE;
+    by_selfplay(game, games, tally, 1, false);
+    instructions_ceiling = INSTRUCTIONS_AVX512;
 }
 
 static void by_one_thread(const Game *game, uint64_t games, Tally *tally) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/ai/advice.h"
+#include "common/ai/instructions.h"
 #include "common/ai/level.h"
 #include "common/ai/openings.h"
 #include "tests/support/games.h"
@@ -316,21 +317,51 @@ static void follow(void *context, const PlayoutStep *step) {
 
 static void check_playout(uint64_t count, int move_limit) {
     Referee referee = {move_limit};
-    Tally watched = {0}, fast = {0}, portable = {0};
+    Tally watched = {0};
     extras_of(game)->playout(&(Playout){count, 7, move_limit, &watched, follow, &referee});
-    extras_of(game)->playout(&(Playout){count, 7, move_limit, &fast});
-    extras_of(game)->playout(&(Playout){count, 7, move_limit, &portable, .portable = true});
     assert_int_equal(tally_total(&referee.tally), count);
     assert_memory_equal(&watched, &referee.tally, sizeof(Tally));
-    assert_memory_equal(&fast, &referee.tally, sizeof(Tally));
-    assert_memory_equal(&portable, &referee.tally, sizeof(Tally));
+    for (Instructions most = 0; most <= INSTRUCTIONS_AVX512; most++) {
+        Tally tally = {0};
+        instructions_ceiling = most;
+        extras_of(game)->playout(&(Playout){count, 7, move_limit, &tally});
+        assert_memory_equal(&tally, &referee.tally, sizeof(Tally));
+    }
 }
 
 TEST(its_playout_agrees_with_the_rules) {
     const uint64_t counts[] = {1, 15, 255, 256, 257, 5000};
     for (size_t i = 0; i < COUNT_OF(counts); i++) check_playout(counts[i], 100);
     check_playout(500, PLAYOUT_LEAST_LIMIT);
+    check_playout(500, 60); /* where many games end by themselves */
     check_playout(500, GAME_MAX_PLIES);
+}
+
+static void check_rollout(const Position *from, int limit, uint64_t seed) {
+    Position position = *from;
+    Rng expected = {seed};
+    int left = limit;
+    for (Move moves[GAME_MAX_MOVES]; left && !position.result.reason; left--)
+        game->play(&position, moves[rng_below(&expected, game->legal(&position, moves))]);
+    game->write_position(from, where);
+    for (Instructions most = 0; most <= INSTRUCTIONS_AVX512; most++) {
+        Rng rng = {seed};
+        int plies_left = limit;
+        instructions_ceiling = most;
+        LAW(extras_of(game)->rollout(from, &plies_left, &rng) == position.result.winner &&
+                plies_left == left && rng.state == expected.state,
+            "the rollout and the rules part ways");
+    }
+}
+
+TEST(its_rollout_agrees_with_the_rules) {
+    Rng rng = {4};
+    Position position = game_start(game);
+    for (int i = 0; i < 10000; i++) {
+        check_rollout(&position, i % 2 ? GAME_MAX_PLIES : 1 + (int)rng_below(&rng, 20), i);
+        game->play(&position, random_move(&position, &rng));
+        if (position.result.reason) position = game_start(game);
+    }
 }
 
 int main(void) {
@@ -339,7 +370,8 @@ int main(void) {
                                       cmocka_unit_test(a_damaged_position_is_refused_or_lawful),
                                       cmocka_unit_test(its_lessons_can_be_played),
                                       cmocka_unit_test(the_computer_plays_it_with_no_table)},
-                            playout[] = {cmocka_unit_test(its_playout_agrees_with_the_rules)};
+                            playout[] = {cmocka_unit_test(its_playout_agrees_with_the_rules)},
+                            rollout[] = {cmocka_unit_test(its_rollout_agrees_with_the_rules)};
     bool failed = false;
     for (size_t i = 0; i < COUNT_OF(games); i++) {
         game = games[i];
@@ -349,6 +381,8 @@ int main(void) {
         failed |= cmocka_run_group_tests_name(game->name, laws, NULL, NULL) != 0;
         if (extras_of(game)->playout)
             failed |= cmocka_run_group_tests_name(game->name, playout, NULL, NULL) != 0;
+        if (extras_of(game)->rollout)
+            failed |= cmocka_run_group_tests_name(game->name, rollout, NULL, NULL) != 0;
     }
     return failed;
 }

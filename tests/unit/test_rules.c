@@ -155,7 +155,7 @@ TEST(reversi_forces_a_pass_and_counts_the_discs) {
     assert_string_equal(try_move(reversi, &position, "c1"), "");
     assert_int_equal(position.result.winner, 2);
     reversi->scene(&position, 0, &scene);
-    assert_true(!scene.button_count && scene.counts[0] == 0 && scene.counts[1] == 3);
+    assert_true(!scene.forced_button && scene.counts[0] == 0 && scene.counts[1] == 3);
 }
 
 TEST(keys_by_column_and_row_go_on_the_rim) {
