@@ -5,6 +5,7 @@
 #include "client/cli/options.h"
 #include "client/study/faults.h"
 #include "client/study/progress.h"
+#include "client/study/rules_exam.h"
 #include "common/ai/puzzles.h"
 #include "common/ai/value.h"
 #include "common/base/text.h"
@@ -20,7 +21,11 @@ static const char about[] =
     "\n"
     "COMMAND reads a `turn` message a line and prints a move a line. A move is right\n"
     "if it keeps the position's win or draw. A bot that looks N plies ahead gets\n"
-    "every position up to depth N right.\n";
+    "every position up to depth N right.\n"
+    "\n"
+    "With --rules, COMMAND reads a `rules` message a line, and prints a JSON object a\n"
+    "line that maps each legal move to the position after it ({} once it is over).\n"
+    "The simplest position where it is wrong is shown, and the exit status is 1.\n";
 
 typedef struct {
     const Game *game;
@@ -248,7 +253,22 @@ static int sit(Exam *exam, Tables *tables) {
     return EXIT_DONE;
 }
 
+static int check_rules(const CommandLine *line, const Exam *exam) {
+    Position only;
+    Fault fault;
+    if (exam->position && !game_read_position(exam->game, exam->position, &only, &fault))
+        options_misused(line, "bad --position: %s", fault.text);
+    Buf quoted = {0};
+    for (char *const *word = exam->command; *word; word++) add_shell_word(&quoted, *word);
+    int status = rules_exam_run(&(RulesExam){exam->game, exam->command, quoted.data,
+                                             exam->position ? &only : NULL, exam->move_ms,
+                                             exam->seed, exam->json});
+    buf_free(&quoted);
+    return status;
+}
+
 static int run(const CommandLine *line) {
+    bool rules = false;
     Exam exam = {game_list[0], .move_ms = QUESTION_DEFAULT_MS, .seed = 1, .depth = 9, .each = 10};
     Option rows[] = {
         option_game(&exam.game, NULL),
@@ -259,12 +279,17 @@ static int run(const CommandLine *line) {
         option_int64("--seed S", &exam.seed, 0, INT64_MAX,
                      "choose another set of positions (default 1)"),
         option_text("--position TEXT", &exam.position, "ask only this one, and show what is sent"),
+        option_switch("--rules", &rules, "check the command's own rules of the game"),
         option_move_time(&exam.move_ms),
         option_switch("--json", &exam.json, "print one line of JSON"),
         option_note("\nExample: tictactwo exam -- python3 stdio_bot.py\n"),
         {0}};
     exam.command = options_read(line, rows, ANY_OPERANDS);
     if (!*exam.command) options_misused(line, "name the bot's command after --");
+    for (const Option *row = rows; rules && row->read; row++)
+        if (row->given && (row->target == &exam.depth || row->target == &exam.each))
+            options_misused(line, "--rules chooses its own positions: leave out %s", row->form);
+    if (rules) return check_rules(line, &exam);
 
     if (exam.position) exam.puzzles[0].position = options_position(line, exam.game, exam.position);
     Tables *tables = tables_open(NULL, NULL, NULL);

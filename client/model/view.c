@@ -62,7 +62,7 @@ int view_own_seat(const View *view) {
     return view->seats[mover - 1].mine ? mover : seat_other(mover);
 }
 
-Question view_question(const View *view) {
+ViewQuestion view_question(const View *view) {
     int seat = view_own_seat(view);
     if (view->busy || !seat || view->on_other_device) return QUESTION_NONE;
     if (view->stage == STAGE_PLAYING && seat == view->position.seat) return QUESTION_MOVE;

@@ -23,7 +23,7 @@ typedef enum {
     NOTE_CHAT,
 } NoteKind;
 
-typedef enum { QUESTION_NONE, QUESTION_MOVE, QUESTION_AGAIN } Question;
+typedef enum { QUESTION_NONE, QUESTION_MOVE, QUESTION_AGAIN } ViewQuestion;
 
 typedef struct {
     bool mine; /* this person's */
@@ -78,7 +78,7 @@ void view_show_hint(View *view, const char *move, const int *value);
 /* Notes how far the table is: from 0 to 99, or -1 when it is not being built. */
 void view_show_table(View *view, int percent);
 
-Question view_question(const View *view);
+ViewQuestion view_question(const View *view);
 
 /* The seat that acts from this keyboard: the one to move if both are here, and 0 if neither is. */
 int view_own_seat(const View *view);

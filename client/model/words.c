@@ -93,7 +93,7 @@ Words words_players(const Json *room) {
 }
 
 Words words_status(const View *view) {
-    Question question = view_question(view);
+    ViewQuestion question = view_question(view);
     if (question == QUESTION_MOVE)
         return words_format("%d. Player %d%s", view->ply + 1, view->position.seat,
                             view->scene.words->prompt);

@@ -1,1 +1,1 @@
-folder_library(client_bot client_cli common_ai proto)
+folder_library(client_bot client_cli client_term common_ai proto)
