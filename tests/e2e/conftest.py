@@ -16,6 +16,7 @@ from proxy import Proxy  # noqa: E402
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "table: needs the solved Tic-Tac-Two table")
+    config.addinivalue_line("markers", "heavy: needs a large package, such as a JDK")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -53,7 +53,9 @@ def test_the_package_has_the_files_and_names_its_libraries(tmp_path):
         assert f"lib{library}" in depends
     files = output("dpkg-deb", "--contents", package)
     for path in ("bin/tictactwo", "bin/tictactwo-server", "lib/systemd/system/tictactwo.service",
-                 "share/man/man1/tictactwo.1.gz", "share/doc/tictactwo/copyright"):
+                 "share/man/man1/tictactwo.1.gz", "share/doc/tictactwo/copyright",
+                 "include/tictactwo.h", "lib/tictactwo/starters/my_bot.py",
+                 "lib/tictactwo/python/tictactwo/__init__.abi3.so"):
         assert f"./usr/{path}\n" in files
 
 

@@ -22,4 +22,5 @@ export default [
       ],
     },
   },
+  { files: ["client/starters/*.js"], rules: { "no-console": "off" } },
 ];
