@@ -57,7 +57,8 @@ def main() -> None:
     for bulk in False, True:
         rounds = [(timed(through_module, start, depth, bulk),
                    timed(through_plain, board, seat, depth, bulk)) for _ in range(5)]
-        (fast, leaves), (slow, plain_leaves) = map(min, zip(*rounds))
+        fast, leaves = min(ours for ours, _ in rounds)
+        slow, plain_leaves = min(theirs for _, theirs in rounds)
         assert leaves == plain_leaves
         print(f"last ply {'counted' if bulk else 'played '}: {leaves} games, module {fast:.4f} s, "
               f"plain {slow:.3f} s, {slow / fast:.0f} times as fast")

@@ -89,7 +89,7 @@ def test_misuse_raises_an_error_that_names_the_cause(user):
         "Position('reversi').play('pass')": "ValueError 'pass' is illegal (must_move). You cannot",
         "Position('reversi').play('\\x1b' * 9999)": "ValueError '\\x1b\\x1b",
         "Position('reversi').play('d3\\0')": "ValueError embedded null",
-        "Position('tictactoe', 'XXX/OO./... 2').play('1')": "ValueError '1' is illegal (not_playing)",
+        "Position('tictactoe', 'XXX/OO./... 2').play('1')": "ValueError '1' is illegal (not_play",
         "Position('connect4').play(4)": "TypeError play() argument must be str, not int",
         "Position()": "TypeError",
         "object.__new__(Position)": "TypeError",

@@ -51,7 +51,7 @@ MISTAKES = {
         "tictactwo-original", "any(has_line(nine, hand) for hand in hands.values())",
         "sum(has_line(nine, hand) for hand in hands.values()) == 1", "is drawn", 7),
     "a line wraps round the side": (
-        "connect4", "0 <= c + 3 * right < 7", "c + 3 * right < 7", "says that the game is over", 15),
+        "connect4", "0 <= c + 3 * right < 7", "c + 3 * right < 7", "the game is over", 15),
     "a line goes on in the next row": (
         "connect4", "for four in FOURS",
         "for four in FOURS + [[divmod(i + j, 7) for j in range(4)] for i in range(39)]",

@@ -1,4 +1,6 @@
 """The rules of every game that Tic-Tac-Two plays."""
+from __future__ import annotations
+
 from typing import final
 
 GAMES: tuple[str, ...]
