@@ -63,19 +63,33 @@ void scoreboard_print(const Session *session) {
     if (session->format == PRINT_TABLE) print_notes(session->reply);
 }
 
-/* What stands to the left of a column. */
+/* What stands to the left of a column. Of several grids, those to play in get the brackets. */
 static char bracket_before(const Scene *scene, int row, int column) {
-    bool opens = false, closes = false;
+    bool opens = false, closes = false, is_parted = false;
+    for (int i = 0; i < scene->columns; i++) is_parted |= scene_parts_columns(scene, i);
     for (const SceneFrame *frame = scene->frames; frame < scene->frames + scene->frame_count;
          frame++) {
         bool is_whole_board = frame->rows == scene->rows && frame->columns == scene->columns;
         if (frame->kind != FRAME_GRID || is_whole_board || row < frame->row ||
             row >= frame->row + frame->rows)
             continue;
+        if (is_parted && !frame->active) continue;
         opens |= column == frame->column;
         closes |= column == frame->column + frame->columns;
     }
+    if (!opens && !closes && scene_parts_columns(scene, column)) return ':';
     return " []|"[opens + 2 * closes];
+}
+
+/* A grid that was won is filled with its winner's mark. */
+static char mark_at(const Scene *scene, int row, int column) {
+    for (int i = 0; i < scene->frame_count && scene->words->marks; i++) {
+        SceneFrame grid = scene->frames[i];
+        if (grid.seat && row >= grid.row && row < grid.row + grid.rows && column >= grid.column &&
+            column < grid.column + grid.columns)
+            return scene->words->marks[grid.seat - 1];
+    }
+    return scene->cells[row * scene->columns + column].mark;
 }
 
 void scoreboard_add_board(Buf *out, const Scene *scene) {
@@ -86,12 +100,13 @@ void scoreboard_add_board(Buf *out, const Scene *scene) {
     }
     const SceneCell *cell = scene->cells;
     for (int row = 0; row < scene->rows; row++) {
+        if (scene_parts_rows(scene, row)) buf_add_char(out, '\n');
         for (int column = 0; column < scene->columns; column++, cell++) {
             buf_add_char(out, bracket_before(scene, row, column));
             if (cell->count)
                 buf_printf(out, "%*d", width, cell->count);
             else
-                buf_printf(out, "%*c", width, cell->mark);
+                buf_printf(out, "%*c", width, mark_at(scene, row, column));
         }
         buf_printf(out, "%c\n", bracket_before(scene, row, scene->columns));
     }
@@ -124,14 +139,17 @@ static void take_room(Boards *boards, const Json *room) {
     Buf *block = &boards->blocks[boards->count++];
     buf_printf(block, "\n%s, move %" PRId64 "\n", json_text(room, "room"),
                json_count(room, "ply") + 1);
-    for (int seat = 1; seat <= 2; seat++)
-        buf_printf(block, "%c%c %s\n", position.seat == seat ? '>' : ' ', mark_of(game, seat),
-                   json_text(room, seat == 1 ? "players.0" : "players.1"));
+    for (int seat = 1; seat <= 2; seat++) {
+        buf_printf(block, "%c%c ", position.seat == seat ? '>' : ' ', mark_of(game, seat));
+        if (scene.counted) buf_printf(block, "%2d ", scene.counts[seat - 1]);
+        buf_printf(block, "%s\n", json_text(room, seat == 1 ? "players.0" : "players.1"));
+    }
     size_t board_start = block->size;
     scoreboard_add_board(block, &scene);
     int width = (int)strcspn(block->data + board_start, "\n") + 1;
     if (width > boards->width) boards->width = width;
     boards->height = 4 + scene.rows;
+    for (int row = 0; row < scene.rows; row++) boards->height += scene_parts_rows(&scene, row);
 }
 
 static void add_side_by_side(Buf *out, Boards *boards, int first, int count) {

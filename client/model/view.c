@@ -25,6 +25,15 @@ void view_fail(View *view, const char *cause) {
     fault_format(&view->failure, "%s", cause);
 }
 
+static void find_turned(View *view) {
+    Move last;
+    Position position = match_position_at(&view->match, view->ply ? view->ply - 1 : 0, &last);
+    Scene before;
+    view->match.terms.game->scene(&position, last, &before);
+    for (int i = 0; i < before.rows * before.columns; i++)
+        view->turned[i] = before.cells[i].seat + view->scene.cells[i].seat == 3;
+}
+
 void view_show(View *view, int ply) {
     static const Stage stages[] = {STAGE_WAITING, STAGE_PLAYING, STAGE_OVER};
     const Match *match = &view->match;
@@ -33,6 +42,8 @@ void view_show(View *view, int ply) {
     view->position = match_position_at(match, ply, &last);
     view->stage = ply < match->ply ? STAGE_PLAYING : stages[match_status(match)];
     match->terms.game->scene(&view->position, last, &view->scene);
+    if (view->scene.pieces == PIECES_TURNING_DISCS) find_turned(view);
+    view->shown_at_ms = view->now_ms;
     *view->hint = '\0';
     if (view->stage != STAGE_WAITING) view->on_note(view->listener, NOTE_BOARD, "");
 }

@@ -60,6 +60,8 @@ typedef struct {
     int ply;
     Position position;
     Scene scene;
+    int64_t shown_at_ms;
+    bool turned[SCENE_MAX_CELLS]; /* the last move gave this cell's piece to the other seat */
     char hint[MOVE_TEXT_SIZE];
 } View;
 

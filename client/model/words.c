@@ -92,8 +92,25 @@ Words words_players(const Json *room) {
     return words_format("%s%s%s", first, *first && *second ? " v " : "", second);
 }
 
-Words words_status(const View *view) {
+Words words_move(const View *view, int ply, bool *is_notice) {
+    Span steps = match_steps(&view->match);
+    Step step = {0};
+    while (ply > 0 && step_take(&steps, &step)) ply -= !*step.refusal;
+    Words who = words_player(&view->match, step.seat);
+    Gesture gesture;
+    *is_notice = scene_find_gesture(&view->scene, step.text, &gesture) && gesture.button &&
+                 gesture.button->notice;
+    if (*is_notice) return words_format("%s %s.", who.text, gesture.button->notice);
+    return words_format("%s played %s.", who.text, step.text);
+}
+
+Words words_status(const View *view, const char *disc) {
+    static const char *const marks[] = {"X", "O"};
     ViewQuestion question = view_question(view);
+    if (question == QUESTION_MOVE && view->scene.pieces != PIECES_MARKS)
+        return words_format("%d. Player %d (%s)%s", view->ply + 1, view->position.seat,
+                            disc ? disc : marks[view->position.seat - 1],
+                            view->scene.words->prompt);
     if (question == QUESTION_MOVE)
         return words_format("%d. Player %d%s", view->ply + 1, view->position.seat,
                             view->scene.words->prompt);

@@ -28,8 +28,13 @@ Words words_clock(TimeControl clock);
 Words words_clock_of(const Json *room);
 Words words_players(const Json *room);
 
-/* What is being asked, or else what is being waited for. */
-Words words_status(const View *view);
+/* "Player 1 (ann) played d3.", of a ply up to the one on show. If that move has a notice, such as a
+ * pass has, the sentence is the notice and `is_notice` is set. */
+Words words_move(const View *view, int ply, bool *is_notice);
+
+/* What is being asked, or else what is being waited for. `disc` is how the display shows the discs
+ * of the seat to move, or NULL if it shows their marks. */
+Words words_status(const View *view, const char *disc);
 
 /* The typed commands, in lines of at most 76 columns. */
 const char *words_commands(void);

@@ -131,6 +131,18 @@ void app_act(App *app, const Action *action) {
     app_wake(app);
 }
 
+/* It is tried once. With no clock running, the move before it is first left to be seen. */
+static void make_forced_move(App *app) {
+    View *view = &app->view;
+    const SceneButton *forced = view->scene.forced_button;
+    int pause_ms = view->match.terms.clock.initial_ms ? 0 : app->local.pause_ms;
+    if (!forced || view_question(view) != QUESTION_MOVE ||
+        view->now_ms - view->shown_at_ms < pause_ms)
+        return;
+    view->scene.forced_button = NULL;
+    app_act(app, &(Action){ACTION_MOVE, forced->key});
+}
+
 /* The loop */
 
 static void on_wake(uv_idle_t *waker) {
@@ -141,6 +153,7 @@ static void on_wake(uv_idle_t *waker) {
         remote_tick(app->remote);
     else if (!view->is_replay)
         local_tick(&app->local);
+    make_forced_move(app);
     send_requests(app);
     if (view->stage == STAGE_FAILED && app->options.start == START_MENU) {
         Fault failure = view->failure;

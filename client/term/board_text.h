@@ -10,15 +10,8 @@ typedef enum {
     KEYS_ON_EDGES, /* since each is a column's character and then a row's text, as "h8" is */
 } KeyPlace;
 
-KeyPlace board_text_key_place(const Scene *scene);
-
-static inline char board_text_column_label(const Scene *scene, int column) {
-    return *scene->cells[column].key;
-}
-
-static inline const char *board_text_row_label(const Scene *scene, int row) {
-    return scene->cells[row * scene->columns].key + 1;
-}
+/* Sets `labels` for KEYS_ON_EDGES. */
+KeyPlace board_text_key_place(const Scene *scene, SceneLabels *labels);
 
 /* A cell's count or its mark; for an empty one, its key if `shows_key`, and otherwise `blank`. */
 Words board_text_cell(const SceneCell *cell, bool shows_key, const char *blank);

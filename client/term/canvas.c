@@ -35,6 +35,19 @@ static bool start_colours(void) {
     return true;
 }
 
+static bool start_grounds(void) {
+    enum { BLACK = 16, BLUE = 19, GREEN = 28, SKY = 75, MINT = 157, RED = 203, YELLOW = 226 };
+    enum { WHITE = 231 };
+    static const short grounds[] = {BLUE, GREEN};
+    static const short colours[][STYLE_COLOURS] = {{SKY, RED, YELLOW, MINT, RED, WHITE},
+                                                   {BLACK, BLACK, WHITE, MINT, RED, YELLOW}};
+    if (COLORS < 256) return false;
+    for (int i = 0; i < 2; i++)
+        for (int colour = 0; colour < STYLE_COLOURS; colour++)
+            init_pair((i + 1) * STYLE_COLOURS + colour, colours[i][colour], grounds[i]);
+    return true;
+}
+
 bool canvas_is_possible(void) {
     int error;
     if (setupterm(NULL, STDOUT_FILENO, &error) != OK) return false;
@@ -61,6 +74,7 @@ void canvas_open(Canvas *canvas, bool ascii) {
     mousemask(events, NULL);
     canvas->unicode = !ascii && !strcmp(nl_langinfo(CODESET), "UTF-8");
     canvas->colour = start_colours();
+    canvas->grounds = canvas->colour && start_grounds();
 }
 
 void canvas_close(void) { endwin(); }
@@ -122,7 +136,9 @@ static void use_style(const Canvas *canvas, Style style) {
     attr_t attributes = (style & STYLE_BOLD ? A_BOLD : 0) | (style & STYLE_DIM ? A_DIM : 0) |
                         (style & STYLE_REVERSE ? A_REVERSE : 0) |
                         (style & STYLE_UNDERLINE ? A_UNDERLINE : 0);
-    attr_set(attributes, canvas->colour ? (short)(style % STYLE_BOLD) : 0, NULL);
+    unsigned pair =
+        style % STYLE_BOLD + (canvas->grounds ? style / STYLE_ON_BLUE * STYLE_COLOURS : 0);
+    attr_set(attributes, canvas->colour ? (short)pair : 0, NULL);
 }
 
 int canvas_fit(Canvas *canvas, int y, int x, int width, Style style, const char *text) {

@@ -22,6 +22,9 @@ typedef enum {
     STYLE_DIM = 16,
     STYLE_REVERSE = 32,
     STYLE_UNDERLINE = 64,
+    /* A board's own ground, on which the colours differ. It needs a terminal with 256. */
+    STYLE_ON_BLUE = 128,
+    STYLE_ON_GREEN = 256,
 } StyleBit;
 typedef unsigned Style;
 
@@ -41,7 +44,7 @@ typedef struct {
 } Spot;
 
 typedef struct {
-    bool unicode, colour;
+    bool unicode, colour, grounds;
     int top, left, height; /* of the page */
     Spot spots[CANVAS_SPOTS];
     int spot_count;

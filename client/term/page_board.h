@@ -9,3 +9,11 @@ int page_board_draw(Screen *screen, int y, int x);
 
 /* The key of the piece that has been chosen for the next move, which is the typed line; or "". */
 const char *page_board_chosen(const Screen *screen);
+
+/* NULL if the seat's pieces are shown by their marks. */
+const char *page_board_disc(const Canvas *canvas, const Scene *scene, int seat);
+/* Draws what a seat's pieces look like, and returns the column after it. */
+int page_board_draw_mark(Screen *screen, int y, int x, int seat);
+
+/* Whether the scene has buttons to draw. */
+bool page_board_has_buttons(const Scene *scene);

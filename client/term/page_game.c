@@ -11,7 +11,7 @@ enum { LOW_TIME_MS = 10000, NO_ROWS = -MOVE_ROWS };
 static bool shows_move_limit(const View *view) {
     const Scene *scene = &view->scene;
     int cells = scene->rows * scene->columns, limit = view->match.terms.move_limit;
-    bool pieces_move = *scene->hands[0] || scene->button_count;
+    bool pieces_move = *scene->hands[0] || page_board_has_buttons(scene);
     for (int i = 0; i < cells; i++) pieces_move |= *scene->cells[i].piece || scene->cells[i].count;
     return limit && (pieces_move || limit < cells);
 }
@@ -47,7 +47,7 @@ static Words presence_of(const View *view, int number) {
 static void draw_player(Screen *screen, int number, int y) {
     Canvas *canvas = &screen->canvas;
     const View *view = screen->view;
-    const char *name = words_name(&view->match, number), *marks = view->scene.words->marks;
+    const char *name = words_name(&view->match, number);
     bool moves = view->stage == STAGE_PLAYING && view->position.seat == number;
     bool empty = !*name && view->stage == STAGE_WAITING;
     Style style = page_seat_style(number) | STYLE_BOLD;
@@ -62,8 +62,10 @@ static void draw_player(Screen *screen, int number, int y) {
     }
     Words presence = empty ? words_format("empty seat") : presence_of(view, number);
     if (moves) canvas_text(canvas, y, PANEL_X - 2, style, canvas_glyph(canvas, "▶", ">"));
-    int x = canvas_text(canvas, y, PANEL_X, style,
-                        words_format("%c  ", (marks ? marks : "12")[number - 1]).text);
+    int x = page_board_draw_mark(screen, y, PANEL_X, number) + 1;
+    if (view->scene.counted)
+        x = canvas_text(canvas, y, x, STYLE_BOLD,
+                        words_format("%2d  ", view->scene.counts[number - 1]).text);
     x = canvas_fit(canvas, y, x, end - x - 3 - (int)strlen(presence.text), style,
                    *name || empty ? name : words_player(&view->match, number).text);
     canvas_text(canvas, y, empty ? x : x + 2, view->seats[number - 1].away ? STYLE_BAD : STYLE_DIM,
@@ -95,13 +97,28 @@ static int draw_moves(Screen *screen, int x, int first_row) {
     return needed_row;
 }
 
+/* A move such as a pass is told of for two plies, as the answer to it may come at once. Returns the
+ * next line. */
+static int draw_notice(Screen *screen, int y) {
+    const View *view = screen->view;
+    for (int ply = view->ply; ply > 0 && ply > view->ply - 2 && view->stage != STAGE_OVER; ply--) {
+        bool is_notice;
+        Words words = words_move(view, ply, &is_notice);
+        if (!is_notice) continue;
+        canvas_text(&screen->canvas, y, 2, STYLE_ACCENT, words.text);
+        return y + 1;
+    }
+    return y;
+}
+
 static void draw_status(Screen *screen, int y) {
     Canvas *canvas = &screen->canvas;
     const View *view = screen->view;
     Style style = view_question(view) == QUESTION_MOVE
                       ? page_seat_style(view->position.seat) | STYLE_BOLD
                       : 0;
-    Words status = words_status(view);
+    Words status = words_status(view, page_board_disc(canvas, &view->scene, view->position.seat));
+    y = draw_notice(screen, y);
     if (view->stage == STAGE_OVER)
         canvas_text(canvas, y++, 2, STYLE_ACCENT | STYLE_BOLD, words_result(&view->match).text);
     if (view->offline)
@@ -110,7 +127,8 @@ static void draw_status(Screen *screen, int y) {
         status = words_format("%s  (solving: %d%%)", status.text, view->table_percent);
     else if (view->is_replay)
         status = words_format("The arrow keys step through the game."), style = STYLE_DIM;
-    if (!view->busy || view->offline) canvas_text(canvas, y, 2, style, status.text);
+    bool is_forced = view->scene.forced_button && view_question(view) == QUESTION_MOVE;
+    if (!(view->busy || is_forced) || view->offline) canvas_text(canvas, y, 2, style, status.text);
     page_draw_log(screen, y + 1);
 }
 
@@ -151,7 +169,7 @@ static void draw_buttons(Screen *screen) {
 }
 
 static void draw(Screen *screen) {
-    int moves_x = screen->view->scene.button_count ? PANEL_X + 22 : PANEL_X;
+    int moves_x = page_board_has_buttons(&screen->view->scene) ? PANEL_X + 22 : PANEL_X;
     draw_title(screen);
     int below = page_board_draw(screen, TOOLS_Y, PANEL_X);
     draw_player(screen, 1, 2);

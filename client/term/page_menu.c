@@ -5,7 +5,8 @@
 #include "common/base/map.h"
 #include "common/base/text.h"
 
-enum { ITEM_WIDTH = 31, ROOMS_X = 36, ROOMS_Y = 3, ROOM_ROWS = 7, RULES_Y = 10, MENU_LOG_Y = 19 };
+enum { ITEM_WIDTH = 33, ROOMS_X = 36, ROOMS_Y = 3, ROOM_ROWS = 7, RULES_Y = 10, MENU_LOG_Y = 19 };
+enum { CHOICE_X = 14 };
 
 typedef enum {
     ITEM_GAP,
@@ -57,11 +58,12 @@ static void draw_items(Screen *screen, const Item *items, size_t count) {
         bool is_choice = items[i] >= ITEM_GAME;
         canvas_fill(canvas, area, focus, " ");
         canvas_text(canvas, area.y, 2, focus | (is_choice ? 0 : STYLE_BOLD), labels[items[i]]);
-        if (is_choice)
-            canvas_text(canvas, area.y, 15, focus ? focus : STYLE_SEAT_1,
-                        words_format(canvas_glyph(canvas, "‹ %s ›", "< %s >"),
-                                     choice_of(&screen->menu, items[i]).text)
-                            .text);
+        if (!is_choice) continue;
+        Words choice = words_format(canvas_glyph(canvas, " ‹ %s ›", " < %s >"),
+                                    choice_of(&screen->menu, items[i]).text);
+        int x = ITEM_WIDTH - canvas_width(canvas, choice.text); /* a long one covers the label */
+        x = x > CHOICE_X ? CHOICE_X : x < 1 ? 1 : x;
+        canvas_fit(canvas, area.y, x, ITEM_WIDTH - x, focus ? focus : STYLE_SEAT_1, choice.text);
     }
 }
 
@@ -147,7 +149,9 @@ static void draw(Screen *screen) {
         draw_items(screen, menu, COUNT_OF(menu));
         draw_other_commands(canvas);
         const Game *game = game_list[screen->menu.game];
-        page_draw_section(canvas, RULES_Y, game->title, game->rules);
+        Words heading =
+            words_format("%s (game %d of %d)", game->title, screen->menu.game + 1, GAME_COUNT);
+        page_draw_section(canvas, RULES_Y, heading.text, game->rules);
     } else if (view->stage == STAGE_LOBBY && !view->offline) {
         if (view->only_watches)
             draw_items(screen, (Item[]){ITEM_WATCH}, 1);
@@ -176,6 +180,8 @@ static bool change_choice(Menu *menu, Item item, int step) {
     if (item < ITEM_GAME || item > ITEM_CLOCK) return false;
     int *value = values[item - ITEM_GAME], count = counts[item - ITEM_GAME];
     *value = (*value + (step < 0 ? count - 1 : 1)) % count;
+    if (level_objection(game_list[menu->game], menu->level))
+        menu->level = item == ITEM_LEVEL && step > 0 ? LEVEL_RANDOM : LEVEL_HARD;
     return true;
 }
 

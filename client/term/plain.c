@@ -8,6 +8,7 @@
 
 /* Once piped input has run out, how long the reply to its last move is waited for. */
 enum { LINGER_MS = 2000 };
+enum { MOST_CHOICES = 22 }; /* fill a line */
 
 typedef struct {
     Display display;
@@ -55,25 +56,38 @@ static void print_outcome(const View *view) {
                words_score(match->score[i], match->score[1 - i], match->score[2]).text);
 }
 
-static void print_last_move(const View *view) {
-    Span steps = match_steps(&view->match);
-    Step step = {0};
-    for (int ply = 0; ply < view->ply && step_take(&steps, &step);) ply += !*step.refusal;
-    printf("\nMove %d: %s played %s.\n", view->ply, words_player(&view->match, step.seat).text,
-           step.text);
+/* On a board that is labelled by rows and columns, where few of the cells may be open. */
+static void print_choices(const View *view) {
+    const Game *game = view->match.terms.game;
+    SceneLabels labels;
+    Move moves[GAME_MAX_MOVES];
+    if (!view_is_playing(view) || view_own_seat(view) != view->position.seat ||
+        view->scene.forced_button || !scene_find_labels(&view->scene, &labels) || !*labels.rows[0])
+        return;
+    int count = game->legal(&view->position, moves);
+    if (count > MOST_CHOICES) return;
+    fputs("Legal moves:", stdout);
+    for (int i = 0; i < count; i++) {
+        char text[MOVE_TEXT_SIZE];
+        game->write_move(moves[i], text);
+        printf(" %s", text);
+    }
+    putchar('\n');
 }
 
 static void print_board(Plain *plain) {
     const View *view = plain->view;
     bool new_match = view->match.number != plain->match;
     if (new_match) print_heading(view);
-    if (view->ply && (view->ply != plain->ply || new_match)) print_last_move(view);
+    if (view->ply && (view->ply != plain->ply || new_match))
+        printf("\nMove %d: %s\n", view->ply, words_move(view, view->ply, &(bool){0}).text);
     plain->match = view->match.number;
     plain->ply = view->ply;
     Buf board = {0};
     board_text_write(&view->scene, &board);
     printf("\n%s", board.data);
     buf_free(&board);
+    print_choices(view);
     if (view->match.terms.clock.initial_ms)
         printf("Clocks: Player 1 has %s, Player 2 has %s.\n",
                words_time_left(view_clock_ms(view, 1)).text,
@@ -99,7 +113,7 @@ static void print_status(Plain *plain) {
     }
     bool asks = view_question(view) != QUESTION_NONE;
     if (view->busy || view->stage == STAGE_CONNECTING) return;
-    Words status = words_status(view);
+    Words status = words_status(view, NULL);
     if (!strcmp(status.text, plain->status.text)) return;
     end_prompt(plain);
     plain->status = status;

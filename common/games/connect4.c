@@ -103,10 +103,8 @@ static void show_lines(uint64_t discs, int step, Scene *scene) {
 
 static void scene(const Position *position, Move last, Scene *out) {
     static const char advice[] = "Drop a disc into a column.";
-    static const SceneWords words[2] = {
-        {" (X), choose a column (1-7)", advice, "column", .marks = "XO"},
-        {" (O), choose a column (1-7)", advice, "column", .marks = "XO"}};
-    scene_begin(out, ROWS, COLUMNS, &words[position->seat - 1]);
+    static const SceneWords words = {", choose a column (1-7)", advice, "column", .marks = "XO"};
+    scene_begin(out, ROWS, COLUMNS, &words);
     out->pieces = PIECES_FALLING_DISCS;
     scene_add_frame(out, FRAME_GRID, 0, 0, ROWS, COLUMNS);
     for (int cell = 0; cell < CELLS; cell++) {

@@ -101,11 +101,9 @@ static char *write_position(const Position *position, char text[POSITION_TEXT_SI
 
 static void scene(const Position *position, Move last, Scene *out) {
     static const char advice[] = "Place a disc so that it encloses a run of your opponent's.";
-    static const SceneWords words[2] = {
-        {" (X), choose a square (a1-h8)", advice, "square", .marks = "XO"},
-        {" (O), choose a square (a1-h8)", advice, "square", .marks = "XO"}};
+    static const SceneWords words = {", choose a square (a1-h8)", advice, "square", .marks = "XO"};
     const Board *board = reversi_board(position);
-    scene_begin(out, SIDE, SIDE, &words[position->seat - 1]);
+    scene_begin(out, SIDE, SIDE, &words);
     out->pieces = PIECES_TURNING_DISCS;
     out->counted = "discs";
     scene_add_frame(out, FRAME_GRID, 0, 0, SIDE, SIDE);

@@ -54,6 +54,22 @@ bool scene_find_labels(const Scene *scene, SceneLabels *labels) {
     return !memchr(labels->columns, '\0', scene->columns);
 }
 
+static bool parts(const Scene *scene, bool by_rows, int at) {
+    int grids = 0;
+    bool found = false;
+    for (const SceneFrame *frame = scene->frames; frame < scene->frames + scene->frame_count;
+         frame++) {
+        if (frame->kind != FRAME_GRID) continue;
+        int first = by_rows ? frame->row : frame->column;
+        found |= at == first || at == first + (by_rows ? frame->rows : frame->columns);
+        grids++;
+    }
+    return found && grids > 1 && at > 0 && at < (by_rows ? scene->rows : scene->columns);
+}
+
+bool scene_parts_rows(const Scene *scene, int row) { return parts(scene, true, row); }
+bool scene_parts_columns(const Scene *scene, int column) { return parts(scene, false, column); }
+
 static int find_cell(const Scene *scene, const char *key) {
     int found = -1;
     for (int cell = 0; *key && cell < scene->rows * scene->columns; cell++)

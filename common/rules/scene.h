@@ -53,7 +53,8 @@ typedef struct {
     const char *key;
     const char *title; /* "slide the grid up" */
     int8_t dx, dy;     /* its arrow, along which it moves the first frame; or 0, 0 for none */
-    /* Follows "You" or the name of a player who has used it: "could not move, and passed". */
+    /* For a button that is only ever forced, and so is not drawn. It follows "You" or the name of
+     * the player: "could not move, and passed". */
     const char *notice;
 } SceneButton;
 
@@ -65,7 +66,7 @@ typedef enum {
 
 /* Any of these but `prompt` and `cell` may be NULL. */
 typedef struct {
-    const char *prompt;     /* what to type; follows "6. Player 2" */
+    const char *prompt;     /* what to type; follows "6. Player 2", and the disc if any */
     const char *advice;     /* what can be touched, as a sentence */
     const char *cell;       /* what a cell with a key is called: "square" */
     const char *idle;       /* where an idle cell is: "outside the grid" */
@@ -111,6 +112,11 @@ typedef struct {
 
 /* False if the keys are not like that, and belong in the cells. */
 bool scene_find_labels(const Scene *scene, SceneLabels *labels);
+
+/* Whether an edge of one of several grids runs above this row, or left of this column, inside the
+ * board. */
+bool scene_parts_rows(const Scene *scene, int row);
+bool scene_parts_columns(const Scene *scene, int column);
 
 /* What to touch to make a move. */
 typedef struct {

@@ -44,8 +44,7 @@ export const buttonOf = ({ buttons }, move) => buttons.find(({ key }) => key ===
 export const forcedMove = ({ buttons }) => buttons.find(({ forced }) => forced)?.key;
 
 /** The buttons that a person may ever need to press. @param {Scene} scene */
-export const offeredButtons = ({ buttons, moves }) =>
-  buttons.filter(({ key, notice, forced }) => !forced && (!notice || key in moves));
+export const offeredButtons = ({ buttons }) => buttons.filter(({ notice }) => !notice);
 
 /** @param {Scene} scene @param {number} cell */
 export function cellText(scene, cell) {
