@@ -63,31 +63,37 @@ void scoreboard_print(const Session *session) {
     if (session->format == PRINT_TABLE) print_notes(session->reply);
 }
 
+static bool has_active_grid(const Scene *scene) {
+    for (int i = 0; i < scene->frame_count; i++)
+        if (scene->frames[i].active) return true;
+    return false;
+}
+
 /* What stands to the left of a column. Of several grids, those to play in get the brackets. */
 static char bracket_before(const Scene *scene, int row, int column) {
-    bool opens = false, closes = false, is_parted = false;
-    for (int i = 0; i < scene->columns; i++) is_parted |= scene_parts_columns(scene, i);
+    bool opens = false, closes = false;
     for (const SceneFrame *frame = scene->frames; frame < scene->frames + scene->frame_count;
          frame++) {
         bool is_whole_board = frame->rows == scene->rows && frame->columns == scene->columns;
         if (frame->kind != FRAME_GRID || is_whole_board || row < frame->row ||
             row >= frame->row + frame->rows)
             continue;
-        if (is_parted && !frame->active) continue;
+        if (!frame->active && has_active_grid(scene)) continue;
         opens |= column == frame->column;
         closes |= column == frame->column + frame->columns;
     }
-    if (!opens && !closes && scene_parts_columns(scene, column)) return ':';
+    if (!opens && !closes && has_active_grid(scene) && scene_parts_columns(scene, column))
+        return ':';
     return " []|"[opens + 2 * closes];
 }
 
 /* A grid that was won is filled with its winner's mark. */
 static char mark_at(const Scene *scene, int row, int column) {
-    for (int i = 0; i < scene->frame_count && scene->words->marks; i++) {
+    for (int i = 0; i < scene->frame_count; i++) {
         SceneFrame grid = scene->frames[i];
         if (grid.seat && row >= grid.row && row < grid.row + grid.rows && column >= grid.column &&
             column < grid.column + grid.columns)
-            return scene->words->marks[grid.seat - 1];
+            return (scene->words->marks ? scene->words->marks : "12")[grid.seat - 1];
     }
     return scene->cells[row * scene->columns + column].mark;
 }
@@ -100,7 +106,7 @@ void scoreboard_add_board(Buf *out, const Scene *scene) {
     }
     const SceneCell *cell = scene->cells;
     for (int row = 0; row < scene->rows; row++) {
-        if (scene_parts_rows(scene, row)) buf_add_char(out, '\n');
+        if (scene_parts_rows(scene, row) && has_active_grid(scene)) buf_add_char(out, '\n');
         for (int column = 0; column < scene->columns; column++, cell++) {
             buf_add_char(out, bracket_before(scene, row, column));
             if (cell->count)
@@ -148,8 +154,8 @@ static void take_room(Boards *boards, const Json *room) {
     scoreboard_add_board(block, &scene);
     int width = (int)strcspn(block->data + board_start, "\n") + 1;
     if (width > boards->width) boards->width = width;
-    boards->height = 4 + scene.rows;
-    for (int row = 0; row < scene.rows; row++) boards->height += scene_parts_rows(&scene, row);
+    boards->height = 0;
+    for (const char *at = block->data; (at = strchr(at, '\n')); at++) boards->height++;
 }
 
 static void add_side_by_side(Buf *out, Boards *boards, int first, int count) {

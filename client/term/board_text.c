@@ -148,9 +148,10 @@ void board_text_write(const Scene *scene, Buf *out) {
     Buf margin = {0};
     write_margin(scene, keys_heading, &margin);
 
-    /* A ruled grid that covers the board shows its extent, and needs no border. */
+    /* A grid that covers the board shows its extent, and needs no border. */
     const SceneFrame *first = scene->frames;
-    bool bordered = !ruled || first->rows * first->columns < scene->rows * scene->columns;
+    bool bordered =
+        !scene->frame_count || first->rows * first->columns < scene->rows * scene->columns;
     int indent = labelled ? 3 : 0;
     for (int x = 0; labelled && x < scene->columns; x++)
         buf_printf(out, "%*c%s",

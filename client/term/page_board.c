@@ -244,6 +244,8 @@ static const char *stroke_at(const Board *board, int y, int x) {
     bool up = board->lines[y - 1][x] >= line, down = board->lines[y + 1][x] >= line;
     bool left = board->lines[y][x - 1] >= line, right = board->lines[y][x + 1] >= line;
     int joint = 3 * (up + (up && !down)) + left + (left && !right);
+    /* Dotted lines between the grids would be lost among the empty cells. */
+    if (line == LINE_LIGHT && board->is_parted && !board->canvas->unicode) line = LINE_GRID;
     return sets[board->canvas->unicode][line][!up && !down ? 9 : !left && !right ? 10 : joint];
 }
 

@@ -208,7 +208,7 @@ class Tab:
         self.tap("form button")
 
     def move(self, move):
-        """Waits for the turn, and makes a move of either game by taps."""
+        """Waits for the turn, and makes a move of tic-tac-toe or Tic-Tac-Two by taps."""
         self.see("", ".board .open")
         if move[0] == "m":
             self.tap(f"[data-move={move}]")

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from games import BEFORE_A_PASS, WHOLE_GAMES
 from harness import CLIENT
 from terminal import PLAY_TEST_GAME
 
@@ -129,6 +130,49 @@ def test_a_hang_up_is_ignored_under_nohup(user):
     game.type("A5", "a1", "x")
     result = game.wait()
     assert result.returncode == 0 and "played a1" in result.stdout
+
+
+@pytest.mark.parametrize("game", WHOLE_GAMES)
+def test_a_whole_game_of_each_kind(user, game):
+    moves, ending = WHOLE_GAMES[game]
+    output = local(user, moves.split(), "--game", game)
+    assert "***" not in output
+    assert f"Player 1 (Left) wins with {ending}." in output
+
+
+def test_small_boards_are_parted_and_those_won_and_to_play_in_are_named(user):
+    output = local(user, "e5 d4 b2 e4 e2 f4 h2 a1".split(), "--game", "ultimate")
+    assert """
+     a b c   d e f   g h i
+    -----------------------
+ 1 | O . . | . . . | . . . |    Won by O: d4-f6
+ 2 | . X . | . X . | . X . |    Play in: a1-c3
+ 3 | . . . | . . . | . . . |
+   | ------+-------+------ |
+""" in output
+    assert "Legal moves: b1 c1 a2 c2 a3 b3 c3\n9. Player 1 (X)" in output
+
+
+@pytest.mark.parametrize("on_a_server", [False, True])
+def test_a_forced_pass_is_made_and_told_and_takes_no_line_of_input(user, request, on_a_server):
+    if on_a_server:
+        server = request.getfixturevalue("server")
+        bob = server.hello("bob")
+        room = bob.call("create", game="reversi", seat=2)["room"]
+        ann = user.start("play", server.address, "--room", room)
+        ann.type(*BEFORE_A_PASS[::2])
+        for move in BEFORE_A_PASS[1::2]:
+            bob.wait_for("turn", yours=True)
+            bob.call("move", move=move)
+        bob.wait_for("state", last="pass")
+        ann.close_input()
+        ann.wait()
+        output = ann.out.text
+    else:
+        output = local(user, [*BEFORE_A_PASS, "e3"], "--game", "reversi")
+        assert "Move 10: Player 2 (Right) played e3." in output
+    assert re.search(r"Move 9: Player 1 \(.*\) could not place a disc, and passed\.", output)
+    assert "X's discs: 8" in output and "9. Player 1" not in output
 
 
 def test_the_largest_board_has_its_keys_on_its_edges(user):

@@ -3,6 +3,7 @@ import signal
 
 import pytest
 
+from games import BEFORE_A_PASS, WHOLE_GAMES
 from harness import PATIENCE
 from terminal import DOWN, END, ENTER, HOME, LEFT, PLAY_TEST_GAME, RIGHT, TAB, UP, Terminal
 
@@ -145,6 +146,76 @@ def test_a_game_taken_by_another_device_is_taken_back_by_a_button(terminal, serv
     phone.wait_for("state", here=True)
     phone.wait_for("state", here=False)
     screen.find("1. Player 1")
+
+
+def labelled(screen, key):
+    """Where a cell is, by the labels on the rim. A column is clicked at its top."""
+    x = screen.row(1).index(key[0])
+    return x, next(y for y in range(3, 20) if screen.row(y)[:2].strip() == key[1:])
+
+
+@pytest.mark.parametrize("by_mouse", [False, True])
+@pytest.mark.parametrize("game", ["connect4", "ultimate", "reversi"])
+def test_a_whole_game_on_a_labelled_board(terminal, game, by_mouse):
+    screen = terminal("local", "--game", game)
+    moves, ending = WHOLE_GAMES[game]
+    for ply, move in enumerate(moves.split(), 1):
+        screen.find(f"{ply}. Player")
+        if by_mouse:
+            screen.click(labelled(screen, move))
+        else:
+            screen.type(move, ENTER)
+    screen.find(f"Player 1 (Left) wins with {ending}.")
+
+
+def test_the_original_rules_let_a_piece_be_dragged_back_into_the_grid(terminal):
+    screen = terminal("local", "--game", "tictactwo-original")
+    screen.type("A1\ra4\rB2\rb5\rm6\rc9\r")
+    screen.find("7. Player 1")
+    x, y = square(screen, 1)
+    screen.drag((x - 6, y), square(screen, 2))
+    screen.find("7. A2")
+    screen.type("d7\rC3\r")
+    screen.find("Player 1 (Left) wins with three in a row.")
+
+
+def test_the_small_board_to_play_in_is_framed_and_a_won_one_is_marked(terminal):
+    screen = terminal("local", "--game", "ultimate")
+    screen.type("e5\rd4\rb2\re4\re2\rf4\rh2\rb1\r")
+    screen.find("9. Player 1")
+    assert screen.find("┏━━━━━━━━━┓") == (12, 2) and screen.text.count("┏") == 1
+    assert screen.find("╭───╮") == (15, 7)
+    assert screen.text.count("+") == 8
+
+
+def test_discs_are_counted_and_those_that_turned_are_marked(terminal):
+    screen = terminal("local", "--game", "reversi")
+    screen.type("d3\r")
+    screen.find("●   4  Left")
+    screen.find("4│ ·  ·  ·  ●  ●  ·")
+    x, y = labelled(screen, "d4")
+    assert [screen.screen.buffer[y][at].underscore for at in (x, x + 3)] == [True, False]
+
+
+def test_a_forced_pass_is_made_and_told(terminal):
+    screen = terminal("local", "--game", "reversi")
+    screen.type(*(move + ENTER for move in BEFORE_A_PASS))
+    screen.find("Player 1 (Left) could not place a disc, and passed.")
+    screen.find("10. Player 2 (○)")
+
+
+def test_the_menu_offers_every_game_and_perfect_only_for_a_solved_one(terminal):
+    screen = terminal()
+    screen.type(DOWN * 4, LEFT, LEFT, UP)
+    screen.find("‹ perfect ›")
+    for title in "Tic-tac-toe", "Tic-Tac-Two, original rules", "Four in a Row":
+        screen.type(RIGHT)
+        screen.find(f"‹ {title} ›")
+    screen.find("‹ hard ›")
+    screen.type(RIGHT, RIGHT, DOWN, RIGHT)
+    screen.find("‹ random ›")
+    screen.click("Play the computer")
+    screen.find("○   2  computer (random)")
 
 
 def test_the_largest_board_is_played_by_mouse_and_by_keys(terminal):

@@ -316,7 +316,9 @@ def test_the_page_can_be_installed_and_explains_the_rules(server, new_tab):
     assert tab.cdp("Page.getInstallabilityErrors")["installabilityErrors"] == []
     tab.press("How to play")
     tab.see("Slide the grid", "h3")
-    assert len(tab.texts(".lessons .picture")) == 5
+    assert len(tab.texts(".lessons .picture")) == 4
+    tab.press("Reversi")
+    tab.see("Enclose and turn", ".lessons")
     assert_fits_a_phone(tab)
 
 

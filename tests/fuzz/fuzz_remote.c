@@ -37,7 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             if (!action_objection(&view, &action)) remote_act(remote, &action);
         }
         remote_tick(remote);
-        CHECK(*words_status(&view).text);
+        CHECK(*words_status(&view, NULL).text);
     }
     remote_close(remote);
     view_reset(&view);

@@ -21,6 +21,15 @@ TEST(only_a_grid_inside_the_board_gets_brackets) {
     assert_drawn(&scene, " . . . . \n[. X]. . \n[. .|. .]\n");
 }
 
+TEST(the_grid_to_play_in_gets_the_brackets_and_a_won_one_is_filled) {
+    Scene scene;
+    scene_begin(&scene, 2, 6, &(SceneWords){.marks = "XO"});
+    for (int i = 0; i < 6; i++) scene_add_frame(&scene, FRAME_GRID, i / 3, i % 3 * 2, 1, 2);
+    scene.frames[0].active = true;
+    scene.frames[4].seat = 2;
+    assert_drawn(&scene, "[. .]. .:. . \n\n . .:O O:. . \n");
+}
+
 TEST(counts_widen_every_cell) {
     Scene scene;
     scene_begin(&scene, 2, 3, NULL);
@@ -30,4 +39,5 @@ TEST(counts_widen_every_cell) {
 }
 
 RUN_TESTS(cmocka_unit_test(only_a_grid_inside_the_board_gets_brackets),
+          cmocka_unit_test(the_grid_to_play_in_gets_the_brackets_and_a_won_one_is_filled),
           cmocka_unit_test(counts_widen_every_cell))

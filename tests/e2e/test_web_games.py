@@ -1,0 +1,83 @@
+"""The larger games in a real browser: how they look, are played and are reviewed."""
+import pytest
+from browser import square
+from games import BEFORE_A_PASS, WHOLE_GAMES
+
+pytest_plugins = ["browser"]
+
+SMALL_PHONE = (320, 568)
+ANIMATIONS = """
+return [...document.querySelectorAll(".board .piece *")]
+  .map((element) => getComputedStyle(element).animationName).filter((name) => name !== "none")"""
+
+
+def alone(server, new_tab, title, **options):
+    tab = new_tab(server, **options)
+    tab.press(title)
+    tab.press("Two on this device")
+    tab.see("Player 1 to move", "h1")
+    return tab
+
+
+def await_move(tab, ply):
+    tab.see("", f".moves li:nth-child({ply})")
+
+
+def type_moves(tab, moves):
+    for ply, move in enumerate(moves, 1):
+        tab.keys(move)
+        await_move(tab, ply)
+
+
+@pytest.mark.parametrize("game, title", [
+    ("connect4", "Four in a Row"), ("ultimate", "Ultimate"), ("reversi", "Reversi"),
+    ("tictactwo-original", "original rules")])
+def test_a_whole_game_by_touch_on_a_small_phone(server, new_tab, game, title):
+    tab = alone(server, new_tab, title, size=SMALL_PHONE)
+    assert tab.run("return document.documentElement.scrollWidth") == SMALL_PHONE[0]
+    assert tab.run("return document.querySelector('.cell').offsetWidth") >= 30
+    moves, ending = WHOLE_GAMES[game]
+    for ply, move in enumerate(moves.split(), 1):
+        if game == "tictactwo-original":
+            tab.move(move)
+        else:
+            tab.tap(square(move))
+        await_move(tab, ply)
+    tab.see("Player 1 wins", "h1")
+    tab.see(ending.capitalize(), ".detail")
+
+
+def test_the_small_board_to_play_in_is_lit_and_a_won_one_is_marked(server, new_tab):
+    tab = alone(server, new_tab, "Ultimate")
+    type_moves(tab, "e5 d4 B2 e4 e2 f4 h2 b1".split())
+    assert len(tab.texts(".grid:not(.unlit)")) == 1 and len(tab.texts(".claim .seat-2")) == 1
+    assert len(tab.texts(".cell", "playable")) == 8
+    tab.see("won by the ring", square("f6"))
+    tab.keys("a1")
+    tab.see("top middle", ".refusal")
+
+
+@pytest.mark.parametrize("title, move, shown", [
+    ("Four in a Row", "4", ["fall"]), ("Reversi", "d3", ["land", "turn"])])
+def test_discs_fall_and_turn_unless_motion_is_unwanted(server, new_tab, title, move, shown):
+    tab = alone(server, new_tab, title, motion=True)
+    type_moves(tab, [move])
+    assert sorted(tab.run(ANIMATIONS)) == shown
+    tab.emulate(SMALL_PHONE, motion=False)
+    assert tab.run(ANIMATIONS) == []
+
+
+def test_a_forced_pass_is_made_once_and_told(server, new_tab):
+    bob = server.hello("bob")
+    room = bob.call("create", game="reversi", seat=2)["room"]
+    tab = new_tab(server, f"?room={room}")
+    for mine, theirs in zip(BEFORE_A_PASS[::2], BEFORE_A_PASS[1::2]):
+        tab.tap(f"{square(mine)}.open")
+        bob.wait_for("turn", yours=True)
+        bob.call("move", move=theirs)
+    bob.wait_for("turn", yours=True, last="pass")
+    assert tab.texts(".holding") == ["4 discs", "8 discs"]
+    bob.call("move", move="e3")
+    await_move(tab, 10)
+    tab.see("You could not place a disc, and passed.", ".detail")
+    assert tab.texts(".rim button") == [] and tab.texts(".refusal") == []
