@@ -283,6 +283,8 @@ static SpotId home(const Screen *screen) {
     for (int i = 0; i < scene->rows * scene->columns; i++)
         if (*scene->cells[i].key) named[count++] = i;
     if (screen->view->is_replay) return (SpotId){SPOT_STEP, 1};
+    if (count == scene->rows * scene->columns)
+        return (SpotId){SPOT_CELL, scene->rows / 2 * scene->columns + scene->columns / 2};
     return (SpotId){SPOT_CELL, named[count / 2]};
 }
 

@@ -49,8 +49,10 @@ export class Board {
     this.#listener = listener;
     this.#scene = scene;
     this.#cells = scene.cells.map((_, cell) => this.#makeCell(cell));
+    const centre = Math.floor(scene.rows / 2) * scene.columns + Math.floor(scene.columns / 2);
     const inPlay = this.#cells.filter((_, cell) => !scene.cells[cell].idle);
-    this.#makeTabStop(inPlay[Math.floor(inPlay.length / 2)] ?? this.#cells[0]);
+    const middle = scene.labels ? this.#cells[centre] : inPlay[Math.floor(inPlay.length / 2)];
+    this.#makeTabStop(middle ?? this.#cells[0]);
     this.element = h(
       "div",
       {
