@@ -13,13 +13,34 @@ enum {
     SHORT_GAME_PLIES = 20,  /* most games stop here, since simple positions come early */
     PROBES = 3,             /* moves from elsewhere that are tried in each position */
     KNOWN_MOVES_MAX = 1024,
+    TRAITS_OF_A_KIND = 2500, /* so that on a large board no kind crowds out the others */
     SLOTS = 2 * RULE_CASES_MAX,
 };
+
+typedef enum {
+    OPENING = 1,
+    ORDINARY,
+    CHOICES,
+    FORCED,
+    FRAME,
+    REFUSED_MOVE,
+    REFUSED_FIELDS,
+    ENDING,
+    ENDING_FIELDS,
+    LINE,
+    MOVE,
+    FIELDS_CHANGE,
+    CELL_CHANGE,
+    CELL_CHANGES,
+    FRAME_CHANGE,
+    WRAPPED_RUN,
+    TRAIT_KINDS
+} TraitKind;
 
 typedef struct {
     const Game *game;
     Rng rng;
-    int looks, count, known_count;
+    int looks, count, known_count, kind_counts[TRAIT_KINDS];
     RuleCase *cases; /* one for each trait */
     struct {
         uint64_t trait; /* 0 if the slot is free */
@@ -55,31 +76,12 @@ static void note(Survey *survey, const Look *look, const uint64_t *parts, size_t
     if (survey->slots[at].trait) {
         RuleCase *kept = &survey->cases[survey->slots[at].index];
         if (compare_simplicity(&look->found, kept) < 0) *kept = look->found;
-    } else if (survey->count < RULE_CASES_MAX) {
+    } else if (survey->count < RULE_CASES_MAX && survey->kind_counts[*parts]++ < TRAITS_OF_A_KIND) {
         survey->slots[at].trait = trait;
         survey->slots[at].index = survey->count;
         survey->cases[survey->count++] = look->found;
     }
 }
-
-typedef enum {
-    OPENING = 1,
-    ORDINARY,
-    CHOICES,
-    FORCED,
-    FRAME,
-    REFUSED_MOVE,
-    REFUSED_FIELDS,
-    ENDING,
-    ENDING_FIELDS,
-    LINE,
-    MOVE,
-    FIELDS_CHANGE,
-    CELL_CHANGE,
-    CELL_CHANGES,
-    FRAME_CHANGE,
-    WRAPPED_RUN,
-} TraitKind;
 
 /* A trait is its TraitKind and any numbers. */
 #define NOTE(survey, look, ...)                                                                    \
@@ -212,24 +214,29 @@ typedef struct {
     int squeezer;   /* a seat that leaves the fewest replies, for passes and early ends; or none */
     uint64_t taste; /* favours some moves all game long, which crowds one part of the board */
     int bias;       /* how much the taste weighs against chance */
+    bool blocks;    /* takes a move with which the opponent could have ended the game, for draws */
+    Move threat;    /* such a move of the ply before, or 0 */
 } Style;
 
 /* Looks at every move that ends the game, and returns another, or 0. */
-static Move choose_move(Survey *survey, const Look *from, const Style *style) {
-    Move chosen = 0, replies[GAME_MAX_MOVES];
+static Move choose_move(Survey *survey, const Look *from, Style *style) {
+    Move chosen = 0, block = style->blocks ? style->threat : 0, replies[GAME_MAX_MOVES];
     uint64_t least = UINT64_MAX;
+    style->threat = 0;
     for (int i = 0; i < from->move_count; i++) {
         Position after = from->found.position;
         survey->game->play(&after, from->moves[i]);
         if (after.result.reason) {
             Look end;
             look_past(survey, from, from->moves[i], &end);
+            style->threat = from->moves[i];
             continue;
         }
         uint64_t rank = rng_next(&survey->rng) >> 40;
         rank += style->bias * (rng_mix(style->taste + from->moves[i]) >> 40);
         if (from->found.position.seat == style->squeezer)
             rank |= (uint64_t)survey->game->legal(&after, replies) << 32;
+        if (from->moves[i] == block) rank = 0;
         if (rank >= least) continue;
         least = rank;
         chosen = from->moves[i];
@@ -239,10 +246,11 @@ static Move choose_move(Survey *survey, const Look *from, const Style *style) {
 
 static void play_out(Survey *survey, RuleCase start) {
     int limit = survey->game->move_limit ? survey->game->move_limit : GAME_MAX_PLIES;
-    if (rng_below(&survey->rng, 4))
-        limit = start.ply + SHORT_GAME_PLIES < limit ? start.ply + SHORT_GAME_PLIES : limit;
+    if (rng_below(&survey->rng, 4) && start.ply + SHORT_GAME_PLIES < limit)
+        limit = start.ply + SHORT_GAME_PLIES;
     Style style = {.taste = rng_next(&survey->rng)};
     style.squeezer = (int)rng_below(&survey->rng, 5);
+    style.blocks = rng_below(&survey->rng, 2);
     style.bias = (int)rng_below(&survey->rng, 4);
     Look looks[2], *from = &looks[0], *to = &looks[1];
     look_at(survey, &start.position, start.ply, from);

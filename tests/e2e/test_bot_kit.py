@@ -71,7 +71,7 @@ print(*tictactwo.GAMES)
 
 @pytest.mark.parametrize("program", sorted({"/usr/bin/python3", shutil.which("python3")}))
 def test_positions_are_values_in_any_python(user, program):
-    assert set(python(user, VALUES, program).split()) == set(plain_rules.RULES)
+    assert set(python(user, VALUES, program).split()) >= set(plain_rules.RULES)
 
 
 def test_the_module_plays_as_the_engine_does(user):

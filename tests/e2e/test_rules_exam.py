@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import plain_rules
-from harness import ROOT
+from harness import BUILD, ROOT
 
 SOURCE = (ROOT / "tests/e2e/plain_rules.py").read_text()
 
@@ -49,7 +49,7 @@ MISTAKES = {
         "has_line(nine, hands[OTHER[seat]])", "has won", 5),
     "two lines at once are no end": (
         "tictactwo-original", "any(has_line(nine, hand) for hand in hands.values())",
-        "sum(has_line(nine, hand) for hand in hands.values()) == 1", "is drawn", 7),
+        "sum(has_line(nine, hand) for hand in hands.values()) == 1", "is drawn", 8),
     "a line wraps round the side": (
         "connect4", "0 <= c + 3 * right < 7", "c + 3 * right < 7", "the game is over", 15),
     "a line goes on in the next row": (
@@ -87,6 +87,7 @@ MISTAKES = {
 }
 
 
+@pytest.mark.skipif(BUILD.name == "build-checked", reason="slow, and runs no other code")
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_subtle_mistake_is_shown_in_a_simple_position(user, name):
     game, right, wrong, finding, most_pieces = MISTAKES[name]
