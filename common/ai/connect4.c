@@ -31,17 +31,19 @@ static int lane_show(const Word position[WORDS], uint8_t seats[SCENE_MAX_CELLS])
     return __builtin_popcountll(connect4_landings(position[TAKEN]));
 }
 
-HOT int roll_out(const Position *from, int *plies_left, Rng *rng, bool avx2) {
+WITH_AVX2 static int roll_out(const Position *from, int *restrict plies_left, Rng *restrict rng) {
     const uint64_t *discs = connect4_board(from)->discs;
     uint64_t taken = discs[0] | discs[1], theirs = discs[2 - from->seat];
     for (int seat = from->seat;; seat = seat_other(seat)) {
-        taken |= rollout_pick(connect4_landings(taken), rng, avx2);
+        taken |= rollout_pick(connect4_landings(taken), rng);
         theirs ^= taken;
         --*plies_left;
         if (connect4_lines(theirs)) return seat;
         if (taken == CONNECT4_CELLS || !*plies_left) return 0;
     }
 }
+
+DEFINE_ROLLOUT(&game_connect4)
 
 const Extras extras_connect4 = {
     .game = &game_connect4,

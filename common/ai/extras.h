@@ -44,8 +44,8 @@ typedef struct {
     void (*playout)(const Playout *playout);
     int playout_batch; /* how many games take it a few milliseconds */
     /* Plays one random game on from an unfinished position, and returns the winner or 0. It counts
-     * down `plies_left`, and draws when none is left. It is a faster form of the loop
-     * play(moves[rng_below(rng, legal(moves))]), with the same draws and the same result. */
+     * down `plies_left`, and draws when none is left. It is a faster rollout_by_rules, which
+     * takes the same random numbers to the same result. */
     int (*rollout)(const Position *from, int *plies_left, Rng *rng);
 
     /* The same number for positions that a player would call the same, such as mirror images. */

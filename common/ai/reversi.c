@@ -19,7 +19,7 @@ HOT void lane_start(Word position[WORDS]) {
 HOT LaneStep lane_step(Word position[WORDS], uint32_t dice) {
     Word sums[WORD_LEVELS + 1], fair, placements = position[PLACEMENTS];
     Word n = lanes_roll(dice, lanes_count(placements, sums), &fair);
-    Word disc = (placements >> lanes_find(sums, n) & 1) << lanes_find(sums, n);
+    Word cell = lanes_find(sums, n), disc = (placements >> cell & 1) << cell;
     Word turned = reversi_turned(disc, position[MINE], position[THEIRS]);
     position[MINE] |= disc | turned;
     position[THEIRS] ^= turned;
@@ -38,49 +38,56 @@ static int lane_show(const Word position[WORDS], uint8_t seats[SCENE_MAX_CELLS])
     return position[PLACEMENTS] ? __builtin_popcountll(position[PLACEMENTS]) : 1;
 }
 
-/* A single game fills a vector with its four directions instead. */
+/* A single game fills a vector with the four ways that a run can lie instead. */
 typedef uint64_t Ways __attribute__((vector_size(32)));
 static const Ways steps = {1, 7, 8, 9},
                   within = {REVERSI_INNER, REVERSI_INNER, UINT64_MAX, REVERSI_INNER};
 
-HOT uint64_t find_placements(uint64_t mine, uint64_t theirs, bool avx2) {
-    if (!avx2) return reversi_placements(mine, theirs);
-    Ways from = (Ways){0} + mine, over = within & theirs;
+/* Each way gets the cells of all four. */
+WITH_AVX2 HOT Ways join(Ways ways) {
+    ways |= (Ways){ways[1], ways[0], ways[3], ways[2]};
+    return ways | (Ways){ways[2], ways[3], ways[0], ways[1]};
+}
+
+WITH_AVX2 HOT uint64_t find_placements(Ways mine, Ways theirs) {
+    Ways over = theirs & within;
     Ways ends =
-        REVERSI_RUNS(from, over, <<, steps) << steps | REVERSI_RUNS(from, over, >>, steps) >> steps;
-    return (ends[0] | ends[1] | ends[2] | ends[3]) & ~(mine | theirs);
+        REVERSI_RUNS(mine, over, <<, steps) << steps | REVERSI_RUNS(mine, over, >>, steps) >> steps;
+    return join(ends & ~(mine | theirs))[0];
 }
 
-HOT uint64_t find_turned(uint64_t disc, uint64_t mine, uint64_t theirs, bool avx2) {
-    if (!avx2) return reversi_turned(disc, mine, theirs);
-    Ways from = (Ways){0} + disc, over = within & theirs;
-    Ways ahead = REVERSI_RUNS(from, over, <<, steps), behind = REVERSI_RUNS(from, over, >>, steps);
-    Ways turned = (ahead & ~(Ways)((ahead << steps & mine) == 0)) |
-                  (behind & ~(Ways)((behind >> steps & mine) == 0));
-    return turned[0] | turned[1] | turned[2] | turned[3];
+WITH_AVX2 HOT Ways find_turned(Ways disc, Ways mine, Ways theirs) {
+    Ways over = theirs & within;
+    Ways ahead = REVERSI_RUNS(disc, over, <<, steps), behind = REVERSI_RUNS(disc, over, >>, steps);
+    return join((ahead & ~(Ways)((ahead << steps & mine) == 0)) |
+                (behind & ~(Ways)((behind >> steps & mine) == 0)));
 }
 
-HOT int roll_out(const Position *from, int *plies_left, Rng *rng, bool avx2) {
+WITH_AVX2 static int roll_out(const Position *from, int *restrict plies_left, Rng *restrict rng) {
     const ReversiBoard *board = reversi_board(from);
-    uint64_t mine = board->discs[from->seat - 1], theirs = board->discs[2 - from->seat];
+    Ways mine = (Ways){0} + board->discs[from->seat - 1],
+         theirs = (Ways){0} + board->discs[2 - from->seat];
     uint64_t placements = board->placements;
     for (int seat = from->seat;; seat = seat_other(seat)) {
         if (placements) {
-            uint64_t disc = rollout_pick(placements, rng, avx2);
-            uint64_t turned = find_turned(disc, mine, theirs, avx2);
+            Ways disc = (Ways){0} + rollout_pick(placements, rng),
+                 turned = find_turned(disc, mine, theirs);
             mine |= disc | turned;
             theirs ^= turned;
         } else {
             rng_below(rng, 1); /* the rules draw for a pass too */
         }
         --*plies_left;
-        placements = find_placements(theirs, mine, avx2);
-        if (!placements && !find_placements(mine, theirs, avx2))
-            return seat == 1 ? reversi_leader(mine, theirs) : reversi_leader(theirs, mine);
+        placements = find_placements(theirs, mine);
+        if (!placements && !find_placements(mine, theirs))
+            return seat == 1 ? reversi_leader(mine[0], theirs[0])
+                             : reversi_leader(theirs[0], mine[0]);
         if (!*plies_left) return 0;
         SWAP(mine, theirs);
     }
 }
+
+DEFINE_ROLLOUT(&game_reversi)
 
 const Extras extras_reversi = {
     .game = &game_reversi,

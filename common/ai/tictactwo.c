@@ -136,6 +136,5 @@ const Extras extras_tictactwo_original = {
         &(const TableFormat){.version = 1, .megabytes = 620, index_new, tictactwo_solve_original},
     .shape = shape,
     .representative = representative,
-    .hard_depth = 7,
     .opening_plies = 4,
 };

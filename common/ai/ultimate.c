@@ -72,30 +72,41 @@ static int lane_show(const Word position[WORDS], uint8_t seats[SCENE_MAX_CELLS])
            __builtin_popcount(legal[2]);
 }
 
-/* Picks any move of the open boards: sets its small board, and returns its number within that. */
-HOT unsigned pick_anywhere(const UltimateBoard *board, Rng *rng, int *small) {
+/* Picks among the free places of all small boards: sets its board, and returns its number there. */
+HOT unsigned pick_anywhere(const unsigned free_places[9], Rng *rng, int *small) {
     unsigned before[10] = {0};
     UNROLLED for (int i = 0; i < 9; i++) before[i + 1] =
-        before[i] + (__builtin_popcount(ultimate_empty(board, i)) & -(board->open >> i & 1));
+        before[i] + __builtin_popcount(free_places[i]);
     unsigned n = rng_below(rng, before[9]);
     *small = 0;
     UNROLLED for (int i = 1; i < 9; i++) *small += n >= before[i];
     return n - before[*small];
 }
 
-HOT int roll_out(const Position *from, int *plies_left, Rng *rng, bool avx2) {
+WITH_AVX2 static int roll_out(const Position *from, int *restrict plies_left, Rng *restrict rng) {
     UltimateBoard board = *ultimate_board(from);
-    int small = __builtin_ctz(board.playable);
+    unsigned free_places[10] = {0}; /* none on a closed board, or for NO_TARGET */
+    for (int i = 0; i < 9; i++)
+        free_places[i] = board.open >> i & 1 ? ultimate_empty(&board, i) : 0;
+    int small = board.sent ? __builtin_ctz(board.playable) : NO_TARGET;
     for (int side = from->seat - 1;; side ^= 1) {
-        unsigned n = board.sent ? rng_below(rng, __builtin_popcount(ultimate_empty(&board, small)))
-                                : pick_anywhere(&board, rng, &small);
-        int place = __builtin_ctzll(rollout_nth_bit(ultimate_empty(&board, small), n, avx2));
+        unsigned n = free_places[small] ? rng_below(rng, __builtin_popcount(free_places[small]))
+                                        : pick_anywhere(free_places, rng, &small);
+        unsigned place = (unsigned)rollout_nth_bit(free_places[small], n);
+        bool wins = lines_any(board.places[side][small] |= place);
         --*plies_left;
-        if (ultimate_mark(&board, side, small, place)) return side + 1;
-        if (!board.open || !*plies_left) return 0;
-        small = place;
+        free_places[small] ^= place;
+        if (wins || !free_places[small]) {
+            free_places[small] = 0;
+            if (lines_any(board.won[side] |= wins << small)) return side + 1;
+            if (!(board.open ^= 1u << small)) return 0;
+        }
+        if (!*plies_left) return 0;
+        small = __builtin_ctz(place);
     }
 }
+
+DEFINE_ROLLOUT(&game_ultimate)
 
 const Extras extras_ultimate = {
     .game = &game_ultimate,

@@ -48,7 +48,13 @@ static int legal(const Position *position, Move moves[GAME_MAX_MOVES]) {
 
 static void play(Position *position, Move move) {
     Board *board = ultimate_board(position);
-    if (ultimate_mark(board, position->seat - 1, small_of(move), place_of(move)))
+    int side = position->seat - 1, small = small_of(move), place = place_of(move);
+    unsigned wins = lines_any(board->places[side][small] |= 1u << place) != 0;
+    board->won[side] |= wins << small;
+    board->open &= ~((wins | !ultimate_empty(board, small)) << small);
+    board->sent = board->open >> place & 1;
+    board->playable = board->sent ? 1u << place : board->open;
+    if (lines_any(board->won[side]))
         position->result = (Result){position->seat, LINE};
     else if (!board->open)
         position->result = (Result){0, BOARD_FULL};

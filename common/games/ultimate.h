@@ -26,13 +26,3 @@ static inline int ultimate_cell(int small, int place) {
 static inline unsigned ultimate_empty(const UltimateBoard *board, int small) {
     return 0777 ^ (board->places[0][small] | board->places[1][small]);
 }
-
-/* Marks a place for seat `side` + 1, and returns whether that wins the game. */
-static inline bool ultimate_mark(UltimateBoard *board, int side, int small, int place) {
-    unsigned wins = lines_any(board->places[side][small] |= 1u << place) != 0;
-    board->won[side] |= wins << small;
-    board->open &= ~((wins | !ultimate_empty(board, small)) << small);
-    board->sent = board->open >> place & 1;
-    board->playable = board->sent ? 1u << place : board->open;
-    return lines_any(board->won[side]);
-}

@@ -135,19 +135,6 @@ static void by_textbook(const Subject *subject, uint64_t games, Tally *tally) {
     }
 }
 
-static void by_rules(const Subject *subject, uint64_t games, Tally *tally) {
-    const Position start = game_start(subject->game);
-    for (Rng rng = {1}; games--;) {
-        Position position = start;
-        Move moves[GAME_MAX_MOVES];
-        int plies = 0;
-        for (; !position.result.reason; plies++)
-            subject->game->play(&position,
-                                moves[rng_below(&rng, subject->game->legal(&position, moves))]);
-        tally->games[plies][position.result.winner]++;
-    }
-}
-
 static void by_rollout(const Subject *subject, uint64_t games, Tally *tally) {
     const Position start = game_start(subject->game);
     const Extras *extras = extras_of(subject->game);
@@ -173,8 +160,7 @@ static const struct {
     int scale; /* of the textbook's games */
 } ways[] = {
     {"textbook", by_textbook, INSTRUCTIONS_PORTABLE, 1},
-    {"the rules", by_rules, INSTRUCTIONS_PORTABLE, 4},
-    {"rollout, portable", by_rollout, INSTRUCTIONS_PORTABLE, 8},
+    {"rollout, the rules", by_rollout, INSTRUCTIONS_PORTABLE, 4},
     {"rollout, AVX2", by_rollout, INSTRUCTIONS_AVX2, 16},
     {"simulate, portable", by_simulate, INSTRUCTIONS_PORTABLE, 16},
     {"simulate, AVX2", by_simulate, INSTRUCTIONS_AVX2, 64},

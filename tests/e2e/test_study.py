@@ -48,13 +48,13 @@ def test_a_damaged_table_is_rebuilt_once_for_two_programs(table, user):
         file.write(b"\x7f")
     (folder / "tictactwo.table.a1B2c3").write_text("the draft of a process that was killed")
     env = {"XDG_CACHE_HOME": str(folder.parent)}
-    solvers = [user.start("solve", "--threads", "3", env=env) for _ in range(2)]
+    solvers = [user.start("solve", "--game", "tictactwo", "--threads", "3", env=env) for _ in range(2)]
     results = [solver.wait(600) for solver in solvers]
     assert all(r.returncode == 0 and "wins in 9" in r.stdout for r in results)
     assert sum("is damaged" in r.stderr for r in results) == 1
     assert filecmp.cmp(sound, folder / sound.name, shallow=False)
     assert sorted(path.name for path in folder.iterdir()) == ["tictactwo.lock", sound.name]
-    assert user.run("solve", env=env).stderr == ""
+    assert user.run("solve", "--game", "tictactwo", env=env).stderr == ""
     shutil.rmtree(folder)
 
 

@@ -6,6 +6,7 @@
 #include "common/ai/instructions.h"
 #include "common/ai/level.h"
 #include "common/ai/openings.h"
+#include "common/ai/rollout.h"
 #include "tests/support/games.h"
 #include "tests/support/test.h"
 
@@ -338,18 +339,15 @@ TEST(its_playout_agrees_with_the_rules) {
 }
 
 static void check_rollout(const Position *from, int limit, uint64_t seed) {
-    Position position = *from;
     Rng expected = {seed};
-    int left = limit;
-    for (Move moves[GAME_MAX_MOVES]; left && !position.result.reason; left--)
-        game->play(&position, moves[rng_below(&expected, game->legal(&position, moves))]);
+    int left = limit, winner = rollout_by_rules(game, from, &left, &expected);
     game->write_position(from, where);
     for (Instructions most = 0; most <= INSTRUCTIONS_AVX512; most++) {
         Rng rng = {seed};
         int plies_left = limit;
         instructions_ceiling = most;
-        LAW(extras_of(game)->rollout(from, &plies_left, &rng) == position.result.winner &&
-                plies_left == left && rng.state == expected.state,
+        LAW(extras_of(game)->rollout(from, &plies_left, &rng) == winner && plies_left == left &&
+                rng.state == expected.state,
             "the rollout and the rules part ways");
     }
 }

@@ -72,6 +72,26 @@ TEST(random_tictactwo_has_the_known_odds) {
     }
 }
 
+TEST(the_other_games_have_the_known_odds) {
+    static const struct {
+        const Game *game;
+        uint64_t games;
+        double first, second, drawn, plies, plies_spread; /* the last is a standard deviation */
+    } known[] = {{&game_tictactwo_original, 50000, 0.522, 0.477, 0.0008, 20.1, 15},
+                 {&game_connect4, 1000000, 0.556, 0.442, 0.0025, 21.3, 7.4},
+                 {&game_ultimate, 300000, 0.412, 0.366, 0.222, 58.9, 6.5},
+                 {&game_reversi, 200000, 0.454, 0.504, 0.042, 60.4, 1.3}};
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        uint64_t games = known[i].games;
+        Tally tally = played(plan_for(known[i].game, games));
+        assert_share(tally_of_kind(&tally, TALLY_FIRST), games, known[i].first, 0.001);
+        assert_share(tally_of_kind(&tally, TALLY_SECOND), games, known[i].second, 0.001);
+        assert_share(tally_of_kind(&tally, TALLY_DRAW), games, known[i].drawn, 0.001);
+        assert_float_equal(tally_mean_length(&tally), known[i].plies,
+                           (0.1 + 4 * known[i].plies_spread / sqrt((double)games)));
+    }
+}
+
 TEST(a_seed_gives_one_result_on_any_number_of_threads) {
     Selfplay plans[] = {plan_for(toe, 3500000), plan_for(two, 40000), plan_for(two, 100)};
     plans[2].players[1].level = LEVEL_EASY;
@@ -210,6 +230,7 @@ TEST(counts_are_read_as_people_write_them) {
 
 RUN_TESTS(cmocka_unit_test(random_tictactoe_has_the_exact_odds),
           cmocka_unit_test(random_tictactwo_has_the_known_odds),
+          cmocka_unit_test(the_other_games_have_the_known_odds),
           cmocka_unit_test(a_seed_gives_one_result_on_any_number_of_threads),
           cmocka_unit_test(a_stopped_run_keeps_what_was_played),
           cmocka_unit_test(results_follow_the_players_and_not_the_seats),

@@ -8,7 +8,7 @@
 #include "common/games/tictactwo.h"
 #include "tests/support/solved.h"
 
-static const Game *const game = &game_tictactwo;
+static const Game *game; /* by the default rules, or the original ones */
 
 TEST(agrees_with_the_reference_positions) {
     FILE *file = fopen(TEST_DATA "/positions.jsonl", "r");
@@ -54,6 +54,23 @@ TEST(the_longest_forced_result_takes_96_plies) {
     assert_int_equal(position.result.winner, 2);
 }
 
+TEST(every_opening_is_a_draw) {
+    MoveValues all;
+    value_of_moves(game, shared_table(game), START(game), &all);
+    assert_int_equal(all.count, 36);
+    for (int i = 0; i < all.count; i++) assert_int_equal(all.values[i], 0);
+}
+
+TEST(the_longest_forced_result_takes_36_plies) {
+    size_t entries;
+    free(extras_of(game)->table->index_new(&entries));
+    const int8_t *values = table_data(shared_table(game)).values;
+    int longest = 0;
+    for (size_t i = 0; i < entries; i++)
+        if (abs(values[i]) > longest) longest = abs(values[i]);
+    assert_int_equal(longest, 36);
+}
+
 /* Any arrangement of two to four pieces a side, reachable or not, often with a barred slide. */
 static Position scattered(Rng *rng) {
     for (;;) {
@@ -96,7 +113,7 @@ static int minimax(const Position *position, int depth) {
     for (int i = game->legal(position, moves); i-- && best != 1;) {
         Position after = *position;
         game->play(&after, moves[i]);
-        int value = after.result.winner == position->seat ? 1 : after.result.reason ? -1 : 0;
+        int value = after.result.reason ? value_of_ending(position, &after) : 0;
         int reply = after.result.reason || depth == 1 ? 0 : minimax(&after, depth - 1);
         if (reply) value = reply > 0 ? -reply - 1 : -reply + 1;
         if (value_rank(value) > value_rank(best)) best = value;
@@ -133,9 +150,20 @@ TEST(the_barred_slide_changes_values) {
     assert_true(changed > 50);
 }
 
-RUN_TESTS(cmocka_unit_test(agrees_with_the_reference_positions),
-          cmocka_unit_test(only_the_centre_wins_and_in_nine_plies),
-          cmocka_unit_test(the_longest_forced_result_takes_96_plies),
-          cmocka_unit_test(a_value_is_the_best_of_its_moves),
-          cmocka_unit_test(agrees_with_a_plain_search),
-          cmocka_unit_test(the_barred_slide_changes_values))
+int main(void) {
+    const struct CMUnitTest usual[] = {cmocka_unit_test(agrees_with_the_reference_positions),
+                                       cmocka_unit_test(only_the_centre_wins_and_in_nine_plies),
+                                       cmocka_unit_test(the_longest_forced_result_takes_96_plies),
+                                       cmocka_unit_test(a_value_is_the_best_of_its_moves),
+                                       cmocka_unit_test(agrees_with_a_plain_search),
+                                       cmocka_unit_test(the_barred_slide_changes_values)};
+    const struct CMUnitTest original[] = {
+        cmocka_unit_test(every_opening_is_a_draw),
+        cmocka_unit_test(the_longest_forced_result_takes_36_plies),
+        cmocka_unit_test(a_value_is_the_best_of_its_moves),
+        cmocka_unit_test(agrees_with_a_plain_search)};
+    game = &game_tictactwo;
+    int failures = cmocka_run_group_tests(usual, NULL, NULL);
+    game = &game_tictactwo_original;
+    return failures + cmocka_run_group_tests(original, NULL, NULL);
+}
