@@ -19,7 +19,8 @@ bool notation_read_symbols(const char *text, char *symbols, int count) {
 int notation_read_square(const char *text, int side, Fault *why) {
     char symbols[2] = "", corner[3];
     bool fits = notation_read_symbols(text, symbols, 2);
-    int letter = text_lower(symbols[0]), column = letter - 'a', row = symbols[1] - '1';
+    char letter = text_lower(symbols[0]);
+    int column = letter - 'a', row = symbols[1] - '1';
     notation_write_square(side * side - 1, side, corner);
     if (!fits || letter < 'a' || letter > 'z' || symbols[1] < '0' || symbols[1] > '9')
         fault_format(why, "That is not a move: give a square from a1 to %s.", corner);

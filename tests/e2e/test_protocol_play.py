@@ -189,6 +189,36 @@ def test_a_move_that_completes_two_lines_shows_both(server):
     assert not any("scene" in message for message in ann.seen + ann.drain())
 
 
+@pytest.mark.parametrize("game, moves, winner, reason, looks", [
+    ("tictactwo-original", "D4 c2 B8 a5 B1 a7 A3 b8 A5 m9 B2 d5 m1", 0, "both_lines", {}),
+    ("connect4", "4 4 5 5 6 6 7", 1, "line", {"pieces": "falling_discs"}),
+    ("ultimate", "d6 c8 i6 h8 e5 f5 i4 h1 d1 c1 i3 g8 b6 e8 f4 g2 c6 i8 i5 a2 a6", 1, "line", {}),
+    ("reversi", "e6 f4 e3 f6 g5 d6 e7 f5 c5", 1, "count",
+     {"pieces": "turning_discs", "counted": "discs", "counts": [13, 0]})])
+def test_each_game_is_played_to_its_end(server, game, moves, winner, reason, looks):
+    ann, bob, room = server.pair(game=game)
+    page = server.hello(scenes=True)
+    page.call("watch", room=room)
+    play(ann, bob, moves)
+    final = page.wait_for("state", status="over")
+    assert final["result"] == {"winner": winner, "reason": reason}
+    assert final["scene"].items() >= looks.items()
+    assert ann.call("record", match=final["match"])["moves"] == moves.split()
+
+
+def test_a_bot_must_send_its_own_pass(server):
+    ann, bob, room = server.pair(game="reversi")
+    page = server.hello(scenes=True)
+    page.call("watch", room=room)
+    play(ann, bob, "d3 c3 b3 b2 f5 a3 a1 c1")
+    scene = page.wait_for("state", ply=8)["scene"]
+    assert scene["moves"] == {"pass": {"button": 0}} and scene["buttons"][0]["forced"]
+    assert ann.request("move", move="h8")["code"] == "no_flip"
+    ann.send("move", move="pass")
+    button, = page.wait_for("state", ply=9, last="pass")["scene"]["buttons"]
+    assert button["last"] and "passed" in button["notice"] and "forced" not in button
+
+
 def test_the_opponent_is_shown_only_what_is_a_move(server):
     ann, bob, _ = server.pair()
     for typed, shown in ("you stink", ""), ("\x1b[2J", ""), ("m\r1", ""), ("m 1", "m 1"):

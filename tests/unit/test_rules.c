@@ -111,7 +111,7 @@ TEST(connect4_shows_where_a_disc_lands_and_a_long_line_once) {
     Position position = after_moves(connect4, "4 4 5");
     assert_position(connect4, &position, EMPTY_4 "......./...O.../...XX.. 2");
     Scene scene;
-    Gesture gesture;
+    Gesture gesture = {0};
     connect4->scene(&position, 4, &scene);
     assert_true(scene.cells[31].last && scene_find_gesture(&scene, "4", &gesture));
     assert_int_equal(gesture.cell, 24);
