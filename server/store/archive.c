@@ -48,9 +48,11 @@ void archive_file(Sql *sql) {
     SQL_WRITE(sql, "INSERT OR IGNORE INTO results SELECT cursor / ?2, account, cursor FROM " SEATS,
               filed, INT(VOLUME_GAMES));
     SQL_WRITE(sql,
-              "INSERT OR IGNORE INTO totals SELECT account, game, private, match, won, lost, drawn"
+              "INSERT OR IGNORE INTO totals"
+              " SELECT account, game, private, match, match, won, lost, drawn"
               " FROM " SEATS " WHERE true ON CONFLICT (account, game, private) DO UPDATE SET"
-              " first_match = min(first_match, excluded.first_match), wins = wins + excluded.wins,"
+              " first_match = min(first_match, excluded.first_match),"
+              " last_match = max(last_match, excluded.last_match), wins = wins + excluded.wins,"
               " losses = losses + excluded.losses, draws = draws + excluded.draws",
               filed);
     SQL_WRITE(sql, "REPLACE INTO filed (rowid, cursor) VALUES (1, ?)",
@@ -146,7 +148,8 @@ static void add_totals(Sql *sql, sqlite3_stmt *row, int64_t account, Totals *tot
 /* Adds a page of the filed games that one row of `totals` counts. */
 static void find_page(Sql *sql, const HistoryQuery *query, sqlite3_stmt *total, Buf *keys) {
     int64_t first_volume = sql_int(total, 5) / VOLUME_GAMES;
-    int64_t volume = query->before / VOLUME_GAMES + 1;
+    int64_t last_match = sql_int(total, 6);
+    int64_t volume = (query->before < last_match ? query->before : last_match) / VOLUME_GAMES + 1;
     for (int limit = query->limit; limit > 0 && volume > first_volume && volume > 0;) {
         volume = SQL_NUMBER(sql, "SELECT max(volume) FROM history WHERE volume < ?", INT(volume));
         SQL_EACH(row, sql,
@@ -170,7 +173,7 @@ static bool list_history(Archive *archive, const HistoryQuery *query, StoredMatc
     Buf found = {0};
     *totals = (Totals){0};
     SQL_EACH(row, sql,
-             "SELECT wins, losses, draws, game, private, first_match FROM totals"
+             "SELECT wins, losses, draws, game, private, first_match, last_match FROM totals"
              " WHERE account = ? AND game = coalesce(?, game) AND private <= ?",
              account, game, INT(query->with_private)) {
         add_totals(sql, row, query->account, totals);
