@@ -1,6 +1,7 @@
 folder_library(common_games Threads::Threads m)
-# lanes.h asks for its loops to be vectorised. This needs no OpenMP library.
-target_compile_options(common_ai PRIVATE -fopenmp-simd)
+# lanes.h asks for its loops to be vectorised. This needs no OpenMP library, and it is no fault
+# where it cannot be done, as under the sanitizers.
+target_compile_options(common_ai PRIVATE -fopenmp-simd $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 # Nothing here reads input, and the fuzzers' tracing would make a solve take many minutes.
 if(TICTACTWO_FUZZ)
