@@ -46,6 +46,7 @@ enum {
     LIMIT_MISSED_RESULT_MS = 10 * 60 * 1000, /* for a client that gives no cursor */
     LIMIT_WHOLE_RESUME_BYTES = 1024 * 1024,  /* past it, a resume's states are plain */
     DEFAULT_GRACE_MS = 60 * 1000,
+    LIMIT_PLAYOUTS = 50000, /* the N of an opponent mcts:N */
 
     /* Chat */
     LIMIT_CHAT_CHARACTERS = 200,

@@ -22,7 +22,7 @@ Option option_game(const Game **game, const char *help) {
 
 bool argument_level(const Argument *argument, Level *level) {
     return level_find(argument->text, level) ||
-           FAIL(argument->fault, "unknown level '%s': %s takes " LEVEL_NAMES, argument->text,
+           FAIL(argument->fault, "unknown level '%s': %s takes " LEVEL_CHOICES, argument->text,
                 argument->name);
 }
 

@@ -1,4 +1,4 @@
-/* tictactwo analyze: the exact value of every legal move. */
+/* tictactwo analyze: what a position and each legal move are worth. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -6,17 +6,20 @@
 #include "client/cli/options.h"
 #include "client/study/progress.h"
 #include "client/term/board_text.h"
-#include "common/ai/value.h"
+#include "common/ai/search.h"
 #include "common/base/text.h"
+#include "proto/review.h"
 #include "proto/writer.h"
 
 enum { LINE_BYTES = 1024, MOVES_IN_A_ROW = 20 };
 
 static const char about[] =
     "Usage: tictactwo analyze [OPTION]... [POSITION]...\n"
-    "Give the exact value of a position and of each legal move in it. POSITION is a\n"
-    "position's text in quotes, or 'start'. With neither POSITION nor --moves, read\n"
-    "one position a line from standard input.\n";
+    "Give the best move in a position, and the exact value of the position and of\n"
+    "each legal move. In a game with no table, search for about a second, and\n"
+    "estimate what that does not prove. POSITION is a position's text in quotes, or\n"
+    "'start'. With neither POSITION nor --moves, read one position a line from\n"
+    "standard input.\n";
 
 typedef struct {
     const Game *game; /* NULL: by the position */
@@ -26,50 +29,88 @@ typedef struct {
     int shown, status;
 } Analysis;
 
-static void add_json(const Game *game, const MoveValues *all, Buf *out) {
+/* The legal moves, in the game's order. */
+typedef struct {
+    int count;
+    Move moves[GAME_MAX_MOVES], best;
+    Outlook outlooks[GAME_MAX_MOVES], position;
+} Report;
+
+static void find(const Game *game, const Table *table, const Position *position, Report *report) {
+    Search search = {game,
+                     position,
+                     GAME_MAX_PLIES,
+                     EFFORT_ANALYSIS,
+                     .every_move = true,
+                     .looks_up = true,
+                     .table = table};
+    Findings findings;
+    search_run(&search, &(Rng){0}, &findings);
+    report->best = findings.best;
+    report->position = findings.outlook;
+    report->count = game->legal(position, report->moves);
+    for (int i = 0; i < report->count; i++)
+        report->outlooks[i] = search_outlook(&search, &findings, report->moves[i]);
+}
+
+static void add_json(const Game *game, const Report *report, Buf *out) {
+    char move[MOVE_TEXT_SIZE];
     write_object(out, NULL);
-    write_int(out, "value", all->best);
+    write_outlook(out, "value", NULL, report->position);
     write_object(out, "moves");
-    for (int i = 0; i < all->count; i++) {
-        char move[MOVE_TEXT_SIZE];
-        game->write_move(all->moves[i], move);
-        write_int(out, move, all->values[i]);
+    for (int i = 0; i < report->count; i++) {
+        game->write_move(report->moves[i], move);
+        write_outlook(out, move, NULL, report->outlooks[i]);
     }
     write_object_end(out);
+    game->write_move(report->best, move);
+    write_text(out, "best", move);
+    write_real(out, "estimate", report->position.estimate);
     write_message_end(out);
 }
 
-static int compare_values(const void *a, const void *b) {
-    return value_rank(*(const int *)b) - value_rank(*(const int *)a);
+/* The unproved come after the wins, and before the draws. */
+static int rank_of(Outlook outlook) { return outlook.proved ? value_rank(outlook.value) : 1; }
+
+static int compare_outlooks(const void *a, const void *b) {
+    return rank_of(*(const Outlook *)b) - rank_of(*(const Outlook *)a);
 }
 
-static void add_moves_of_value(const Game *game, const MoveValues *all, int value, Buf *out) {
+static void add_moves_like(const Game *game, const Report *report, Outlook outlook, Buf *out) {
     char words[VALUE_TEXT_SIZE], move[MOVE_TEXT_SIZE];
-    buf_printf(out, "  %-12s", value_describe(value, words));
-    for (int i = 0, listed = 0; i < all->count; i++) {
-        if (all->values[i] != value) continue;
+    buf_printf(out, "  %-12s",
+               outlook.proved ? value_describe(outlook.value, words) : "not proved");
+    for (int i = 0, listed = 0; i < report->count; i++) {
+        if (rank_of(report->outlooks[i]) != rank_of(outlook)) continue;
         if (listed && listed % MOVES_IN_A_ROW == 0) buf_printf(out, "\n  %-12s", "");
-        game->write_move(all->moves[i], move);
+        game->write_move(report->moves[i], move);
         buf_printf(out, " %s", move);
         listed++;
     }
     buf_add_char(out, '\n');
 }
 
-static void add_table(const Game *game, const Position *position, const MoveValues *all, Buf *out) {
-    char text[POSITION_TEXT_SIZE], words[VALUE_TEXT_SIZE];
+static void add_table(const Game *game, const Position *position, const Report *report, Buf *out) {
+    char text[POSITION_TEXT_SIZE], words[VALUE_TEXT_SIZE], best[MOVE_TEXT_SIZE];
     game->write_position(position, text);
     buf_printf(out, "%s\n\n", text);
     Scene scene;
     game->scene(position, 0, &scene);
     board_text_write(&scene, out);
-    buf_printf(out, "\nPlayer %d moves and, with perfect play, %s%s.\n\n", position->seat,
-               value_describe(all->best, words), value_unit(all->best));
-    MoveValues sorted = *all;
-    qsort(sorted.values, (size_t)all->count, sizeof(int), compare_values);
-    for (int i = 0; i < all->count; i++)
-        if (!i || sorted.values[i] != sorted.values[i - 1])
-            add_moves_of_value(game, all, sorted.values[i], out);
+    game->write_move(report->best, best);
+    outlook_describe(report->position, words);
+    if (report->position.proved)
+        buf_printf(out, "\nPlayer %d moves and, with perfect play, %s%s.\n\n", position->seat,
+                   words, value_unit(report->position.value));
+    else
+        buf_printf(out, "\nPlayer %d moves. %s looks best, for an estimated score of %s.\n\n",
+                   position->seat, best, words);
+    Outlook sorted[GAME_MAX_MOVES];
+    memcpy(sorted, report->outlooks, sizeof sorted);
+    qsort(sorted, (size_t)report->count, sizeof *sorted, compare_outlooks);
+    for (int i = 0; i < report->count; i++)
+        if (!i || rank_of(sorted[i]) != rank_of(sorted[i - 1]))
+            add_moves_like(game, report, sorted[i], out);
 }
 
 static bool play_moves(const Game *game, const char *moves, Position *position, Fault *fault) {
@@ -109,22 +150,18 @@ static bool analyze(Analysis *analysis, const char *text) {
         refuse(analysis, text, fault.text);
         return true;
     }
-    if (value_objection(game)) {
-        refuse(analysis, text, value_objection(game));
-        return true;
-    }
     const Table *table;
     if (!progress_await_table(analysis->tables, game, &table)) {
         analysis->status = EXIT_FAILED;
         return false;
     }
-    MoveValues all;
-    value_of_moves(game, table, &position, &all);
+    Report report;
+    find(game, table, &position, &report);
     Buf out = {0};
     if (analysis->json)
-        add_json(game, &all, &out);
+        add_json(game, &report, &out);
     else
-        add_table(game, &position, &all, &out);
+        add_table(game, &position, &report, &out);
     printf("%s%s", analysis->shown++ && !analysis->json ? "\n" : "", buf_text(&out));
     buf_free(&out);
     return true;
@@ -153,9 +190,11 @@ static int run(const CommandLine *line) {
         option_game(&analysis.game, "%s (default: whichever the position is of)"),
         option_text("--moves 'M'", &analysis.moves,
                     "play these moves first, from the start if no position is given"),
-        option_switch("--json", &analysis.json,
-                      "print {\"value\":n,\"moves\":{\"MOVE\":n,...}} or {\"error\":\"...\"} for "
-                      "each position: n wins in n plies, -n loses in n, and 0 draws"),
+        option_switch(
+            "--json", &analysis.json,
+            "print {\"value\":n,\"moves\":{\"MOVE\":n,...},\"best\":\"MOVE\",\"estimate\":x} "
+            "or {\"error\":\"...\"} for each position: n wins in n plies, -n loses in n, "
+            "0 draws, and null is not proved; x is the mover's expected score, 0 to 1"),
         option_note("\nA move's value counts the move itself. Values assume no move limit.\n"
                     "Example: tictactwo analyze start\n"),
         {0}};
@@ -171,5 +210,5 @@ static int run(const CommandLine *line) {
     return analysis.status;
 }
 
-const Command command_analyze = {"analyze", GROUP_STUDY, "give the exact value of every legal move",
-                                 about, run};
+const Command command_analyze = {"analyze", GROUP_STUDY,
+                                 "find the best move, and the value of each", about, run};

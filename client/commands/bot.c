@@ -19,10 +19,10 @@ typedef struct {
     BotPlayer player;
 
     const Game *game;
-    int64_t games;        /* to play before ending; 0 looks for none and never ends */
-    int64_t parallel;     /* how many of those may be in play at once */
-    const char *room;     /* play there, with rematches, in place of seeking; or NULL */
-    const char *opponent; /* play the server's computer at this level; or NULL */
+    int64_t games;      /* to play before ending; 0 looks for none and never ends */
+    int64_t parallel;   /* how many of those may be in play at once */
+    const char *room;   /* play there, with rematches, in place of seeking; or NULL */
+    LevelName opponent; /* play the server's computer at this level; or "" */
 } BotConfig;
 
 typedef struct {
@@ -76,11 +76,11 @@ static void send_simple(Bot *bot, const char *type, const char *room, int id) {
 static void open_game(Bot *bot) {
     const BotConfig *config = bot->config;
     Buf request = {0};
-    write_message(&request, config->room || config->opponent ? "create" : "seek");
+    write_message(&request, config->room || *config->opponent.text ? "create" : "seek");
     write_text(&request, "game", config->game->name);
     if (config->room) write_text(&request, "room", config->room);
-    if (config->opponent) {
-        write_text(&request, "opponent", config->opponent);
+    if (*config->opponent.text) {
+        write_text(&request, "opponent", config->opponent.text);
         write_int(&request, "seat", 1 + (finished(bot) + (int64_t)bot->seats.playing) % 2);
     }
     send_and_free(bot, &request, ID_ENTER);

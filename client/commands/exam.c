@@ -1,4 +1,4 @@
-/* tictactwo exam: puts solved positions to a bot. */
+/* tictactwo exam: puts proved positions to a bot. */
 #include <stdlib.h>
 
 #include "client/bot/program.h"
@@ -6,8 +6,8 @@
 #include "client/study/faults.h"
 #include "client/study/progress.h"
 #include "client/study/rules_exam.h"
+#include "common/ai/advice.h"
 #include "common/ai/puzzles.h"
-#include "common/ai/value.h"
 #include "common/base/text.h"
 #include "proto/messages.h"
 #include "proto/writer.h"
@@ -16,7 +16,7 @@ enum { SILENCES_IN_A_ROW = 3 }; /* each costs the whole time for a move */
 
 static const char about[] =
     "Usage: tictactwo exam [OPTION]... -- COMMAND [ARGUMENT]...\n"
-    "Put solved positions to a bot. Print the ones that it got wrong, each with the\n"
+    "Put proved positions to a bot. Print the ones that it got wrong, each with the\n"
     "command to try it again, then its score by depth and its faults.\n"
     "\n"
     "COMMAND reads a `turn` message a line and prints a move a line. A move is right\n"
@@ -39,6 +39,7 @@ typedef struct {
     int count, asked; /* fewer are asked if the command keeps giving no answer */
     Puzzle puzzles[PUZZLES_MAX_DEPTH * PUZZLES_MAX_EACH];
     Answer *answers;
+    Judgement *judgements; /* of the answers that are moves */
 } Exam;
 
 /* A game in play at a puzzle's position, with no move limit. Its ply is the least that fits, so
@@ -56,6 +57,22 @@ static Match match_for(const Exam *exam, int index) {
     return match;
 }
 
+static Search search_for(const Exam *exam, int index) {
+    return (Search){exam->game,          &exam->puzzles[index].position,
+                    GAME_MAX_PLIES,      EFFORT_ANALYSIS,
+                    .every_move = true,  .looks_up = true,
+                    .table = exam->table};
+}
+
+static bool is_proved(const Exam *exam, int index) {
+    Search search = search_for(exam, index);
+    Findings findings;
+    search_run(&search, &(Rng){0}, &findings);
+    for (int i = 0; i < findings.count; i++)
+        if (!bounds_meet(findings.moves[i])) return false;
+    return true;
+}
+
 /* Fails if the command cannot be started. */
 static bool ask_all(Exam *exam, Fault *fault) {
     Program *program = program_open(exam->command);
@@ -65,7 +82,11 @@ static bool ask_all(Exam *exam, Fault *fault) {
         if (exam->asked) progress_show(&bar, (double)exam->asked / exam->count);
         Match match = match_for(exam, exam->asked);
         Question question = {&match, exam->move_ms};
-        Answer answer = exam->answers[exam->asked++] = program_ask(program, &question);
+        Answer answer = exam->answers[exam->asked] = program_ask(program, &question);
+        Search search = search_for(exam, exam->asked);
+        if (answer.kind == ANSWER_MOVE)
+            exam->judgements[exam->asked] = advice_judge(&search, answer.move);
+        exam->asked++;
         silences = answer.kind == ANSWER_HUNG || answer.kind == ANSWER_UNFLUSHED ? silences + 1 : 0;
         if (answer.kind == ANSWER_CANNOT_START)
             started = FAIL(fault, "the command %s", answer.diagnosis.text);
@@ -75,14 +96,9 @@ static bool ask_all(Exam *exam, Fault *fault) {
     return started;
 }
 
-static Judgement judge(const Exam *exam, int index) {
-    return value_judge(exam->game, exam->table, &exam->puzzles[index].position,
-                       exam->answers[index].move, GAME_MAX_PLIES);
-}
-
 static bool is_right(const Exam *exam, int index) {
     return index < exam->asked && exam->answers[index].kind == ANSWER_MOVE &&
-           verdict_keeps_value(judge(exam, index).verdict);
+           verdict_keeps_value(exam->judgements[index].verdict);
 }
 
 typedef struct {
@@ -137,13 +153,13 @@ static void add_finding(const Exam *exam, int index, Buf *out) {
         buf_add_text(out, answer->diagnosis.text);
         return;
     }
-    Judgement judgement = judge(exam, index);
+    Judgement judgement = exam->judgements[index];
     char move[MOVE_TEXT_SIZE], value[VALUE_TEXT_SIZE];
     exam->game->write_move(answer->move, move);
-    buf_printf(out, "played %s, which %s", move, value_describe(judgement.value, value));
+    buf_printf(out, "played %s, which %s", move, outlook_describe(judgement.played, value));
     if (judgement.better) {
         exam->game->write_move(judgement.better, move);
-        buf_printf(out, "; %s %s", move, value_describe(judgement.best, value));
+        buf_printf(out, "; %s %s", move, outlook_describe(judgement.best, value));
     }
     buf_add_char(out, '.');
 }
@@ -238,13 +254,16 @@ static void write_report(const Exam *exam, Buf *out) {
 }
 
 static int sit(Exam *exam, Tables *tables) {
-    if (value_objection(exam->game)) return command_failed("%s", value_objection(exam->game));
     if (!progress_await_table(tables, exam->game, &exam->table)) return EXIT_FAILED;
+    if (exam->position && !is_proved(exam, 0))
+        return command_failed("the search cannot prove every move in that position, so it cannot "
+                              "mark an answer: choose one nearer the end of a game");
     exam->count = exam->position ? 1
                                  : puzzles_choose(exam->game, exam->table, (uint64_t)exam->seed,
                                                   exam->depth, exam->each, exam->puzzles);
     if (!exam->count) return command_failed("%s has no positions of that depth", exam->game->title);
     exam->answers = mem_alloc(exam->count * sizeof(Answer));
+    exam->judgements = mem_alloc(exam->count * sizeof(Judgement));
     Fault fault;
     if (!ask_all(exam, &fault)) return command_failed("%s", fault.text);
     Buf out = {0};
@@ -296,7 +315,8 @@ static int run(const CommandLine *line) {
     int status = sit(&exam, tables);
     tables_close(tables);
     free(exam.answers);
+    free(exam.judgements);
     return status;
 }
 
-const Command command_exam = {"exam", GROUP_PROGRAM, "score a bot on solved positions", about, run};
+const Command command_exam = {"exam", GROUP_PROGRAM, "score a bot on proved positions", about, run};

@@ -30,8 +30,8 @@ static bool read_player(const Argument *argument, int player) {
     simulation->commands[player] = is_command ? text + strlen(EXEC) : NULL;
     simulation->plan.players[player].level = LEVEL_RANDOM;
     return is_command || level_find(text, &simulation->plan.players[player].level) ||
-           FAIL(argument->fault, "unknown player '%s': choose " LEVEL_NAMES ", or " EXEC "COMMAND",
-                text);
+           FAIL(argument->fault,
+                "unknown player '%s': choose " LEVEL_CHOICES ", or " EXEC "COMMAND", text);
 }
 
 static bool read_first(const Argument *argument) { return read_player(argument, 0); }

@@ -55,7 +55,7 @@ static void give_hint(Local *local, TableStatus status) {
     char text[MOVE_TEXT_SIZE];
     view->match.terms.game->write_move(hint.move, text);
     view->busy = false;
-    view_show_hint(view, text, hint.exact ? &hint.value : NULL);
+    view_show_hint(view, text, hint.outlook);
 }
 
 static void move_computer(Local *local, TableStatus status) {
@@ -96,7 +96,8 @@ static void seat_players(Match *match, const Setup *setup, const char *const nam
         player->computer = setup->vs_computer && person == 1;
         if (player->computer)
             match_seat(match, seat,
-                       words_format(COMPUTER_NAME_PREFIX "%s)", level_name(setup->level)).text, 0);
+                       words_format(COMPUTER_NAME_PREFIX "%s)", level_name(setup->level).text).text,
+                       0);
         else if (names[person])
             match_seat(match, seat, names[person], 0);
         else if (!player->name || setup->vs_computer)

@@ -67,7 +67,7 @@ static void ask_for_game(Remote *remote, const char *type, Purpose purpose) {
     write_clock(out, setup->clock);
     write_unless_zero(out, "seat", setup->seat);
     write_unless_zero(out, "move_limit", setup->move_limit);
-    if (setup->vs_computer) write_text(out, "opponent", level_name(setup->level));
+    if (setup->vs_computer) write_text(out, "opponent", level_name(setup->level).text);
     if (setup->start.seat) write_position(out, "position", setup_game(setup), &setup->start);
     if (setup->is_private) write_bool(out, "private", true);
     write_message_end(out);
@@ -131,7 +131,7 @@ static const char *difference(const Setup *setup, const Json *state, const Terms
     bool is_own = json_count(state, "seat");
     if ((setup->game || setup->start.seat) && setup_game(setup) != terms->game)
         return "is for another game";
-    if (setup->vs_computer && !json_is(state, "opponent", level_name(setup->level)))
+    if (setup->vs_computer && !json_is(state, "opponent", level_name(setup->level).text))
         return "has another opponent";
     if (setup->is_private && !terms->is_private) return "is public";
     if (setup->clock.initial_ms && memcmp(&setup->clock, &terms->clock, sizeof terms->clock) != 0)

@@ -134,7 +134,10 @@ void room_take_news(View *view, const Json *message) {
     int value = (int)json_int(message, "value", -GAME_MAX_PLIES, GAME_MAX_PLIES, 0);
     if (!view_has_board(view)) return;
     if (json_is(message, "type", "hint") && json_count(message, "ply") == view->ply)
-        view_show_hint(view, move, json_at(message, "value") ? &value : NULL);
+        view_show_hint(view, move,
+                       json_at(message, "value")
+                           ? outlook_proved(value)
+                           : outlook_estimated(json_number(message, "estimate")));
     if (!seat) return;
     Words who = words_player(&view->match, seat);
     if (json_is(message, "type", "rejected") && json_bool(message, "yours"))

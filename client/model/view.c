@@ -1,6 +1,5 @@
 #include "client/model/view.h"
 
-#include "common/ai/value.h"
 #include "common/base/text.h"
 
 void view_reset(View *view) {
@@ -48,16 +47,16 @@ void view_show(View *view, int ply) {
     if (view->stage != STAGE_WAITING) view->on_note(view->listener, NOTE_BOARD, "");
 }
 
-void view_show_hint(View *view, const char *move, const int *value) {
+void view_show_hint(View *view, const char *move, Outlook outlook) {
     char words[VALUE_TEXT_SIZE];
     text_copy(view->hint, sizeof view->hint, move);
-    if (value)
-        view_note(view, NOTE_INFO, "Hint: %s. With best play it %s.", move,
-                  value_describe(*value, words));
+    outlook_describe(outlook, words);
+    if (outlook.proved)
+        view_note(view, NOTE_INFO, "Hint: %s. With best play it %s.", move, words);
     else
-        view_note(view, NOTE_INFO, "Hint: %s looks good.%s", move,
-                  table_needed(view->match.terms.game) ? " Exact hints need the solved table."
-                                                       : "");
+        view_note(
+            view, NOTE_INFO, "Hint: %s looks good, for an estimated score of %s.%s", move, words,
+            table_needed(view->match.terms.game) ? " Exact hints need the solved table." : "");
 }
 
 void view_show_table(View *view, int percent) {

@@ -2,6 +2,7 @@
  * it. A View does no I/O and reads no clock. */
 #pragma once
 
+#include "common/ai/value.h"
 #include "common/rules/match.h"
 #include "proto/json.h"
 #include "proto/limits.h"
@@ -75,7 +76,7 @@ void view_fail(View *view, const char *cause);
 void view_show(View *view, int ply);
 
 /* Marks a suggested move, and says it. `value` is NULL if it is not known. */
-void view_show_hint(View *view, const char *move, const int *value);
+void view_show_hint(View *view, const char *move, Outlook outlook);
 
 /* Notes how far the table is: from 0 to 99, or -1 when it is not being built. */
 void view_show_table(View *view, int percent);

@@ -21,7 +21,7 @@ static Estimate share_of(const Tally *tally, TallyKind kind) {
 
 static void add_player(const Simulation *simulation, int player, Buf *out) {
     const char *command = simulation->commands[player];
-    buf_add_text(out, command ? "exec:" : level_name(simulation->plan.players[player].level));
+    buf_add_text(out, command ? "exec:" : level_name(simulation->plan.players[player].level).text);
     if (command) text_add_printable(out, command);
 }
 

@@ -45,8 +45,8 @@ static const TimeControl clocks[] = {{0}, {60000, 1000}, {180000, 2000}, {600000
 static Words choice_of(const Menu *menu, Item item) {
     if (item == ITEM_CLOCK) return words_clock(clocks[menu->clock]);
     if (item == ITEM_SEAT) return words_format("%s", menu->seat ? "opponent" : "you");
-    return words_format("%s",
-                        item == ITEM_GAME ? game_list[menu->game]->title : level_name(menu->level));
+    return words_format("%s", item == ITEM_GAME ? game_list[menu->game]->title
+                                                : level_name(menu->level).text);
 }
 
 static void draw_items(Screen *screen, const Item *items, size_t count) {

@@ -48,17 +48,14 @@ typedef struct {
      * takes the same random numbers to the same result. */
     int (*rollout)(const Position *from, int *plies_left, Rng *rng);
 
-    /* The same number for positions that a player would call the same, such as mirror images. */
-    uint64_t (*shape)(const Position *position);
     /* The one legal move that stands for all those that differ from `move` only in name. */
     Move (*representative)(const Position *position, Move move);
 
-    int hard_depth;    /* the plies that `hard` looks ahead, however much work that is */
+    /* For a game so small that playouts would make the levels too strong: they then only look
+     * ahead, and `hard` this many plies. */
+    int hard_depth;
     int opening_plies; /* of the shortest openings */
 } Extras;
 
 /* Never NULL: for a game with none, every member is zero. */
 const Extras *extras_of(const Game *game);
-
-/* The game's own `shape`, or else a hash of the position. */
-uint64_t extras_shape(const Game *game, const Position *position);

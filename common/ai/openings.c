@@ -1,10 +1,13 @@
 #include "common/ai/openings.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "common/ai/level.h"
 #include "common/ai/search.h"
-#include "common/ai/value.h"
+#include "common/ai/shape.h"
 
-enum { TRIES_PER_LENGTH = 2000, LENGTHS = 4, USUAL_PLIES = 2 };
+enum { TRIES_PER_LENGTH = 2000, LENGTHS = 4, USUAL_PLIES = 2, SEARCHES_FOR_EACH = 10 };
 
 /* Drawn; the mover can go wrong, yet is not simply parrying a threat; and after a safe move the
  * opponent can go wrong too. */
@@ -26,19 +29,29 @@ static bool leaves_room(const Game *game, const Table *table, const Position *po
     return losing && 2 * losing_at_once <= all.count && opponent_can;
 }
 
-static bool is_even(const Game *game, const Table *table, const Position *position) {
-    if (game_is_solved(game)) return leaves_room(game, table, position, true);
-    return !position->result.reason &&
-           !search_value(game, position, (SearchLimit){.depth = 6, .work = 1 << 15});
+/* A glance first, since most positions fail it. */
+static bool looks_even(const Game *game, const Position *position) {
+    static const struct {
+        Effort effort;
+        double margin;
+    } looks[] = {{{4, 5000, 500, 50000}, 0.1}, {{12, 100000, 10000, 500000}, 0.04}};
+    for (size_t i = 0; i < COUNT_OF(looks); i++) {
+        Findings findings;
+        search_run(&(Search){game, position, GAME_MAX_PLIES, looks[i].effort}, &(Rng){0},
+                   &findings);
+        if (fabs(findings.outlook.estimate - 0.5) > looks[i].margin) return false;
+    }
+    return true;
 }
 
 int openings_choose(const Game *game, const Table *table, uint64_t seed, int count,
                     Position *openings) {
     CHECK(count >= 1 && count <= OPENINGS_MAX);
     Rng rng = {rng_mix(seed)};
-    uint64_t shapes[OPENINGS_MAX];
+    uint64_t *shapes = mem_alloc(sizeof *shapes * LENGTHS * TRIES_PER_LENGTH);
     const Position start = game_start(game);
-    int found = 0, shortest = extras_of(game)->opening_plies;
+    bool solved = game_is_solved(game);
+    int found = 0, seen = 0, shortest = extras_of(game)->opening_plies;
     if (!shortest) shortest = USUAL_PLIES;
     for (int try = 0; try < LENGTHS * TRIES_PER_LENGTH && found < count; try++) {
         /* Longer ones only when the short ones have run out. */
@@ -46,11 +59,17 @@ int openings_choose(const Game *game, const Table *table, uint64_t seed, int cou
         Position position = start;
         for (int ply = 0; ply < plies && !position.result.reason; ply++)
             game->play(&position, level_choose(game, NULL, LEVEL_RANDOM, &position, 1, &rng));
+        if (position.result.reason || position.seat != start.seat) continue;
         int twin = 0;
-        for (shapes[found] = extras_shape(game, &position); shapes[twin] != shapes[found];) twin++;
-        if (twin == found && position.seat == start.seat && is_even(game, table, &position))
-            openings[found++] = position;
+        for (shapes[seen] = shape_of(game, &position); shapes[twin] != shapes[seen];) twin++;
+        if (twin < seen) continue;
+        bool even =
+            solved ? leaves_room(game, table, &position, true) : looks_even(game, &position);
+        if (even) openings[found++] = position;
+        if (even || !solved) seen++; /* a search is too slow to repeat */
+        if (!solved && seen == SEARCHES_FOR_EACH * OPENINGS_MAX) break;
     }
+    free(shapes);
     if (!found) openings[found++] = start;
     return found;
 }

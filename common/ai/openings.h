@@ -1,6 +1,6 @@
 /* Start positions for tournaments: a few plies in, with the usual first seat to move. In a solved
- * game they are drawn with perfect play and leave both seats room to go wrong. In any other, a
- * short search finds no forced result. */
+ * game they are drawn with perfect play and leave both seats room to go wrong. In any other, the
+ * search expects a score within 4% of even. */
 #pragma once
 
 #include "common/ai/table.h"
@@ -8,8 +8,9 @@
 enum { OPENINGS_MAX = 100 };
 
 /* Writes up to `count` openings, which is at most OPENINGS_MAX, and returns how many: fewer only if
- * the game has no more, and just the usual start if it has none. No two have the same extras_shape.
- * A seed always gives the same list, and a longer list starts with the shorter. Takes some
- * milliseconds; needs a table if table_needed(game). */
+ * the game has no more, and just the usual start if it has none. No two have the same shape_of. A
+ * seed always gives the same list, and a longer list starts with the shorter. It needs a table if
+ * table_needed(game). It takes some milliseconds in a solved game, and up to seconds in any other.
+ */
 int openings_choose(const Game *game, const Table *table, uint64_t seed, int count,
                     Position *openings);

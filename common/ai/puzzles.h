@@ -1,4 +1,4 @@
-/* Solved positions to test a player with, graded by how far it has to look. */
+/* Proved positions to test a player with, graded by how far it has to look. */
 #pragma once
 
 #include "common/ai/table.h"
@@ -14,6 +14,7 @@ typedef struct {
 } Puzzle;
 
 /* Writes up to `each` different puzzles of every depth from 1 to `max_depth`, the shallow ones
- * first, and returns how many. The game must be solved. A seed always gives the same ones. */
+ * first, and returns how many. It needs the table if table_needed. A seed always gives the same
+ * ones. */
 int puzzles_choose(const Game *game, const Table *table, uint64_t seed, int max_depth, int each,
                    Puzzle *puzzles);

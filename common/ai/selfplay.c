@@ -7,7 +7,7 @@
 #include "common/ai/parallel.h"
 
 /* Threads take games in batches of a few milliseconds' work, and each batch has a seed. */
-enum { BATCH_LEVELS = 16 };
+enum { BATCH_QUICK_GAMES = 16 };
 
 typedef struct {
     const Selfplay *plan;
@@ -20,6 +20,10 @@ typedef struct {
 
 static bool has_outsider(const Selfplay *plan) {
     return plan->players[0].ask || plan->players[1].ask;
+}
+
+static bool is_quick(const Selfplay *plan, int player) {
+    return !plan->players[player].ask && plan->players[player].level <= LEVEL_EASY;
 }
 
 static int most_plies(const Selfplay *plan) {
@@ -100,7 +104,7 @@ void selfplay_run(const Selfplay *plan, Tally *tally) {
     CHECK(plan->start_count >= 1 && plan->move_limit >= 0 && plan->move_limit <= GAME_MAX_PLIES);
     Run run = {.plan = plan,
                .playout = is_plain_random_play(plan) ? extras_of(plan->game)->playout : NULL,
-               .batch_size = has_outsider(plan) ? 1 : BATCH_LEVELS,
+               .batch_size = is_quick(plan, 0) && is_quick(plan, 1) ? BATCH_QUICK_GAMES : 1,
                .tallies = mem_alloc(plan->threads * sizeof(Tally))};
     if (run.playout) run.batch_size = extras_of(plan->game)->playout_batch;
     parallel_run(

@@ -3,7 +3,6 @@
 
 #include <pthread.h>
 
-#include "common/ai/symmetry.h"
 #include "common/ai/tictactoe_playout.h"
 #include "common/ai/value.h"
 #include "common/games/list.h"
@@ -40,17 +39,11 @@ static int value(TableData table UNUSED, const Position *position) {
     return solution[cells[0]][cells[1]].value;
 }
 
-static uint64_t shape(const Position *position) {
-    const uint16_t *cells = tictactoe_board(position)->cells;
-    return symmetry_shape(3, cells[0], cells[1], 0);
-}
-
 const Extras extras_tictactoe = {
     .game = &game_tictactoe,
     .value = value,
     .playout = tictactoe_playout,
     .playout_batch = 1 << 20,
-    .shape = shape,
     .hard_depth = 5, /* six plies would play perfectly */
     .opening_plies = 2,
 };

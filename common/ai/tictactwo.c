@@ -102,12 +102,6 @@ static int value(TableData table, const Position *position) {
     return (tictactwo_board(position)->barred ? value_with_bar : stored_value)(table, position);
 }
 
-/* Ignores the letters, the turn and the barred slide. */
-static uint64_t shape(const Position *position) {
-    const TictactwoBoard *board = tictactwo_board(position);
-    return symmetry_shape(LAYOUT_SIDE, board->cells[0], board->cells[1], 1u << (board->grid - 1));
-}
-
 /* Pieces in hand are alike, so the first stands for them all. */
 static Move representative(const Position *position, Move move) {
     const uint8_t *pieces = tictactwo_board(position)->pieces;
@@ -123,7 +117,6 @@ const Extras extras_tictactwo = {
     .table = &(const TableFormat){.version = 1, .megabytes = 550, index_new, tictactwo_solve},
     .playout = tictactwo_playout,
     .playout_batch = 1 << 14,
-    .shape = shape,
     .representative = representative,
     .hard_depth = 7,
     .opening_plies = 4,
@@ -134,7 +127,6 @@ const Extras extras_tictactwo_original = {
     .value = stored_value,
     .table =
         &(const TableFormat){.version = 1, .megabytes = 620, index_new, tictactwo_solve_original},
-    .shape = shape,
     .representative = representative,
     .opening_plies = 4,
 };

@@ -1,10 +1,7 @@
 #include "common/ai/value.h"
 
+#include <math.h>
 #include <stdio.h>
-
-const char *value_objection(const Game *game) {
-    return game_is_solved(game) ? NULL : "That game is not solved, so it has no exact values.";
-}
 
 int value_of_position(const Game *game, const Table *table, const Position *position) {
     const Extras *extras = extras_of(game);
@@ -39,26 +36,12 @@ const char *value_describe(int value, char text[VALUE_TEXT_SIZE]) {
     return text;
 }
 
-static Verdict verdict_of(int best, int value) {
-    if (value == best) return VERDICT_BEST;
-    if (best > 0 && value <= 0) return VERDICT_THREW_WIN;
-    return best == 0 ? VERDICT_THREW_DRAW : VERDICT_GOOD;
+Outlook outlook_estimated(double score) {
+    return (Outlook){.estimate = round(1000 * fmin(fmax(score, 0.01), 0.99)) / 1000};
 }
 
-Judgement value_judge(const Game *game, const Table *table, const Position *position, Move played,
-                      int plies_left) {
-    int best = value_of_position(game, table, position);
-    Judgement judgement = {position->seat, played, value_within(best, plies_left),
-                           value_within(value_of_move(game, table, position, played), plies_left)};
-    judgement.verdict = verdict_of(judgement.best, judgement.value);
-    Move moves[GAME_MAX_MOVES];
-    int count = judgement.verdict == VERDICT_BEST ? 0 : game->legal(position, moves);
-    for (int i = 0; i < count && !judgement.better; i++)
-        if (value_of_move(game, table, position, moves[i]) == best) judgement.better = moves[i];
-    return judgement;
-}
-
-const char *verdict_code(Verdict verdict) {
-    static const char *const codes[VERDICT_COUNT] = {"best", "good", "threw_win", "threw_draw"};
-    return codes[verdict];
+const char *outlook_describe(Outlook outlook, char text[VALUE_TEXT_SIZE]) {
+    if (outlook.proved) return value_describe(outlook.value, text);
+    snprintf(text, VALUE_TEXT_SIZE, "about %.0f%%", fmin(100 * outlook.estimate, 99));
+    return text;
 }

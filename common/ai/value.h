@@ -1,9 +1,6 @@
-/* Exact values, and verdicts on moves. A value of n means that the side to move wins in n plies, -n
- * that it loses in n, and 0 a draw, with the winner hurrying, the loser delaying and no move limit.
- * A move's value counts the move itself.
- *
- * Every function takes an unfinished position of a solved game, and a table if table_needed(game).
- * They keep no state, so any thread may call them, and none takes over a millisecond or so. */
+/* Exact values, and estimates. A value of n means that the side to move wins in n plies, -n that it
+ * loses in n, and 0 a draw, with the winner hurrying, the loser delaying and no move limit. A
+ * move's value counts the move itself. */
 #pragma once
 
 #include "common/ai/table.h"
@@ -15,9 +12,12 @@ typedef struct {
     int best; /* the position's value */
 } MoveValues;
 
-/* Why the game has no exact values, as a sentence; or NULL if it is solved. */
-const char *value_objection(const Game *game);
+static inline bool value_can_look_up(const Game *game, const Table *table) {
+    return game_is_solved(game) && (table || !table_needed(game));
+}
 
+/* These need value_can_look_up and an unfinished position. They keep no state, so any thread may
+ * call them, and none takes over a millisecond or so. */
 int value_of_position(const Game *game, const Table *table, const Position *position);
 /* The move must be legal. */
 int value_of_move(const Game *game, const Table *table, const Position *position, Move move);
@@ -54,27 +54,17 @@ static inline const char *value_unit(int value) {
     return !value ? "" : value == 1 || value == -1 ? " ply" : " plies";
 }
 
-typedef enum {
-    VERDICT_BEST,
-    VERDICT_GOOD, /* the same outcome by a worse way */
-    VERDICT_THREW_WIN,
-    VERDICT_THREW_DRAW,
-    VERDICT_COUNT
-} Verdict;
-
+/* What is known of a position or a move, for the seat that moves. */
 typedef struct {
-    int seat;
-    Move move; /* as played */
-    int best;  /* the position's value before the move */
-    int value; /* that of the move played */
-    Verdict verdict;
-    Move better; /* the first best move, or 0 if a best one was played */
-} Judgement;
+    bool proved;
+    int value;       /* 0 unless it is proved */
+    double estimate; /* the expected score: 1, 0.5 or 0 if it is proved */
+} Outlook;
 
-/* The move must be legal. Its values are those within `plies_left`. */
-Judgement value_judge(const Game *game, const Table *table, const Position *position, Move played,
-                      int plies_left);
-
-/* As in the protocol: "best", "good", "threw_win", "threw_draw". */
-const char *verdict_code(Verdict verdict);
-static inline bool verdict_keeps_value(Verdict verdict) { return verdict <= VERDICT_GOOD; }
+static inline Outlook outlook_proved(int value) {
+    return (Outlook){true, value, value > 0 ? 1 : value < 0 ? 0 : 0.5};
+}
+/* Rounds a score to thousandths, and keeps it short of the certainty of 0 or 1. */
+Outlook outlook_estimated(double score);
+/* As value_describe if it is proved, and otherwise "about 62%". Returns `text`. */
+const char *outlook_describe(Outlook outlook, char text[VALUE_TEXT_SIZE]);

@@ -117,7 +117,7 @@ static void write_details(Buf *out, const Core *core, const Room *room) {
     for (Step step; step_take(&steps, &step);)
         if (!*step.refusal) write_int(out, NULL, step.seat);
     write_array_end(out);
-    write_text(out, "opponent", room_computer(room) ? level_name(room->level) : NULL);
+    write_text(out, "opponent", room_computer(room) ? level_name(room->level).text : NULL);
     write_bool(out, "partner", room_partner(room));
     write_pair(out, "present", is_present(room, 0), is_present(room, 1));
     write_pair(out, "left", has_left(room, 0), has_left(room, 1));

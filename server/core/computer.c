@@ -9,7 +9,6 @@
 
 typedef struct {
     Job job;
-    Player *opponent;
     int64_t match;
     const Game *game;
     Position position;
@@ -21,7 +20,7 @@ typedef struct {
 
 void computer_sit(Room *room, int seat, Level level) {
     char name[NAME_SIZE];
-    snprintf(name, sizeof name, COMPUTER_NAME_PREFIX "%s)", level_name(level));
+    snprintf(name, sizeof name, COMPUTER_NAME_PREFIX "%s)", level_name(level).text);
     match_seat(&room->match, seat, name, 0);
     room->match.players[seat - 1].computer = true;
     room->level = level;
@@ -35,7 +34,7 @@ static void choose_move(Job *base) {
 
 static void play_move(Core *core, Job *base) {
     MoveJob *job = (MoveJob *)base;
-    Player *opponent = job->opponent;
+    Player *opponent = base->player;
     opponent->computer_job = NULL;
     if (!list_holds(&core->owed_players, &opponent->owed_link))
         list_append(&core->owed_players, &opponent->owed_link);
@@ -53,8 +52,7 @@ void computer_submit_jobs(Core *core) {
         const Match *match = &room->match;
         const Game *game = match->terms.game;
         MoveJob *job = mem_alloc(sizeof *job);
-        *job = (MoveJob){.job = {choose_move, play_move},
-                         .opponent = opponent,
+        *job = (MoveJob){.job = {choose_move, play_move, .player = opponent},
                          .match = match->number,
                          .game = game,
                          .position = match->position,

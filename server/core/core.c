@@ -205,7 +205,7 @@ static void finish(Core *core, Job *job) {
 }
 
 void core_finish_job(Core *core, Job *job) {
-    if (job->reads_archive) core->is_reading = false;
+    if (!jobs_end_turn(core, job)) return;
     if (!job->forgotten) {
         Session *session = job->session;
         int errors = session ? session->errors_in_a_row : 0;

@@ -6,7 +6,23 @@
 #include "server/core/output.h"
 
 static void queue(Core *core, Job *job) {
+    Player *player = job->player;
+    if (player && player->search) {
+        list_append(&player->next_searches, &job->link);
+        return;
+    }
+    if (player) player->search = job;
     list_append(job->reads_archive ? &core->reads : &core->jobs, &job->link);
+}
+
+static void pass_turn(Core *core, const Job *job) {
+    Player *player = job->player;
+    if (!player) return;
+    player->search = NULL;
+    Job *next = LIST_ITEM(player->next_searches.first, Job, link);
+    if (!next) return;
+    list_remove(&player->next_searches, &next->link);
+    queue(core, next);
 }
 
 void jobs_submit(Core *core, Job *job) {
@@ -26,11 +42,12 @@ void job_free(Job *job) {
 }
 
 static Job *take_from(Core *core, List *jobs) {
-    LIST_EACH(job, jobs, Job, link) {
+    for (Job *job; (job = LIST_ITEM(jobs->first, Job, link));) {
         list_remove(jobs, &job->link);
         job->storage = core->storage;
         job->table = job->table_of ? table_status(core, job->table_of)->table : NULL;
         if (!job->forgotten) return job;
+        pass_turn(core, job);
         job_free(job);
     }
     return NULL;
@@ -40,6 +57,22 @@ Job *jobs_take(Core *core) {
     Job *read = core->is_reading ? NULL : take_from(core, &core->reads);
     core->is_reading |= read != NULL;
     return read ? read : take_from(core, &core->jobs);
+}
+
+bool jobs_end_turn(Core *core, Job *job) {
+    if (job->reads_archive) core->is_reading = false;
+    pass_turn(core, job);
+    if (!job->unfinished || job->forgotten) return true;
+    queue(core, job);
+    return false;
+}
+
+void jobs_forget_player(Core *core, Player *player) {
+    if (player->search) player->search->player = NULL;
+    LIST_EACH(job, &player->next_searches, Job, link) job_free(job);
+    LIST_EACH(job, &core->parked, Job, link) {
+        if (job->player == player) job->player = NULL;
+    }
 }
 
 void jobs_free_all(Core *core) {

@@ -5,7 +5,11 @@
 
 /* The oldest that can run, or NULL. */
 Job *jobs_take(Core *core);
+/* For one that has run. False if it is unfinished, and has gone back into the queue. */
+bool jobs_end_turn(Core *core, Job *job);
 void job_free(Job *job);
+/* For a player who is about to be freed, and whose jobs are all forgotten. */
+void jobs_forget_player(Core *core, Player *player);
 void jobs_free_all(Core *core);
 
 static inline TableStatus *table_status(Core *core, const Game *game) {

@@ -56,6 +56,9 @@ static Level read_level(Request *request, const Game *game, const char *name) {
     Level level = {0};
     if (!level_find(name, &level))
         request_refuse(request, ERROR_BAD_REQUEST, "\"opponent\" must be " LEVEL_NAMES ".");
+    if (level_playouts(level) > LIMIT_PLAYOUTS)
+        request_refuse(request, ERROR_BAD_REQUEST, "This server plays mcts:N with N from 1 to %d.",
+                       LIMIT_PLAYOUTS);
     const char *objection = level_objection(game, level);
     if (objection) request_refuse(request, ERROR_BAD_REQUEST, "%s", objection);
     return level;

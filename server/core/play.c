@@ -2,6 +2,7 @@
 #include "common/ai/advice.h"
 #include "common/base/text.h"
 #include "proto/messages.h"
+#include "proto/review.h"
 #include "proto/writer.h"
 #include "server/core/announce.h"
 #include "server/core/lookup.h"
@@ -186,10 +187,7 @@ static void reply_hint(Core *core UNUSED, Job *base) {
     write_int(out, "match", job->match.number);
     write_int(out, "ply", job->match.ply);
     write_move(out, "move", job->match.terms.game, job->hint.move);
-    if (job->hint.exact)
-        write_int(out, "value", job->hint.value);
-    else
-        write_null(out, "value");
+    write_outlook(out, "value", "estimate", job->hint.outlook);
     reply_end(base->session);
 }
 
@@ -207,7 +205,8 @@ void handle_hint(Session *session, Request *request) {
         request_refuse(request, ERROR_NOT_ALLOWED, "Ask for a hint on your own turn.");
     if (request->error) return;
     HintJob *job = mem_alloc(sizeof *job);
-    *job = (HintJob){{find_hint, reply_hint, free_hint, session, room->match.terms.game},
+    *job = (HintJob){{find_hint, reply_hint, free_hint, session, room->match.terms.game,
+                      .player = session->device->player},
                      .match = match_copy(&room->match),
                      .rng = {rng_next(&session->core->rng)}};
     memcpy(job->code, room->code, sizeof job->code);

@@ -1,4 +1,5 @@
 #include "server/core/player.h"
+#include "server/core/jobs.h"
 
 #include <inttypes.h>
 #include <openssl/crypto.h>
@@ -44,6 +45,7 @@ void player_save(Core *core, const Player *player) {
 void player_free(Core *core, Player *player) {
     LIST_EACH(device, &player->devices, Device, link) player_drop_device(core, device);
     if (player->computer_job) player->computer_job->forgotten = true;
+    jobs_forget_player(core, player);
     timer_cancel(core, &player->release);
     map_remove(&core->players_by_key, player->key);
     list_remove(&core->owed_players, &player->owed_link);

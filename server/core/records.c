@@ -143,20 +143,28 @@ void handle_admin_steps(Session *session, Request *request) {
 typedef struct {
     Job job;
     Match match;
-    bool judged;
+    int judged; /* plies, from the last */
     Judgement judgements[];
 } ReviewJob;
 
+static bool lacks_table(const Job *job) { return table_needed(job->table_of) && !job->table; }
+
+/* A search judges one ply a turn. */
 static void judge(Job *base) {
     ReviewJob *job = (ReviewJob *)base;
-    job->judged = base->table || !table_needed(base->table_of);
-    if (job->judged) review_match(&job->match, base->table, job->judgements);
+    if (lacks_table(base)) return;
+    if (game_is_solved(base->table_of) || !job->match.ply) {
+        review_match(&job->match, base->table, job->judgements);
+        return;
+    }
+    review_ply(&job->match, NULL, job->match.ply - ++job->judged, job->judgements);
+    base->unfinished = job->judged < job->match.ply;
 }
 
 static void reply_review(Core *core, Job *base) {
     const ReviewJob *job = (ReviewJob *)base;
     const TableStatus *status = table_status(core, base->table_of);
-    if (job->judged) {
+    if (!lacks_table(base)) {
         write_review(reply_begin(base->session, "review"), &job->match, job->judgements);
         reply_end(base->session);
     } else if (status->state == TABLE_FAILED) {
@@ -175,12 +183,9 @@ static void free_review(Job *base) { match_free(&((ReviewJob *)base)->match); }
 
 static void start_review(Session *session, StoredMatch *stored) {
     const Game *game = stored->match.terms.game;
-    if (!game_is_solved(game)) {
-        reply_error(session, ERROR_NOT_ALLOWED, "That game is not solved, so it has no review.");
-        return;
-    }
     ReviewJob *job = mem_alloc(sizeof *job + stored->match.ply * sizeof(Judgement));
-    job->job = (Job){judge, reply_review, free_review, session, game};
+    job->job =
+        (Job){judge, reply_review, free_review, session, game, .player = session->device->player};
     SWAP(job->match, stored->match);
     jobs_submit(session->core, &job->job);
 }

@@ -26,10 +26,12 @@ typedef struct {
 
 enum { PLAYER_KEY_SIZE = 17 };
 
-typedef struct {
+typedef struct Player {
     List devices;      /* the one that connected last is last */
     List owed_moves;   /* rooms in which the computer is to move against this player */
-    Job *computer_job; /* one at a time, so that players take turns at the workers */
+    Job *computer_job; /* for the first of those */
+    Job *search;       /* the one that has the player's turn at the workers */
+    List next_searches;
     ListLink link, owed_link;
     RateLimit chat;
     Timer release;             /* lets go of it once it has no device */

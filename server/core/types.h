@@ -48,6 +48,10 @@ struct Job {
     const Game *table_of;
     bool reads_archive; /* such jobs run one at a time, so that they leave the other workers free */
     bool forgotten;     /* set by whoever no longer wants the answer */
+    /* For a search: whom it is for. A player's searches run one at a time, each going to the back
+     * of the queue, so that players are served in turn however much each asks for. */
+    struct Player *player;
+    bool unfinished; /* `run` sets it after one step of several, to take another turn */
 
     /* Set by `run` */
     const char *reply; /* its type */

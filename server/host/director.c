@@ -86,7 +86,7 @@ static void keep_late_grade(Core *core, Job *job) {
         seating_set_fixture(run, late->index, fixture->match, fixture->result);
     }
     buf_truncate(&run->ungraded, run->ungraded.size - sizeof(int));
-    run->grading = false;
+    run->in_job = false;
     wake(run);
 }
 
@@ -95,7 +95,7 @@ static bool needs_grade(const Fixture *fixture) {
 }
 
 static void grade_late(Run *run) {
-    while (run->ungraded.size && !run->grading) {
+    while (run->ungraded.size && !run->in_job) {
         size_t last = run->ungraded.size / sizeof(int) - 1;
         int index = ((const int *)run->ungraded.data)[last];
         if (!needs_grade(&run->tournament.fixtures[index])) {
@@ -108,8 +108,49 @@ static void grade_late(Run *run) {
                             run,
                             index,
                             run->tournament.fixtures[index]};
-        run->grading = true;
+        run->in_job = true;
         jobs_submit(run->core, &late->job);
+    }
+}
+
+/* Openings, which may take a search of some seconds */
+
+typedef struct {
+    Job job;
+    Run *run;
+    const Game *game;
+    const Table *table;
+    uint64_t seed;
+    int count;
+    Position openings[LIMIT_OPENINGS];
+} OpeningsJob;
+
+static void choose_openings(Job *base) {
+    OpeningsJob *job = (OpeningsJob *)base;
+    job->count = openings_choose(job->game, job->table, job->seed, job->count, job->openings);
+}
+
+static void keep_openings(Core *core UNUSED, Job *base) {
+    const OpeningsJob *job = (OpeningsJob *)base;
+    Run *run = job->run;
+    memcpy(run->tournament.openings, job->openings, job->count * sizeof(Position));
+    run->tournament.settings.openings = job->count;
+    run->has_openings = true;
+    run->in_job = false;
+    wake(run);
+}
+
+static void prepare(Run *run) {
+    const TournamentSettings *settings = &run->tournament.settings;
+    if (!settings->openings || run->has_openings) {
+        set_status(run, TOURNAMENT_RUNNING);
+    } else if (!run->in_job) {
+        OpeningsJob *job = mem_alloc(sizeof *job);
+        *job = (OpeningsJob){
+            {choose_openings, keep_openings}, run, settings->game, run->table, settings->seed,
+            (int)settings->openings};
+        run->in_job = true;
+        jobs_submit(run->core, &job->job);
     }
 }
 
@@ -131,12 +172,7 @@ static bool has_games_left(const Run *run) {
 static void play_on(Run *run) {
     Tournament *tournament = &run->tournament;
     TournamentSettings *settings = &tournament->settings;
-    if (tournament->status == TOURNAMENT_PREPARING) {
-        if (settings->openings)
-            settings->openings = openings_choose(settings->game, run->table, settings->seed,
-                                                 (int)settings->openings, tournament->openings);
-        set_status(run, TOURNAMENT_RUNNING);
-    }
+    if (tournament->status == TOURNAMENT_PREPARING) prepare(run);
     grade_late(run);
     while (tournament->status == TOURNAMENT_RUNNING && run->saves_left > 0) {
         bool may_pair = settings->format == FORMAT_ROUND_ROBIN || !has_games_left(run);
@@ -306,7 +342,7 @@ static int *games_in_play(Host *host, int64_t account) {
 static void drop_oldest_finished(Host *host, const Run *spared) {
     int finished = (int)host->runs.count - director_count_unfinished(host);
     LIST_EACH(run, &host->runs, Run, link) {
-        bool needed = run == spared || run->grading || run->tournament.id == host->newest;
+        bool needed = run == spared || run->in_job || run->tournament.id == host->newest;
         if (is_finished(run) && !needed && finished-- > FINISHED_RUNS_KEPT) drop(host, run);
     }
 }

@@ -32,7 +32,8 @@ typedef struct {
     const Table *table;
     bool table_failed;
     Buf ungraded; /* the indexes, as int, of fixtures whose game ended before the table came */
-    bool grading; /* a job has the last of them */
+    bool in_job;  /* that grades the last of them, or chooses the openings */
+    bool has_openings;
     bool reopened;
     ListLink link;
 } Run;

@@ -43,7 +43,8 @@ void fields_describe(Fields *fields, const StoredMatch *stored) {
     values[FIELD_STEPS] = BLOB(match->steps.data, match->steps.size);
     for (int i = 0; i < 3; i++) values[FIELD_SCORE + i] = INT(match->score[i]);
     bool computer = match->players[0].computer || match->players[1].computer;
-    values[FIELD_LEVEL] = text_or_null(computer ? level_name(stored->level) : NULL);
+    if (computer) fields->level = level_name(stored->level);
+    values[FIELD_LEVEL] = text_or_null(computer ? fields->level.text : NULL);
     values[FIELD_CHAT] = BLOB(stored->chat.data, stored->chat.size);
 }
 

@@ -37,6 +37,7 @@ typedef enum {
 typedef struct {
     SqlValue values[FIELD_COUNT];
     char start[POSITION_TEXT_SIZE]; /* where fields_describe puts that value's text */
+    LevelName level;                /* and that one's */
 } Fields;
 
 void fields_describe(Fields *fields, const StoredMatch *stored);

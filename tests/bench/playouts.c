@@ -10,7 +10,7 @@
 #include "common/ai/selfplay.h"
 #include "common/games/list.h"
 
-enum { ROUNDS = 5 };
+enum { ROUNDS = 5, MCTS_PLAYOUTS = 10000 };
 
 /* Each textbook plays one game, and returns its winner. */
 
@@ -153,6 +153,13 @@ static void by_simulate(const Subject *subject, uint64_t games, Tally *tally) {
                  tally);
 }
 
+/* Each playout counts as a game, and none is tallied. */
+static void by_mcts(const Subject *subject, uint64_t games, Tally *tally UNUSED) {
+    const Position start = game_start(subject->game);
+    for (Rng rng = {1}; games; games -= MCTS_PLAYOUTS)
+        level_choose(subject->game, NULL, level_mcts(MCTS_PLAYOUTS), &start, GAME_MAX_PLIES, &rng);
+}
+
 static const struct {
     const char *name;
     void (*play)(const Subject *subject, uint64_t games, Tally *tally);
@@ -162,6 +169,8 @@ static const struct {
     {"textbook", by_textbook, INSTRUCTIONS_PORTABLE, 1},
     {"rollout, the rules", by_rollout, INSTRUCTIONS_PORTABLE, 4},
     {"rollout, AVX2", by_rollout, INSTRUCTIONS_AVX2, 16},
+    {"mcts:10000, portable", by_mcts, INSTRUCTIONS_PORTABLE, 10},
+    {"mcts:10000, AVX2", by_mcts, INSTRUCTIONS_AVX2, 10},
     {"simulate, portable", by_simulate, INSTRUCTIONS_PORTABLE, 16},
     {"simulate, AVX2", by_simulate, INSTRUCTIONS_AVX2, 64},
     {"simulate, AVX-512", by_simulate, INSTRUCTIONS_AVX512, 64},
@@ -184,16 +193,19 @@ int main(void) {
                 double rate = (double)games / (used_s() - started_s);
                 if (rate > rates[i][way]) rates[i][way] = rate;
             }
-    printf("%-9s %-19s %11s %7s %11s %11s\n", "game", "played by", "games/s", "ratio", "mean plies",
+    printf("%-9s %-20s %11s %7s %11s %11s\n", "game", "played by", "games/s", "ratio", "mean plies",
            "first wins");
     for (size_t i = 0; i < COUNT_OF(subjects); i++)
         for (size_t way = 0; way < COUNT_OF(ways); way++) {
             const Tally *tally = &tallies[i][way];
             if (!rates[i][way]) continue;
-            printf("%-9s %-19s %11.0f %7.1f %11.2f %10.1f%%\n", subjects[i].game->name,
-                   ways[way].name, rates[i][way], rates[i][way] / rates[i][0],
-                   tally_mean_length(tally),
-                   100.0 * (double)tally_of_kind(tally, TALLY_FIRST) / (double)tally_total(tally));
+            printf("%-9s %-20s %11.0f %7.1f", subjects[i].game->name, ways[way].name, rates[i][way],
+                   rates[i][way] / rates[i][0]);
+            double games = (double)tally_total(tally);
+            if (games > 0)
+                printf(" %11.2f %10.1f%%", tally_mean_length(tally),
+                       100 * (double)tally_of_kind(tally, TALLY_FIRST) / games);
+            putchar('\n');
         }
     return 0;
 }

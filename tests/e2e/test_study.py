@@ -62,8 +62,22 @@ def test_analyze_answers_each_line_with_a_line(table, user):
     rows = [json.loads(line) for line in open(ROOT / "tests/data/positions.jsonl")]
     lines = "".join(row["position"] + "\r\n" for row in rows)
     answers = user.run("analyze", "--json", input="\ufeff" + lines).stdout.splitlines()
-    assert list(map(json.loads, answers)) == [
-        {"value": row["value"], "moves": row["moves"]} for row in rows]
+    assert len(answers) == len(rows)
+    for answer, row in zip(map(json.loads, answers), rows):
+        value = row["value"]
+        assert row["moves"][answer.pop("best")] == value
+        assert answer == {"value": value, "moves": row["moves"],
+                          "estimate": 1 if value > 0 else 0 if value else 0.5}
+
+
+def test_analyze_without_a_table_tells_proofs_from_estimates(user):
+    flags = ("analyze", "--game", "connect4", "--moves")
+    answer = json.loads(user.run(*flags, "4 4 5", "--json").stdout)
+    assert answer["value"] is None and 0 < answer["estimate"] < 1 and answer["best"] in "36"
+    assert answer["moves"] == {"1": -4, "2": -4, "3": None, "4": -4, "5": -4, "6": None, "7": -4}
+    text = user.run(*flags, "4 4 5").stdout
+    assert "an estimated score of about" in text and "not proved   3 6\n" in text
+    assert "with perfect play, wins in 3 plies" in user.run(*flags, "4 4 5 5").stdout
 
 
 def test_analyze_takes_any_line_end(user):
@@ -118,6 +132,28 @@ def test_review_of_a_match_agrees_with_the_server(table, user, server):
         ann.wait_for("table", ready=True)
     assert own["plies"] == served["plies"]
     assert own["plies"][0]["verdict"] == "threw_win" and own["plies"][0]["better"] == "A5"
+
+
+def test_review_without_a_table_marks_big_drops_as_the_server_does(user, server):
+    ann, bob, room = server.pair(game="connect4")
+    match = ann.call("state", room=room)["match"]
+    play(ann, bob, "4 4 5 5 3 2 6")
+    flags = ("review", server.address, "--match", str(match))
+    plies = ann.call("review", match=match)["plies"]
+    assert json.loads(user.run(*flags, "--json").stdout)["plies"] == plies
+    assert [ply["value"] for ply in plies] == [None, None, None, -4, 3, -2, 1]
+    assert plies[3]["verdict"] == "mistake" and plies[3]["best"] is None
+    rows = [line for line in user.run(*flags).stdout.splitlines() if "*" in line]
+    assert len(rows) == 7 and "about" in rows[0] and "loses in 4   ? " in rows[3]
+
+
+def test_an_exam_without_a_table_asks_only_what_is_proved(user):
+    flags = ("exam", "--game", "connect4")
+    command = ("--", *bot(user, BY_ANALYSIS))
+    assert user.run(*flags, "--depth", "4", "--positions", "2", *command).stdout.endswith(
+        "8 of 8 (100.0%)\n")
+    start = "/".join(["......."] * 6) + " 1"
+    assert "cannot prove" in user.run(*flags, "--position", start, *command, status=1).stderr
 
 
 def test_simulate_repeats_a_seed_on_any_number_of_threads(user):

@@ -264,6 +264,41 @@ SCENARIO(pages_keep_their_order_as_rooms_start_and_close) {
     hear(ann, "{'rooms':[],'total':0,'next':null}");
 }
 
+SCENARIO(mcts_has_a_limit_and_outlasts_a_restart) {
+    Peer *ann = peer_hello(stage, "ann");
+    ask(ann, "{'type':'create','game':'connect4','opponent':'mcts:%d'}", LIMIT_PLAYOUTS + 1);
+    hear(ann, "{'type':'error','code':'bad_request'}");
+    ask(ann, "{'type':'create','game':'connect4','opponent':'MCTS:%d'}", LIMIT_PLAYOUTS);
+    stage_crash(stage, 0);
+    peer_resume(ann);
+    hear_later(ann, "{'type':'state','opponent':'mcts:%d'}", LIMIT_PLAYOUTS);
+}
+
+static void run_jobs(Stage *stage, int count) {
+    for (stage_pass(stage); count--; stage_pass(stage)) assert_true(rig_work(&stage->rig));
+}
+
+/* Ann's reviews would take 8 searches each. Bob's move waits for one of them. */
+SCENARIO(players_take_turns_at_the_search) {
+    Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
+    peer_pair(ann, bob, "OLD", ",'game':'connect4'");
+    for (int ply = 0; ply < 8; ply++)
+        say(ply % 2 ? bob : ann, "{'type':'move','move':'%c'}", "44553217"[ply]);
+    say(ann, "{'type':'resign'}");
+    say(bob, "{'type':'create','room':'NEW','game':'connect4','opponent':'easy','seat':1}");
+    Peer *tabs[] = {peer_again(ann, ",'device':'a'"), peer_again(ann, ",'device':'b'"),
+                    peer_again(ann, ",'device':'c'")};
+    for (size_t i = 0; i < COUNT_OF(tabs); i++) post(tabs[i], "{'type':'review','match':1}");
+    run_jobs(stage, COUNT_OF(tabs)); /* these read the game */
+    post(bob, "{'type':'move','room':'NEW','move':'4'}");
+    run_jobs(stage, 2);
+    hear_later(bob, "{'type':'turn','room':'NEW','ply':2}");
+    peer_drop(tabs[1]);
+    peer_drop(tabs[2]);
+    stage_settle(stage);
+    hear_later(tabs[0], "{'type':'review','match':1}");
+}
+
 RUN_TESTS(cmocka_unit_test(a_connection_has_a_minute_to_say_hello),
           cmocka_unit_test(only_unfinished_rooms_count_towards_a_players_limit),
           cmocka_unit_test(a_server_full_of_rooms_refuses_those_who_filled_it),
@@ -277,5 +312,7 @@ RUN_TESTS(cmocka_unit_test(a_connection_has_a_minute_to_say_hello),
           cmocka_unit_test(guessing_room_codes_stops_for_a_minute),
           cmocka_unit_test(no_request_is_a_free_way_to_test_a_code),
           cmocka_unit_test(a_guessing_address_does_not_spoil_its_neighbours_games),
+          cmocka_unit_test(mcts_has_a_limit_and_outlasts_a_restart),
+          cmocka_unit_test(players_take_turns_at_the_search),
           cmocka_unit_test(chat_has_a_length_and_a_rate),
           cmocka_unit_test(pages_keep_their_order_as_rooms_start_and_close))

@@ -196,6 +196,8 @@ SCENARIO(the_largest_tournament_is_paired_and_forfeited_in_parts_that_survive_a_
         post(host, "{'type':'admin_names','names':['p%d']}", i);
     say(host, "{'type':'admin_import'}");
     post(host, START "'entrants':'roster','openings':1}");
+    stage_pass(stage);
+    assert_true(rig_work(&stage->rig)); /* the opening is chosen off the loop */
     expect_short_passes(stage, 5);
     int games = LIMIT_ENTRANTS * (LIMIT_ENTRANTS - 1);
     assert_in_range(SQL_NUMBER(sql_of(rig_storage(&stage->rig)), "SELECT count(*) FROM fixtures"),

@@ -266,7 +266,7 @@ TEST(the_computer_plays_it_with_no_table) {
                             : level_choose(game, NULL, level, &match.position,
                                            match_plies_left(&match), &rng);
             LAW(is_among(move, legal, game->legal(&match.position, legal)),
-                "%s chose an illegal move", level_name(level));
+                "%s chose an illegal move", level_name(level).text);
             match_play(&match, move, (Now){0});
         }
         match_free(&match);

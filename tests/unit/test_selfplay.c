@@ -1,11 +1,9 @@
-/* The fast playouts against the known odds; self-play and search; their statistics. */
+/* The fast playouts against the known odds; self-play and its statistics. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "client/study/count.h"
-#include "common/ai/search.h"
 #include "common/ai/selfplay.h"
-#include "common/ai/value.h"
 #include "tests/support/games.h"
 #include "tests/support/solved.h"
 
@@ -137,70 +135,6 @@ TEST(the_move_limit_draws) {
     assert_int_equal(played(plan).games[4][TALLY_DRAW], 50);
 }
 
-static int minimax(const Game *game, const Position *position, int depth) {
-    Move moves[GAME_MAX_MOVES];
-    int best = VALUE_WORST;
-    for (int i = game->legal(position, moves); i--;) {
-        Position after = *position;
-        game->play(&after, moves[i]);
-        int rest = after.result.reason || depth == 1 ? 0 : minimax(game, &after, depth - 1);
-        best = value_better(best, after.result.reason
-                                      ? value_of_ending(position, &after)
-                                      : value_add_ply(after.seat == position->seat ? rest : -rest));
-    }
-    return best;
-}
-
-TEST(the_search_follows_a_seat_that_moves_again) {
-    const Game *game = &sample_kalah;
-    SearchLimit limit = {6, INT64_MAX};
-    /* Pit 3 ends in the store, and then pit 4 empties the side. */
-    Position position = position_from(game, "11111./.0021g 1");
-    assert_int_equal(search_value(game, &position, limit), 2);
-    Rng rng = {1};
-    int forced = 0;
-    for (int i = 0; i < 3000; i++) {
-        if (position.result.reason) position = game_start(game);
-        int value = minimax(game, &position, limit.depth);
-        assert_int_equal(search_value(game, &position, limit), value);
-        forced += value != 0;
-        game->play(&position, level_choose(game, NULL, LEVEL_RANDOM, &position, 1, &rng));
-    }
-    assert_true(forced > 100);
-}
-
-TEST(hard_beats_random_in_a_game_with_no_extras) {
-    Selfplay plan = plan_for(&sample_kalah, 600);
-    plan.alternate = true;
-    plan.players[0].level = LEVEL_HARD;
-    Tally tally = played(plan);
-    assert_true(tally_score(&tally).low > 0.5);
-}
-
-static int64_t plays;
-
-static void play_and_count(Position *position, Move move) {
-    plays++;
-    sample_gomoku.play(position, move);
-}
-
-TEST(the_search_keeps_to_its_work_on_the_largest_board) {
-    Game game = sample_gomoku;
-    game.play = play_and_count;
-    Position position = game_start(&game);
-    const char *moves[] = {"a1", "b1", "a2", "o15", "a3", "o13", "a4"};
-    Move move;
-    for (size_t i = 0; i < COUNT_OF(moves); i++) {
-        assert_null(game.read_move(&position, moves[i], &move, &(Fault){""}));
-        game.play(&position, move);
-    }
-    char text[MOVE_TEXT_SIZE];
-    game.write_move(
-        search_choose(&game, &position, (SearchLimit){SEARCH_MAX_DEPTH, 100000}, &(Rng){1}), text);
-    assert_string_equal(text, "a5");
-    assert_in_range(plays, 100000, 100000 + SEARCH_MAX_DEPTH * GAME_MAX_MOVES);
-}
-
 TEST(intervals_are_wilsons) {
     Estimate some = tally_estimate(8, 10), none = tally_estimate(0, 10);
     assert_float_equal(some.low, 0.4902, 0.0001);
@@ -234,9 +168,5 @@ RUN_TESTS(cmocka_unit_test(random_tictactoe_has_the_exact_odds),
           cmocka_unit_test(a_seed_gives_one_result_on_any_number_of_threads),
           cmocka_unit_test(a_stopped_run_keeps_what_was_played),
           cmocka_unit_test(results_follow_the_players_and_not_the_seats),
-          cmocka_unit_test(the_move_limit_draws),
-          cmocka_unit_test(the_search_follows_a_seat_that_moves_again),
-          cmocka_unit_test(hard_beats_random_in_a_game_with_no_extras),
-          cmocka_unit_test(the_search_keeps_to_its_work_on_the_largest_board),
-          cmocka_unit_test(intervals_are_wilsons),
+          cmocka_unit_test(the_move_limit_draws), cmocka_unit_test(intervals_are_wilsons),
           cmocka_unit_test(counts_are_read_as_people_write_them))

@@ -4,8 +4,8 @@
 #include "common/ai/advice.h"
 #include "common/ai/openings.h"
 #include "common/ai/puzzles.h"
-#include "common/ai/search.h"
 #include "common/ai/selfplay.h"
+#include "common/ai/shape.h"
 #include "proto/transcript.h"
 #include "tests/support/solved.h"
 
@@ -28,10 +28,22 @@ static Position after_random_plies(const Game *game, int plies, Rng *rng) {
     return position;
 }
 
+static Findings look_ahead(const Game *game, const Position *position, int depth, Rng *rng) {
+    Findings findings;
+    search_run(&(Search){game, position, GAME_MAX_PLIES, {depth, INT64_MAX}}, rng, &findings);
+    return findings;
+}
+
+static Judgement judge(const Game *game, const Position *position, Move move) {
+    return advice_judge(
+        &(Search){game, position, GAME_MAX_PLIES, .looks_up = true, .table = shared_table(game)},
+        move);
+}
+
 TEST(levels_have_names) {
     Level level;
     for (Level each = 0; each < LEVEL_COUNT; each++)
-        assert_true(level_find(level_name(each), &level) && level == each);
+        assert_true(level_find(level_name(each).text, &level) && level == each);
     assert_true(level_find("HARD", &level) && level == LEVEL_HARD);
     assert_false(level_find("harder", &level));
 }
@@ -84,15 +96,14 @@ TEST(the_search_is_exact_as_far_as_it_looks) {
     EACH_GAME(game) {
         for (int i = 0; i < 1200; i++) {
             int depth = 1 + i % 6;
-            SearchLimit limit = {depth, INT64_MAX};
             Position position = after_random_plies(game, i % 17, &rng);
-            Judgement judgement =
-                value_judge(game, shared_table(game), &position,
-                            search_choose(game, &position, limit, &rng), GAME_MAX_PLIES);
-            assert_int_equal(value_within(judgement.value, depth),
-                             value_within(judgement.best, depth));
-            assert_int_equal(search_value(game, &position, limit),
-                             value_within(judgement.best, depth));
+            Findings findings = look_ahead(game, &position, depth, &rng);
+            Judgement judgement = judge(game, &position, findings.best);
+            int in_sight = value_within(judgement.best.value, depth);
+            assert_int_equal(value_within(judgement.played.value, depth), in_sight);
+            assert_true(findings.outlook.proved || !in_sight);
+            if (findings.outlook.proved)
+                assert_int_equal(findings.outlook.value, judgement.best.value);
         }
     }
 }
@@ -111,10 +122,10 @@ static void assert_verdict(const char *text, const char *played, const char *ver
     Position position = position_from(toe, text);
     Move move;
     assert_null(toe->read_move(&position, played, &move, &(Fault){""}));
-    Judgement judgement = value_judge(toe, NULL, &position, move, GAME_MAX_PLIES);
+    Judgement judgement = judge(toe, &position, move);
     assert_string_equal(verdict_code(judgement.verdict), verdict);
-    assert_int_equal(judgement.best, best);
-    assert_int_equal(judgement.value, value);
+    assert_int_equal(judgement.best.value, best);
+    assert_int_equal(judgement.played.value, value);
     assert_int_equal(!judgement.better, best == value);
     if (judgement.better)
         assert_int_equal(value_of_move(toe, NULL, &position, judgement.better), best);
@@ -161,8 +172,8 @@ TEST(a_review_counts_only_wins_within_the_move_limit) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Judgement judgement = last_judgement(cases[i].game);
         assert_string_equal(verdict_code(judgement.verdict), cases[i].verdict);
-        assert_int_equal(judgement.best, cases[i].best);
-        assert_int_equal(judgement.value, cases[i].value);
+        assert_int_equal(judgement.best.value, cases[i].best);
+        assert_int_equal(judgement.played.value, cases[i].value);
         assert_int_equal(!judgement.better, judgement.verdict == VERDICT_BEST);
     }
 }
@@ -174,15 +185,16 @@ static void assert_hint(const char *text, const Table *table, const char *square
     char move[MOVE_TEXT_SIZE];
     match.terms.game->write_move(hint.move, move);
     assert_contains(move, square);
-    assert_int_equal(hint.exact, exact);
-    assert_int_equal(hint.value, value);
+    assert_int_equal(hint.outlook.proved, exact);
+    assert_int_equal(hint.outlook.value, value);
     match_free(&match);
 }
 
 TEST(a_hint_is_exact_where_it_can_be_and_minds_the_move_limit) {
     assert_hint("move limit: 9", shared_table(two), "5", true, 9);
     assert_hint("move limit: 6", shared_table(two), "5", true, 0);
-    assert_hint("A1 a2 B5 b3", NULL, "9", false, 0);
+    assert_hint("A1 a2 B5 b3", NULL, "9", true, 1);
+    assert_hint("A1", NULL, "5", false, 0);
     assert_hint("game: tictactoe\n7 4 8 5", NULL, "9", true, 1);
 }
 
@@ -231,7 +243,7 @@ TEST(openings_are_drawn_distinct_and_seeded) {
             for (int move = 0; move < values.count; move++) losing += values.values[move] < 0;
             assert_true(start.seat == 1 && values.best == 0 && losing);
             for (int j = 0; j < i; j++)
-                assert_true(extras_shape(game, &all[i]) != extras_shape(game, &all[j]));
+                assert_true(shape_of(game, &all[i]) != shape_of(game, &all[j]));
         }
     }
 }
@@ -248,12 +260,10 @@ TEST(a_search_of_a_puzzles_depth_solves_it) {
             const Puzzle *twin = &again[puzzle - puzzles];
             assert_memory_equal(&puzzle->position, &twin->position, sizeof(Position));
             assert_int_equal(puzzle->depth, twin->depth);
-            Move move = search_choose(game, &puzzle->position,
-                                      (SearchLimit){puzzle->depth, INT64_MAX}, &rng);
-            Judgement judgement =
-                value_judge(game, shared_table(game), &puzzle->position, move, GAME_MAX_PLIES);
+            Move move = look_ahead(game, &puzzle->position, puzzle->depth, &rng).best;
+            Judgement judgement = judge(game, &puzzle->position, move);
             assert_true(verdict_keeps_value(judgement.verdict));
-            assert_int_equal(judgement.best, puzzle->depth % 2 ? puzzle->depth : 0);
+            assert_int_equal(judgement.best.value, puzzle->depth % 2 ? puzzle->depth : 0);
         }
     }
 }
