@@ -37,6 +37,7 @@
     X(HELLO_TIMEOUT, "hello_timeout", true)                                                        \
     X(TLS_REQUIRED, "tls_required", true)                                                          \
     X(NOT_SAVED, "not_saved", true)                                                                \
+    X(REVOKED, "revoked", true)                                                                    \
     X(KICKED, "kicked", true)
 
 #define ERROR_ENUM(name, code, closes) ERROR_##name,

@@ -30,6 +30,8 @@ enum {
     LIMIT_NAME_CHARACTERS = 32,
     LIMIT_DEVICE_CHARACTERS = 32,
     LIMIT_PLAYER_CONNECTIONS = 64,
+    LIMIT_DEVICE_TOKEN_CONNECTIONS = 48, /* of those; the rest are kept for the account's token */
+    LIMIT_DEVICE_TOKENS = 20,            /* an account */
     LIMIT_REGISTRATIONS = 100000,
     LIMIT_ADDRESS_REGISTRATIONS = 1000, /* an address, an hour */
 

@@ -212,6 +212,20 @@ static bool action_backup(Task *task) {
     return true;
 }
 
+static bool action_projector(Task *task) {
+    Session *session = &task->session;
+    if (task->operand && strcmp(task->operand, "reset") != 0)
+        return FAIL(&session->fault, "'projector' takes 'reset' or nothing, not '%s'",
+                    task->operand);
+    write_bool(session_begin(session, task->action->request), "reset", task->operand);
+    if (!session_send(session)) return false;
+    if (session->format == PRINT_JSON)
+        session_print(session, "", NULL);
+    else
+        puts(json_text(session->reply, "link"));
+    return true;
+}
+
 /* Tournaments */
 
 static void write_if_given(Buf *request, const char *key, int64_t value) {
@@ -316,6 +330,7 @@ const HostAction host_actions[] = {
     {NULL, "abort", "ROOM", action_confirm, "admin_abort"},
     {NULL, "game", "MATCH", action_steps, "admin_steps"},
     {NULL, "backup", "FILE", action_backup, "admin_backup", OPTIONAL_OPERAND},
+    {NULL, "projector", "reset", action_projector, "admin_projector", OPTIONAL_OPERAND},
     {"tournament", "run", NULL, action_run, "admin_start", TAKES_SETTINGS},
     {"tournament", "start", NULL, action_start, "admin_start", TAKES_SETTINGS},
     {"tournament", "wait", NULL, action_wait, "standings", TAKES_ID},

@@ -3,7 +3,7 @@
 #include "common/base/text.h"
 #include "proto/tournament.h"
 
-#define ACTION_WORDS "roster, who, kick, abort, game, backup, tournament or export"
+#define ACTION_WORDS "roster, who, kick, abort, game, backup, projector, tournament or export"
 
 static bool read_format(const Argument *argument) {
     *(const char **)argument->option->target = argument->text;
@@ -129,6 +129,7 @@ const Command command_admin = {
     "  abort ROOM                end a game, so that it counts for nobody\n"
     "  game MATCH                list a game's moves and refusals with their times\n"
     "  backup [FILE]             copy the live database\n"
+    "  projector [reset]         print a link that can only look; reset changes it\n"
     "  tournament run            start a tournament, wait, and print the standings\n"
     "  tournament start | wait   the two halves of run\n"
     "  tournament list | standings | games\n"

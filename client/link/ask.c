@@ -85,6 +85,8 @@ Ask *ask_look_on(const LinkConfig *config, Fault *fault) {
     return ask || !as.admin ? ask : ask_open(&as, &ignored);
 }
 
+const Json *ask_welcome(const Ask *ask) { return ask->welcome; }
+
 Buf *ask_begin(Ask *ask, const char *type) {
     buf_truncate(&ask->request, 0);
     write_message(&ask->request, type);

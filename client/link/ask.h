@@ -21,6 +21,9 @@ Ask *ask_open(const LinkConfig *config, Fault *fault);
  * of those away. */
 Ask *ask_look_on(const LinkConfig *config, Fault *fault);
 
+/* The server's `welcome`. */
+const Json *ask_welcome(const Ask *ask);
+
 /* Starts a request, to which the caller may add any field but `id`. */
 Buf *ask_begin(Ask *ask, const char *type);
 

@@ -16,6 +16,8 @@ void jobs_submit(Core *core, Job *job);
 
 /* Compares in constant time. `token` may be NULL. */
 bool token_hashes_to(const char *token, const uint8_t digest[TOKEN_HASH_SIZE]);
+/* Fills `token` with one that only the admin token can make again from this salt. */
+void token_derive(const Core *core, int64_t salt, char *token, size_t size);
 
 /* These read the storage, unless the request is refused, and refuse it if the read fails. */
 

@@ -42,6 +42,9 @@ static const Command commands[] = {
     {"chat", PLAYERS, handle_chat},
     {"hint", PLAYERS, handle_hint},
     {"register", PLAYERS, handle_register},
+    {"add_device", ANYONE, handle_add_device},
+    {"devices", WELCOMED, handle_devices},
+    {"revoke", WELCOMED, handle_revoke},
     {"record", WELCOMED, handle_record},
     {"review", WELCOMED, handle_review},
     {"history", WELCOMED, handle_history},
@@ -50,6 +53,7 @@ static const Command commands[] = {
     {"admin_abort", ADMINS, handle_admin_abort},
     {"admin_steps", ADMINS, handle_admin_steps},
     {"admin_backup", ADMINS, handle_admin_backup},
+    {"admin_projector", ADMINS, handle_admin_projector},
 };
 
 /* The core's own commands and then the host's; NULL past the last. */

@@ -12,22 +12,20 @@
 #include "server/core/requests.h"
 #include "server/core/room.h"
 #include "server/core/session.h"
+#include "server/core/tokens.h"
 
 enum { HOUR_MS = 60 * 60 * 1000, NO_CURSOR = -1 };
 
 typedef struct {
     const char *name, *token, *admin, *device;
     bool onlooker;
+    const char *view, *device_label;
     char invented[NAME_SIZE];
-    Account own;    /* that the token proves; its id is 0 if there is none */
-    Account holder; /* that has the name now; the same */
+    char secret[TOKEN_SIZE];  /* of a device token that this hello made */
+    DeviceToken device_token; /* its account is 0 if the token is not a device's */
+    Account own;              /* that the token proves; its id is 0 if there is none */
+    Account holder;           /* that has the name now; the same */
 } Hello;
-
-static void random_hex(const Core *core, char *text, size_t size) {
-    core->config.random_bytes(text, size - 1);
-    for (size_t i = 0; i < size - 1; i++) text[i] = "0123456789abcdef"[text[i] & 15];
-    text[size - 1] = '\0';
-}
 
 static void invent_name(Session *session, Request *request, char name[NAME_SIZE]) {
     do {
@@ -59,7 +57,8 @@ static void check_fields(Session *session, Request *request, const Hello *hello)
         request_refuse(request, ERROR_BAD_REQUEST,
                        "\"device\" has at most %d characters, and no control characters.",
                        LIMIT_DEVICE_CHARACTERS);
-    if (session->token_guesses >= LIMIT_TOKEN_GUESSES && (hello->admin || hello->token))
+    if (session->token_guesses >= LIMIT_TOKEN_GUESSES &&
+        (hello->admin || hello->token || hello->view))
         request_refuse(
             request, ERROR_TOO_MANY_GUESSES,
             "Too many wrong tokens on this connection. Ask the host to reset a lost one.");
@@ -69,24 +68,26 @@ static void check_fields(Session *session, Request *request, const Hello *hello)
                        "That is not the admin token. It is in the file admin-token in the server's "
                        "data folder.");
     }
+    if (hello->view && (hello->name || hello->token || hello->admin))
+        request_refuse(request, ERROR_BAD_REQUEST, "Give \"view\" with no name and no token.");
+    if (hello->view && !is_viewing_code(session, request, hello->view)) {
+        session->token_guesses++;
+        request_refuse(request, ERROR_NOT_ALLOWED,
+                       "That is not this server's viewing code. Ask the host for a new link.");
+    }
 }
 
 /* A token proves the account of the name that is given with it. It also proves a guest whose name
  * has since been taken, who has to come back under another. */
 static void find_accounts(Session *session, Request *request, Hello *hello) {
     if (hello->name) hello->holder = account_named(session, request, hello->name);
-    if (hello->holder.id && token_hashes_to(hello->token, hello->holder.token_hash))
-        hello->own = hello->holder;
-    if (hello->own.id || !hello->token || request->error) return;
-    Storage *storage = session->core->storage;
-    uint8_t digest[TOKEN_HASH_SIZE];
-    Account guest;
-    Fault fault;
-    token_hash(hello->token, digest);
-    Read read = storage->find_token(storage, digest, &guest, &fault);
-    if (read == READ_FAILED) reply_read_failed(session, request, &fault);
-    if (read == READ_FOUND && account_named(session, request, guest.name).id != guest.id)
-        hello->own = guest;
+    Proof proof = token_prove(session, request, hello->token);
+    int64_t id = proof.account.id;
+    if (!id ||
+        (id != hello->holder.id && id == account_named(session, request, proof.account.name).id))
+        return;
+    hello->own = proof.account;
+    hello->device_token = proof.device;
 }
 
 static void check_admission(Session *session, Request *request, const Hello *hello) {
@@ -103,16 +104,21 @@ static void check_admission(Session *session, Request *request, const Hello *hel
                                        "another: your token keeps your games."
                                      : "The name %s is taken. Choose another, or give its token.",
                        hello->name);
-    if (core->config.members_only && !hello->admin && !hello->own.member)
+    if (core->config.members_only && !hello->admin && !hello->view && !hello->own.member)
         request_refuse(request, ERROR_MEMBERS_ONLY,
                        "This server admits only its roster. Give the name and token that you got "
                        "from the host.");
     session->token_guesses += request->error && hello->token;
-    /* The default device always gets in, so that no number of tabs can keep a bot out. */
-    if (player && adds_device && player->devices.count >= LIMIT_PLAYER_CONNECTIONS)
+    /* The default device always gets in, so that no number of tabs can keep a bot out. Nor can a
+     * device token take the bot's place, or the one from which its owner would revoke it. */
+    bool is_limited = hello->device_token.account;
+    if ((is_limited || hello->device_label) && !hello->onlooker && !*hello->device)
+        request_refuse(request, ERROR_NOT_ALLOWED,
+                       "A device token needs a \"device\". For a bot, use the name's own token.");
+    size_t limit = is_limited ? LIMIT_DEVICE_TOKEN_CONNECTIONS : LIMIT_PLAYER_CONNECTIONS;
+    if (player && adds_device && player->devices.count >= limit)
         request_refuse(request, ERROR_LIMIT_REACHED,
-                       "%s has the limit of %d devices. Close one first.", hello->own.name,
-                       LIMIT_PLAYER_CONNECTIONS);
+                       "%s has the limit of %zu devices. Close one first.", hello->own.name, limit);
 }
 
 /* Gives the hello's account, which is made or given its new name if need be. */
@@ -124,10 +130,15 @@ static Player *admit(Session *session, Hello *hello) {
         random_hex(core, session->token, sizeof session->token);
     else
         text_copy(session->token, sizeof session->token, hello->token);
-    if (is_new) {
-        hello->own = account_new(core, name);
+    if (is_new) hello->own = account_new(core, name);
+    if (is_new && hello->device_label) {
+        hello->device_token = (DeviceToken){.account = hello->own.id, .sole = true};
+        text_copy(hello->device_token.label, DEVICE_SIZE, hello->device_label);
+        device_token_issue(session, &hello->device_token, session->token, hello->secret);
+    } else if (is_new) {
         token_hash(session->token, hello->own.token_hash);
     }
+    if (hello->device_token.account) device_token_use(session, &hello->device_token);
     Player *player = player_bring(core, &hello->own, 0);
     if (is_new || (!hello->onlooker && hello->own.id != hello->holder.id)) {
         const Player *earlier = player_find(core, hello->holder.id);
@@ -295,13 +306,14 @@ static void write_codes(Buf *out, const List *seats) {
     LIST_EACH(seat, seats, Seat, link) write_text(out, NULL, seat->room->code);
 }
 
-static void welcome(Session *session, int64_t since) {
+static void welcome(Session *session, const Hello *hello, int64_t since) {
     const Device *own = session->device;
     const Account *account = &own->player->account;
     Buf *out = reply_begin(session, "welcome");
     write_int(out, "protocol", PROTOCOL_VERSION);
     write_text(out, "name", session_name(session));
     write_text(out, "token", session->token);
+    if (*hello->secret) write_text(out, "secret", hello->secret);
     write_array(out, "games");
     for (int i = 0; i < GAME_COUNT; i++) write_text(out, NULL, game_list[i]->name);
     write_array_end(out);
@@ -324,6 +336,9 @@ void handle_hello(Session *session, Request *request) {
     Hello hello = {request_text(request, "name"), request_text(request, "token"),
                    request_text(request, "admin"), request_text(request, "device"),
                    request_bool(request, "onlooker")};
+    hello.view = request_text(request, "view");
+    hello.device_label = device_label_read(request);
+    if (hello.view) hello.onlooker = true;
     if (!hello.device) hello.device = "";
     bool wants_scenes = request_bool(request, "scenes");
     int64_t since = request_int(request, "since", 0, INT64_MAX, NO_CURSOR);
@@ -335,11 +350,12 @@ void handle_hello(Session *session, Request *request) {
 
     Device *device = take_device(core, admit(session, &hello), &hello);
     session->is_admin = hello.admin != NULL;
+    session->is_viewer = hello.view != NULL;
     session->wants_scenes = wants_scenes;
     session_attach(session, device);
     log_event(&core->config.log, LOG_DEBUG, "hello address=%s name=%s", session->address,
               session_name(session));
-    welcome(session, since);
+    welcome(session, &hello, since);
     resume(session, since);
 }
 
@@ -349,6 +365,7 @@ void handle_register(Session *session, Request *request) {
     Account *account = &player->account;
     RateLimit *rate = &session->group->registrations;
     const char *name = request_text(request, "name");
+    bool makes_token = device_token_check_secret(session, request).sole && !account->registered;
     if (name && !text_same(name, account->name))
         request_refuse(
             request, ERROR_BAD_REQUEST,
@@ -362,6 +379,11 @@ void handle_register(Session *session, Request *request) {
                        "Your address has registered %d names this hour. Try later.",
                        LIMIT_ADDRESS_REGISTRATIONS);
     if (request->error) return;
+    char token[TOKEN_SIZE];
+    if (makes_token) {
+        random_hex(core, token, sizeof token);
+        token_hash(token, account->token_hash);
+    }
     if (!account->registered) {
         account->registered = true;
         player_save(core, player);
@@ -372,6 +394,6 @@ void handle_register(Session *session, Request *request) {
     }
     Buf *out = reply_begin(session, "registered");
     write_text(out, "name", account->name);
-    write_text(out, "token", session->token);
+    write_text(out, "token", makes_token ? token : session->token);
     reply_end(session);
 }

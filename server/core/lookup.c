@@ -42,6 +42,7 @@ static Room *coded_room(Session *session, Request *request, const char *code) {
     const Seat *first = LIST_ITEM(session->device->playing.first, Seat, link);
     if (first && !strcmp(first->room->code, code)) return first->room;
     Room *room = directory_by_code(&core->directory, code);
+    if (room && room->match.terms.is_private && session->is_viewer) room = NULL;
     if (room && (!room->match.terms.is_private || session->is_admin ||
                  room_seat_of(room, session_player(session)) || room_watch_of(room, session)))
         return room;

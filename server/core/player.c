@@ -2,8 +2,6 @@
 #include "server/core/jobs.h"
 
 #include <inttypes.h>
-#include <openssl/crypto.h>
-#include <openssl/sha.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -104,16 +102,4 @@ Account account_new(const Core *core, const char *name) {
     Account account = {.id = (int64_t)(bits >> 1 | 1)};
     text_copy(account.name, sizeof account.name, name);
     return account;
-}
-
-/* Tokens are 128 random bits, so a fast hash with no salt is enough. */
-void token_hash(const char *token, uint8_t digest[TOKEN_HASH_SIZE]) {
-    CHECK(SHA256((const unsigned char *)token, strlen(token), digest));
-}
-
-bool token_hashes_to(const char *token, const uint8_t digest[TOKEN_HASH_SIZE]) {
-    if (!token) return false;
-    uint8_t given[TOKEN_HASH_SIZE];
-    token_hash(token, given);
-    return !CRYPTO_memcmp(given, digest, sizeof given);
 }

@@ -1,4 +1,4 @@
-/* Accounts in use, and their tokens. A Player exists while it has a device, and its Account
+/* Accounts in use. A Player exists while it has a device, and its Account
  * outlives it in the storage. */
 #pragma once
 
@@ -29,4 +29,3 @@ void player_drop_device(Core *core, Device *device);
 
 /* An account with a fresh id, and no token yet. */
 Account account_new(const Core *core, const char *name);
-void token_hash(const char *token, uint8_t digest[TOKEN_HASH_SIZE]);

@@ -5,6 +5,8 @@
 
 Handler handle_hello, handle_register; /* hello.c */
 
+Handler handle_add_device, handle_devices, handle_revoke, handle_admin_projector; /* tokens.c */
+
 Handler handle_create, handle_join, handle_seek, handle_watch, handle_leave, handle_state,
     handle_details, handle_list, handle_catalog, handle_scene; /* lobby.c */
 

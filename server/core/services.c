@@ -8,6 +8,7 @@
 #include "server/core/player.h"
 #include "server/core/room.h"
 #include "server/core/session.h"
+#include "server/core/tokens.h"
 
 const CoreConfig *core_config(const Core *core) { return &core->config; }
 Storage *core_storage(const Core *core) { return core->storage; }
@@ -61,7 +62,10 @@ bool core_register(Core *core, const char *name, Account *account) {
 
 void core_update_account(Core *core, Account *account, const char *token) {
     Player *player = player_bring(core, account, 0);
-    if (token) token_hash(token, player->account.token_hash);
+    if (token) {
+        token_hash(token, player->account.token_hash);
+        core->storage->drop_device_tokens(core->storage, account->id, NULL);
+    }
     player->account.salt = account->salt;
     player->account.member = account->member;
     player_save(core, player);

@@ -32,7 +32,8 @@ int64_t core_count_registered(const Core *core);
 /* Gives the name, which no registered player has, a new registered account with no token. Returns
  * whether a guest was holding it, who is then turned out and whose games are aborted. */
 bool core_register(Core *core, const char *name, Account *account);
-/* Changes the token, if it is not NULL, and the salt and membership to those of `account`. */
+/* Changes the token, if it is not NULL, and the salt and membership to those of `account`. A new
+ * token revokes every device token. */
 void core_update_account(Core *core, Account *account, const char *token);
 /* Closes all of the account's connections. */
 void core_shut_out(Core *core, int64_t account, const char *why);

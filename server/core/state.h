@@ -61,7 +61,8 @@ struct Session {
     ErrorCode closed;
     int errors_in_a_row;
     bool wants_scenes, is_admin;
-    uint32_t tables_wanted; /* a bit for each game whose table it waits for */
+    bool is_viewer, has_device_token; /* what it said hello with */
+    uint32_t tables_wanted;           /* a bit for each game whose table it waits for */
 
     ListLink link;
     List watches;
@@ -74,6 +75,7 @@ struct Session {
     char *last_error; /* "code: message", for the host */
     int64_t connected_at, last_error_at;
     char token[TOKEN_SIZE]; /* as given or issued in hello */
+    uint8_t device_token_hash[TOKEN_HASH_SIZE];
     char address[];
 };
 _Static_assert(GAME_COUNT <= 32, "tables_wanted has a bit for each game");

@@ -28,6 +28,16 @@ typedef struct {
     bool played; /* a guest who never did is forgotten on leaving */
 } Account;
 
+/* A token that signs one browser in to an account. */
+typedef struct {
+    uint8_t hash[TOKEN_HASH_SIZE];
+    int64_t account;
+    char label[DEVICE_SIZE];
+    char address[64]; /* from which it was last used */
+    int64_t added_at, used_at;
+    bool sole; /* nobody keeps the guest's own token, so registering from here makes a new one */
+} DeviceToken;
+
 /* A match and where it is played. One that is written is only borrowed. One that was read has been
  * checked for parts that disagree and replayed, has its accounts' present names, and goes with
  * stored_match_free. */
@@ -108,7 +118,20 @@ struct Storage {
     bool (*list_members)(Storage *storage, Buf *accounts, Fault *fault);
     /* With `takes_name`, the account's name finds it from now on. A new account always does. */
     void (*save_account)(Storage *storage, const Account *account, bool takes_name);
+    /* Its device tokens go with it. */
     void (*drop_account)(Storage *storage, int64_t id);
+
+    Read (*find_device_token)(Storage *storage, const uint8_t hash[TOKEN_HASH_SIZE],
+                              DeviceToken *token, Fault *fault);
+    /* The last used first. */
+    bool (*list_device_tokens)(Storage *storage, int64_t account,
+                               DeviceToken tokens[LIMIT_DEVICE_TOKENS], int *count, Fault *fault);
+    void (*save_device_token)(Storage *storage, const DeviceToken *token);
+    /* The account's one with that hash, or with NULL all of them. */
+    void (*drop_device_tokens)(Storage *storage, int64_t account, const uint8_t *hash);
+    /* From which the viewing code is derived; 0 while there is none. */
+    bool (*find_viewing_salt)(Storage *storage, int64_t *salt, Fault *fault);
+    void (*save_viewing_salt)(Storage *storage, int64_t salt);
 
     /* A match number is never given out again, whatever becomes of its room. */
     void (*save_last_match)(Storage *storage, int64_t number);

@@ -104,6 +104,9 @@ typedef struct {
     /* The source of tokens and room codes: rng_system_bytes, but for simulations. */
     void (*random_bytes)(void *bytes, size_t size);
     const HostSide *host;
+    /* Optional: appends the web page's address, as it is now. */
+    void (*add_page_link)(void *owner, Buf *out);
+    void *owner;
     Log log;
 } CoreConfig;
 

@@ -1,8 +1,6 @@
 #include "server/host/roster.h"
 
 #include <inttypes.h>
-#include <openssl/hmac.h>
-#include <stdio.h>
 
 #include "common/base/map.h"
 #include "common/base/text.h"
@@ -62,25 +60,17 @@ Buf roster_take_names(Session *session, Request *request) {
 
 /* Tokens */
 
-static void derive_token(const Core *core, int64_t salt, char token[TOKEN_SIZE]) {
-    const char *key = core_config(core)->admin_token;
-    unsigned char message[8], digest[EVP_MAX_MD_SIZE];
-    for (size_t i = 0; i < sizeof message; i++) message[i] = (uint64_t)salt >> 8 * i;
-    CHECK(HMAC(EVP_sha256(), key, (int)strlen(key), message, sizeof message, digest, NULL));
-    for (size_t i = 0; i < TOKEN_SIZE / 2; i++) snprintf(token + 2 * i, 3, "%02x", digest[i]);
-}
-
 static void issue_token(Core *core, Account *account) {
     char token[TOKEN_SIZE];
     core_config(core)->random_bytes(&account->salt, sizeof account->salt);
-    derive_token(core, account->salt, token);
+    token_derive(core, account->salt, token, sizeof token);
     core_update_account(core, account, token);
 }
 
 static void describe_member(Buf *out, const Core *core, const Account *account,
                             const char *status) {
     char token[TOKEN_SIZE];
-    derive_token(core, account->salt, token);
+    token_derive(core, account->salt, token, sizeof token);
     bool known = token_hashes_to(token, account->token_hash);
     write_object(out, NULL);
     write_text(out, "name", account->name);

@@ -1,4 +1,5 @@
 #include "server/net/run.h"
+#include "server/net/invite.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -101,6 +102,11 @@ static bool open_core(Server *server, Fault *fault) {
     return true;
 }
 
+static void add_page_link(void *owner, Buf *out) {
+    const Server *server = owner;
+    invite_link(out, server->config, &server->listener.bound, NULL, server->config->require_tls);
+}
+
 bool server_restore(Server *server, Storage *storage, const char *admin_token, Fault *fault) {
     server->storage = storage;
     server->core_config = (CoreConfig){.grace_ms = server->config->grace_ms,
@@ -108,6 +114,8 @@ bool server_restore(Server *server, Storage *storage, const char *admin_token, F
                                        .admin_token = admin_token,
                                        .random_bytes = rng_system_bytes,
                                        .host = &host_side,
+                                       .add_page_link = add_page_link,
+                                       .owner = server,
                                        .log = server->log};
     if (!open_core(server, fault) || !core_commit(server->core, fault)) return false;
     log_event(&server->log, LOG_INFO,

@@ -78,8 +78,73 @@ static void save_account(Storage *storage, const Account *account, bool takes_na
               INT(account->member), INT(account->played), INT(takes_name));
 }
 
+#define SELECT_DEVICE_TOKENS                                                                       \
+    "SELECT hash, account, label, address, added_at, used_at, sole FROM device_tokens "
+
+static void read_device_token(Sql *sql, sqlite3_stmt *row, DeviceToken *token) {
+    *token = (DeviceToken){.account = sql_int(row, 1),
+                           .added_at = sql_int(row, 4),
+                           .used_at = sql_int(row, 5),
+                           .sole = sql_int(row, 6)};
+    Span hash = sql_blob(row, 0);
+    if (hash.size == TOKEN_HASH_SIZE) memcpy(token->hash, hash.data, hash.size);
+    if (hash.size != TOKEN_HASH_SIZE || token->account <= 0 || token->used_at < 0 ||
+        !text_copy(token->label, sizeof token->label, sql_text(row, 2)) ||
+        !text_copy(token->address, sizeof token->address, sql_text(row, 3)))
+        sql_damaged(sql, "a device token of account %" PRId64 " cannot be read", token->account);
+}
+
+static Read find_device_token(Storage *storage, const uint8_t hash[TOKEN_HASH_SIZE],
+                              DeviceToken *token, Fault *fault) {
+    Sql *sql = sql_of(storage);
+    bool found = false;
+    sql_begin_read(sql);
+    SQL_EACH(row, sql, SELECT_DEVICE_TOKENS "WHERE hash = ?", BLOB(hash, TOKEN_HASH_SIZE)) {
+        read_device_token(sql, row, token);
+        found = true;
+    }
+    return sql_end_find(sql, found, fault);
+}
+
+static bool list_device_tokens(Storage *storage, int64_t account,
+                               DeviceToken tokens[LIMIT_DEVICE_TOKENS], int *count, Fault *fault) {
+    Sql *sql = sql_of(storage);
+    *count = 0;
+    sql_begin_read(sql);
+    SQL_EACH(row, sql, SELECT_DEVICE_TOKENS "WHERE account = ? ORDER BY used_at DESC LIMIT ?",
+             INT(account), INT(LIMIT_DEVICE_TOKENS)) {
+        read_device_token(sql, row, &tokens[(*count)++]);
+    }
+    if (sql->failed) *count = 0;
+    return sql_end_read(sql, fault);
+}
+
+static void save_device_token(Storage *storage, const DeviceToken *token) {
+    SQL_WRITE(sql_of(storage), "REPLACE INTO device_tokens VALUES (?, ?, ?, ?, ?, ?, ?)",
+              BLOB(token->hash, TOKEN_HASH_SIZE), INT(token->account), TEXT(token->label),
+              TEXT(token->address), INT(token->added_at), INT(token->used_at), INT(token->sole));
+}
+
+static void drop_device_tokens(Storage *storage, int64_t account, const uint8_t *hash) {
+    SQL_WRITE(sql_of(storage),
+              "DELETE FROM device_tokens WHERE account = ?1 AND (?2 IS NULL OR hash = ?2)",
+              INT(account), hash ? BLOB(hash, TOKEN_HASH_SIZE) : (SqlValue){SQL_NULL});
+}
+
 static void drop_account(Storage *storage, int64_t id) {
     SQL_WRITE(sql_of(storage), "DELETE FROM accounts WHERE id = ?", INT(id));
+    drop_device_tokens(storage, id, NULL);
+}
+
+static bool find_viewing_salt(Storage *storage, int64_t *salt, Fault *fault) {
+    Sql *sql = sql_of(storage);
+    sql_begin_read(sql);
+    *salt = SQL_NUMBER(sql, "SELECT salt FROM viewing");
+    return sql_end_read(sql, fault);
+}
+
+static void save_viewing_salt(Storage *storage, int64_t salt) {
+    SQL_WRITE(sql_of(storage), "REPLACE INTO viewing VALUES (1, ?)", INT(salt));
 }
 
 void accounts_attach(Storage *storage) {
@@ -89,6 +154,12 @@ void accounts_attach(Storage *storage) {
     storage->list_members = list_members;
     storage->save_account = save_account;
     storage->drop_account = drop_account;
+    storage->find_device_token = find_device_token;
+    storage->list_device_tokens = list_device_tokens;
+    storage->save_device_token = save_device_token;
+    storage->drop_device_tokens = drop_device_tokens;
+    storage->find_viewing_salt = find_viewing_salt;
+    storage->save_viewing_salt = save_viewing_salt;
 }
 
 void accounts_load(Sql *sql, StoredServer *server) {

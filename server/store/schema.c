@@ -22,6 +22,12 @@ static const char tables[] =
     "CREATE INDEX registered_accounts ON accounts (member, name) WHERE registered;"
     "CREATE INDEX idle_guests ON accounts (id) WHERE NOT registered AND NOT played;"
 
+    "CREATE TABLE device_tokens ("
+    " hash BLOB PRIMARY KEY, account INTEGER NOT NULL, label TEXT NOT NULL, address TEXT NOT NULL,"
+    " added_at INTEGER NOT NULL, used_at INTEGER NOT NULL, sole INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE INDEX device_tokens_by_account ON device_tokens (account);"
+    "CREATE TABLE viewing (id INTEGER PRIMARY KEY, salt INTEGER NOT NULL);"
+
     "CREATE TABLE journal (id INTEGER PRIMARY KEY, entries BLOB NOT NULL);"
 
     /* What filing reads comes first, and the long `steps` last. */

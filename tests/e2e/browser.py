@@ -6,6 +6,7 @@ browser withholds what needs a secure context. Each server's port gives it stora
 PYTEST_DONT_REWRITE, as the tests import this before pytest loads it.
 """
 import os
+import re
 import shutil
 
 import pytest
@@ -87,7 +88,8 @@ def new_tab(chromium):
     chromium.switch_to.window(home)
     # The browser itself logs each failed connection, and servers stop before their tabs close.
     errors = [entry["message"] for entry in chromium.get_log("browser")
-              if entry["level"] == "SEVERE" and "WebSocket connection to" not in entry["message"]]
+              if entry["level"] == "SEVERE"
+              and not re.search(r"WebSocket connection to|/ - Failed .* net::", entry["message"])]
     assert not errors, errors
 
 
@@ -206,6 +208,24 @@ class Tab:
         if token:
             self.enter("[name=token]", token)
         self.tap("form button")
+
+    def save_token(self):
+        """Answers the dialog that shows a name's own token, and returns the token."""
+        self.see("Save your token")
+        token = self.run("return document.querySelector('[aria-label=Token]').value")
+        self.press("I have saved it")
+        return token
+
+    def store(self, values):
+        """Opens the page again, with nothing but these values in the browser's storage."""
+        self.see("", "#account")
+        self.run("localStorage.clear(); for (const [key, value] of Object.entries(arguments[0])) "
+                 "localStorage.setItem(`tictactwo:/:${key}`, JSON.stringify(value))", values)
+        self.reload()
+
+    @property
+    def stored(self):
+        return self.run("return JSON.stringify([localStorage, sessionStorage])")
 
     def move(self, move):
         """Waits for the turn, and makes a move of tic-tac-toe or Tic-Tac-Two by taps."""

@@ -331,6 +331,7 @@ def test_registering_keeps_the_name_that_was_typed(server, new_tab):
     tab.see("bob is taken", ".problem")
     tab.enter("[name=name]", "ann")
     tab.press("Register this name")
+    tab.save_token()
     tab.see("yours for good")
     assert tab.texts(".you") == ["ann"]
 

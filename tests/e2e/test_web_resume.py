@@ -136,26 +136,19 @@ def test_a_tab_seeks_one_game_at_a_time(server, new_tab):
     assert tab.run("return document.querySelector('.notice .buttons').offsetWidth") < 320
 
 
-def store(tab, values):
-    """Opens the page again, with nothing but these values in the browser's storage."""
-    tab.see("", "#account")
-    tab.run("localStorage.clear(); for (const [key, value] of Object.entries(arguments[0])) "
-            "localStorage.setItem(`tictactwo:/:${key}`, JSON.stringify(value))", values)
-    tab.reload()
-
-
 def test_the_names_and_tokens_of_release_1_0_0_carry_over(server, new_tab):
     member, guest, room = server.pair(("Åsa", "Bob"))
     member.call("register")
     member.close()
     guest.close()
     tab = new_tab(server)
-    store(tab, {
+    tab.store({
         "profile:åsa": {"name": "Åsa", "token": member.token, "registered": True,
                         "inUse": False, "usedAt": 1000},
         "profile:bob": {"name": "Bob", "token": guest.token, "registered": False, "room": room,
                         "match": 1, "waiting": None, "partner": None, "inUse": True,
                         "usedAt": 2000}})
+    assert tab.save_token() == member.token
     tab.see("Åsa", "#account")
     tab.see("Your move against Bob", "#running")
     tab.tap("#account")
@@ -170,7 +163,7 @@ def test_a_guest_whose_name_was_taken_keeps_their_games(server, new_tab):
     ann.close()
     wait_until(lambda: server.connect().request("hello", name="ann")["type"] == "welcome")
     tab = new_tab(server)
-    store(tab, {"profile:ann": {"name": "ann", "token": ann.token, "registered": False}})
+    tab.store({"profile:ann": {"name": "ann", "token": ann.token, "registered": False}})
     tab.see("Somebody else has taken the name ann", ".toast")
     tab.see("1 won (100%)")
     name = tab.name
@@ -281,8 +274,7 @@ def test_naming_registering_and_signing_out_reach_every_tab(server, new_tab):
     tab.see("Åsa", "#account")
     tab.tap("#account")
     tab.press("Register this name")
-    tab.press("Show my token")
-    token = tab.run("return document.querySelector('[aria-label=Token]').value")
+    token = tab.save_token()
 
     other.see("Åsa", "#account")
 
@@ -291,7 +283,7 @@ def test_naming_registering_and_signing_out_reach_every_tab(server, new_tab):
     tab.press("Sign out")
     tab.tap(".danger")
     wait_until(lambda: tab.name == other.name != "Åsa", "both tabs to be one guest")
-    assert token not in tab.run("return JSON.stringify([localStorage, sessionStorage])")
+    assert token not in tab.stored
 
     other.tap("#account")
     other.sign_in("Asa", token)

@@ -58,9 +58,7 @@ def test_the_projector_shows_a_whole_class_live(new_server, new_tab):
     names = [f"<b>student {number}" for number in range(30)]
     host, tokens = enrol(server, names)
     players = {name: server.hello(name, token=tokens[name]) for name in names}
-    tab = new_tab(server, "?standings", size=PROJECTOR)
-    tab.enter("[name=admin]", server.admin_token)
-    tab.press("Show")
+    tab = new_tab(server, host.call("admin_projector")["link"].split("/")[-1], size=PROJECTOR)
     tab.see("No tournament yet", "h1")
 
     host.call("admin_start", name="Week 5", game="tictactoe", format="swiss", openings=0,

@@ -1,6 +1,6 @@
 // Starts the session and shows the page that the query string names.
 
-import { setApart } from "./net/identity.js";
+import { setApart, setViewingCode } from "./net/identity.js";
 import { Session } from "./net/session.js";
 import { playedInBrowser } from "./net/visits.js";
 import { showLeaderboard } from "./pages/leaderboard.js";
@@ -67,6 +67,17 @@ function openLeftGame() {
   if (left && !location.search) go(roomAddress(left.code));
 }
 
+/** The code leaves the address bar at once, since a whole room can read a projector. */
+function takeViewingCode() {
+  const code = new URLSearchParams(location.hash.slice(1)).get("view");
+  if (!code) return false;
+  setViewingCode(code);
+  history.replaceState(null, "", location.pathname + location.search);
+  return true;
+}
+
+takeViewingCode();
+addEventListener("hashchange", () => takeViewingCode() && location.reload());
 const address = new URL(location.href);
 if (address.searchParams.has("guest")) {
   setApart();

@@ -6,7 +6,9 @@ import { browserShelf, tabShelf } from "./storage.js";
 /**
  * @typedef {object} Profile
  * @property {string} name
- * @property {string} token
+ * @property {string} token this browser's alone, which the name's owner can revoke
+ * @property {string} [secret] shown only to register or revoke. Release 1.0.0 stored none, and the
+ *   name's own token.
  * @property {boolean} registered
  */
 
@@ -28,6 +30,7 @@ function ranked() {
 
 if (browserShelf.get("name") === null) browserShelf.set("name", ranked()[0]?.name ?? "");
 if (tabShelf.get("name") === browserShelf.get("name")) tabShelf.set("name", null);
+tabShelf.set("admin", null); // release 1.0.0 kept the admin token there
 
 /** Makes this tab a new guest, whoever the other tabs are. */
 export const setApart = () => tabShelf.set("name", "");
@@ -35,7 +38,8 @@ export const setApart = () => tabShelf.set("name", "");
 /** Where the things of this tab's person are kept. */
 export const ownShelf = () => (tabShelf.get("name") === null ? browserShelf : tabShelf);
 
-export const currentProfile = () => profileOf(ownShelf().get("name") ?? "");
+export const currentProfile = () =>
+  viewingCode() ? null : profileOf(ownShelf().get("name") ?? "");
 
 /** @param {Profile} profile */
 export function useProfile(profile) {
@@ -45,6 +49,48 @@ export function useProfile(profile) {
   const spare = ranked().filter(({ registered, name }) => !registered && !inUse.includes(name));
   for (const { name } of spare.slice(GUESTS_KEPT)) browserShelf.set(keyOf(name), null);
 }
+
+/** Those that still hold the name's own token. */
+export const oldProfiles = () => ranked().filter(({ secret }) => secret === undefined);
+
+/** Changes a profile, but not who this tab is. @param {Profile} profile */
+export const replaceProfile = (profile) => browserShelf.set(keyOf(profile.name), profile);
+
+/** A name's own token is held, and never sent, until its owner has saved it somewhere else.
+ * @param {string} name @param {string | null} token */
+export const holdToken = (name, token) =>
+  browserShelf.set(`held:${name}`, token && { name, token });
+
+/** @returns {{name: string, token: string}[]} */
+export const heldTokens = () => browserShelf.all("held:");
+
+/** What the owner sees in their list of devices, such as "Firefox on Android". */
+export function deviceLabel() {
+  /** @param {Record<string, RegExp>} signs the more particular first */
+  const find = (signs) => Object.keys(signs).find((name) => signs[name].test(navigator.userAgent));
+  const browser = find({
+    Edge: /Edg/,
+    Firefox: /Firefox|FxiOS/,
+    Chrome: /Chrom|CriOS/,
+    Safari: /Safari/,
+  });
+  const system = find({
+    Android: /Android/,
+    iPhone: /iPhone/,
+    iPad: /iPad/,
+    Windows: /Windows/,
+    ChromeOS: /CrOS/,
+    Mac: /Mac/,
+    Linux: /Linux/,
+  });
+  return (browser ?? "A browser") + (system ? ` on ${system}` : "");
+}
+
+/** A tab that has a viewing code is nobody, and only looks. @returns {string | null} */
+export const viewingCode = () => tabShelf.get("view");
+
+/** @param {string | null} code */
+export const setViewingCode = (code) => tabShelf.set("view", code);
 
 /** The next hello is a new guest's. */
 export const putProfileAside = () => ownShelf().set("name", "");

@@ -45,6 +45,8 @@ export class Link {
   #retryMs = FIRST_RETRY_MS;
   #retryTimer = 0;
   #silenceTimer = 0;
+  /** @type {AbortController | null} */
+  #knock = null;
 
   /** @param {Listener} listener */
   constructor(listener) {
@@ -72,6 +74,7 @@ export class Link {
   close() {
     this.wanted = false;
     clearTimeout(this.#retryTimer);
+    this.#knock?.abort();
     this.#heard();
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
@@ -113,10 +116,22 @@ export class Link {
     asker?.resolve(message);
   }
 
+  /** Firefox holds back a WebSocket for up to a minute after others have failed (RFC 6455, 7.2.3).
+   * So it is a plain request that finds out whether the server is back. */
+  #reopen() {
+    this.close();
+    this.wanted = true;
+    const { signal } = (this.#knock = new AbortController());
+    this.#expectAnswer(SILENCE_MS);
+    fetch("./", { method: "HEAD", cache: "no-store", signal })
+      .catch(() => null)
+      .then((response) => signal.aborted || (response?.ok ? this.open() : this.#drop()));
+  }
+
   /** @param {number} patienceMs */
   #probe(patienceMs) {
     if (!this.wanted) return;
-    if (!this.#socket) return this.open();
+    if (!this.#socket) return this.#reopen();
     this.#expectAnswer(patienceMs);
     this.request("ping").catch(() => {}); // #drop reports a dead link
   }
@@ -135,7 +150,7 @@ export class Link {
     this.close();
     this.wanted = true;
     // The jitter spreads out a whole class that lost the same server.
-    this.#retryTimer = setTimeout(() => this.open(), this.#retryMs * (0.5 + Math.random() / 2));
+    this.#retryTimer = setTimeout(() => this.#reopen(), this.#retryMs * (0.5 + Math.random() / 2));
     this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
     this.#listener.dropped();
   }

@@ -3,7 +3,7 @@
 /**
  * @typedef {{initial_ms: number, increment_ms: number}} Clock
  * @typedef {{winner: number, reason: string}} Result
- * @typedef {{name?: string, token?: string, admin?: string}} Credentials
+ * @typedef {{name?: string, token?: string}} Credentials
  * @typedef {{game: string, clock?: Clock | null, room?: string, seat?: number, position?: string,
  *            opponent?: string, partner?: string, private?: boolean}} Wish The fields of `create`.
  *
@@ -23,8 +23,10 @@
  * @typedef {{name: string, title: string, solved: boolean, start: Scene, lessons: Lesson[],
  *            endings: Record<string, string>, draws: Record<string, string>}} Game
  *
- * @typedef {{name: string, token: string, registered: boolean, cursor: number,
- *            reads_as: string | null}} Welcome
+ * @typedef {{name: string, token: string, secret?: string, registered: boolean,
+ *            cursor: number}} Welcome
+ * @typedef {{device: string, label: string, address: string, used_at: number, connected: boolean,
+ *            own: boolean}} Device
  * @typedef {{name: string, text: string}} Line
  * @typedef {{type: "state", room: string, match: number, game: string, ply: number, turn: number,
  *            status: "waiting" | "playing" | "over", players: (string | null)[],
@@ -65,6 +67,8 @@
  * @typedef {object} Answers What answers each request.
  * @property {Welcome} hello
  * @property {{name: string, token: string}} register
+ * @property {{name: string, token: string, secret: string, registered: boolean}} add_device
+ * @property {{devices: Device[]}} devices
  * @property {{games: Game[]}} catalog
  * @property {{scene: Scene}} scene
  * @property {State} state
@@ -79,7 +83,7 @@
  * @property {Standings} standings
  *
  * @typedef {Answers & Record<"create" | "join" | "seek" | "watch", {room: string}> & Record<"ping"
- *   | "move" | "leave" | "resign" | "draw" | "rematch" | "chat", unknown>} Replies
+ *   | "move" | "leave" | "resign" | "draw" | "rematch" | "chat" | "revoke", unknown>} Replies
  */
 
 export {};

@@ -1,6 +1,16 @@
 // This tab's dealings with the server: saying hello, the rooms it is in, and news for the screens.
 
-import { currentProfile, forgetProfile, profileOf, useProfile } from "./identity.js";
+import {
+  currentProfile,
+  deviceLabel,
+  forgetProfile,
+  holdToken,
+  oldProfiles,
+  profileOf,
+  replaceProfile,
+  useProfile,
+  viewingCode,
+} from "./identity.js";
 import { Link, Refusal, offline, refusedWith } from "./link.js";
 import { Room } from "./room.js";
 import { tabShelf } from "./storage.js";
@@ -44,6 +54,7 @@ export class Session {
     received: (message) => this.#receive(message),
     failed: (refusal) => {
       if (refusedWith(refusal, "kicked")) this.#stop(refusal);
+      if (refusedWith(refusal, "revoked")) this.#signedOut(refusal);
       if (refusedWith(refusal, "replaced")) this.#device = newDevice(); // by a copy of this tab
     },
   });
@@ -92,14 +103,27 @@ export class Session {
     }
   }
 
-  signOut() {
+  /** With no connection it can only forget the token, which then stays in the owner's list. */
+  async signOut() {
+    const listed = await this.request("devices").catch(() => null);
+    const own = listed?.devices.find((device) => device.own);
     forgetProfile();
+    await Promise.all(this.#waiting.map((room) => this.leave(room)));
+    if (own) await this.revoke(own.device).catch(() => {});
     this.#changePerson();
   }
 
+  /** @param {string} device */
+  revoke(device) {
+    return this.request("revoke", { device, secret: this.profile?.secret });
+  }
+
   async register() {
-    const { name, token } = await this.request("register");
-    useProfile({ name, token, registered: true });
+    const { profile } = this;
+    if (!profile) throw offline();
+    const { name, token } = await this.request("register", { secret: profile.secret });
+    if (token !== profile.token) holdToken(name, token);
+    useProfile({ ...profile, registered: true });
     this.#followProfile();
   }
 
@@ -168,6 +192,7 @@ export class Session {
 
   /** Connects anew if this tab is no longer who it said, since any tab can change the profile. */
   #followProfile() {
+    if (viewingCode()) return;
     const profile = currentProfile();
     const same = profile?.name === this.profile?.name;
     if (!same && (this.online || (profile && !this.#link.wanted))) this.#changePerson();
@@ -204,7 +229,8 @@ export class Session {
         this.catalog = (await this.request("catalog")).games;
         this.#tell("catalog", null);
       }
-      const { cursor } = await this.#hello();
+      await this.#exchangeOldTokens();
+      const { cursor } = await (viewingCode() ? this.#helloAsViewer() : this.#hello());
       this.#trial?.resolve();
       for (const room of this.rooms.values()) room.closed = true;
       await this.request("ping"); // by its reply, the missed results and the open rooms have come
@@ -223,33 +249,73 @@ export class Session {
     if (this.online) this.#tell("welcome", null);
   }
 
+  /** Gives a name's own token, once, for one that is this browser's.
+   * @param {Credentials} credentials @param {boolean} sole whether there is no other copy of it
+   * @returns {Promise<Profile>} */
+  async #addDevice(credentials, sole) {
+    const fields = { ...credentials, sole, device_label: deviceLabel() };
+    const { name, token, secret, registered } = await this.request("add_device", fields);
+    return { name, token, secret, registered };
+  }
+
+  async #exchangeOldTokens() {
+    for (const old of oldProfiles()) {
+      const { name, token, registered } = old;
+      const added = await this.#addDevice({ name, token }, true).catch((error) => {
+        if (!refusedWith(error, "name_taken")) throw error;
+      });
+      if (added?.registered ?? registered) holdToken(name, token);
+      replaceProfile({ ...old, token: "", secret: "", ...added, name });
+      if (added) continue;
+      this.connect(); // a connection may give only a few wrong tokens
+      throw offline();
+    }
+  }
+
+  #helloAsViewer() {
+    this.onlooker = true;
+    return this.request("hello", { view: viewingCode(), scenes: true, protocol: 1 });
+  }
+
   async #hello() {
     const typed = this.#trial?.typed;
-    const known = typed ? profileOf(typed.name ?? "") : currentProfile();
-    const { name, token, admin = tabShelf.get("admin") } = { ...known, ...typed };
-    const onlooker = this.#wouldLookOn(typed?.token ? { registered: true } : known);
+    let known = typed ? profileOf(typed.name ?? "") : currentProfile();
+    if (typed?.token) known = await this.#addDevice(typed, false);
+    const { name, token } = known ?? { name: typed?.name };
+    const onlooker = this.#wouldLookOn(known);
     const same = name === this.profile?.name && onlooker === this.onlooker;
     const since = same ? this.cursor : visitTo(this.#screen.room).cursor;
-    const fields = { name, token, admin, onlooker, since, device: this.#device, scenes: true };
-    const wrongToken = new Refusal("name_taken", `That token does not belong to ${name}.`);
+    const device = { device: this.#device, device_label: deviceLabel() };
+    const fields = { name, token, onlooker, since, ...device, scenes: true, protocol: 1 };
+    const signedOut = new Refusal("signed_out", `This browser is no longer signed in as ${name}.`);
 
-    const welcome = await this.request("hello", { ...fields, protocol: 1 }).catch((error) => {
-      if (!refusedWith(error, "name_taken")) throw error;
-      if (typed || !known || known.registered) throw typed?.token ? wrongToken : error;
+    const welcome = await this.request("hello", fields).catch((error) => {
+      if (!refusedWith(error, "name_taken") || !known) throw error;
+      if (known.registered) throw signedOut;
+      if (typed) throw error;
       this.#link.close();
       setTimeout(() => this.#giveUpName(known), OTHER_TABS_MS);
       throw offline();
     });
-    if (typed?.token && (onlooker ? !welcome.reads_as : welcome.token !== token)) throw wrongToken;
+    // A server that was started on the wrong data folder must not cost anyone their name.
+    if (known?.registered && welcome.secret && !typed) throw signedOut;
     if (!same) this.rooms.clear();
     this.cursor = since;
     this.onlooker = onlooker;
-    this.profile = onlooker
-      ? { name: welcome.reads_as ?? name ?? "", token: token ?? "", registered: true }
-      : { name: welcome.name, token: welcome.token, registered: welcome.registered };
+    const secret = welcome.secret ?? known?.secret;
+    this.profile =
+      onlooker && known
+        ? known
+        : { name: welcome.name, token: welcome.token, secret, registered: welcome.registered };
     useProfile(this.profile);
-    tabShelf.set("admin", admin);
     return welcome;
+  }
+
+  /** No word is needed if it was this browser that signed out. @param {Refusal} refusal */
+  #signedOut(refusal) {
+    if (currentProfile()?.token !== this.profile?.token) return;
+    if (this.profile) forgetProfile();
+    this.#stop(refusal);
   }
 
   /** A guest's name is anyone's once it has been let go, but their token works under another.

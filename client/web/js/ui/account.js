@@ -1,13 +1,19 @@
-// The dialogs about who is playing: choosing a name, keeping it, and signing in with a token.
+// The dialogs about who is playing: choosing a name, keeping it, signing in, and signing out.
 
-import { putProfileAside } from "../net/identity.js";
+import {
+  heldTokens,
+  holdToken,
+  putProfileAside,
+  setViewingCode,
+  viewingCode,
+} from "../net/identity.js";
 import { refusedWith } from "../net/link.js";
 import { playedInBrowser } from "../net/visits.js";
 import { button, confirmed, copyField, dialog, reasonOf } from "./controls.js";
-import { h, nameTag } from "./dom.js";
+import { fill, h, nameTag } from "./dom.js";
 
 /** @import {Refusal} from "../net/link.js" */
-/** @import {Credentials} from "../net/protocol.js" */
+/** @import {Credentials, Device} from "../net/protocol.js" */
 /** @import {Session} from "../net/session.js" */
 
 /** @param {string} label @param {string} name @param {object} [more] */
@@ -18,9 +24,9 @@ function field(label, name, more) {
 
 const nameField = () => field("Name", "name", { required: true, autocomplete: "username" });
 
-/** @param {string} label @param {string} name @param {boolean} required */
-const secretField = (label, name, required) =>
-  field(label, name, { required, type: "password", autocomplete: "current-password" });
+/** @param {string} label @param {boolean} required */
+const tokenField = (label, required) =>
+  field(label, "token", { required, type: "password", autocomplete: "current-password" });
 
 const problemLine = () => h("p", { class: "problem", role: "alert" });
 
@@ -62,10 +68,84 @@ function credentialsForm(fields, label, submit) {
   return form;
 }
 
+/** Shows each token that the browser holds only until its owner has saved it. A browser is no
+ * place for the only copy: Safari empties a site's storage after a week without a visit. */
+export function askToSaveTokens() {
+  const [held] = heldTokens();
+  if (!held || document.querySelector("dialog.save-token")) return;
+  const { name, token } = held;
+  const saved = () => {
+    holdToken(name, null);
+    box.remove();
+    askToSaveTokens();
+  };
+  const file = `Server: ${new URL(".", location.href)}\nName: ${name}\nToken: ${token}\n`;
+  const href = `data:text/plain;charset=utf-8,${encodeURIComponent(file)}`;
+  const download = { class: "button", href, download: "tictactwo-token.txt", target: "_self" };
+  const content = [
+    h("p", {}, "The name ", nameTag(name), " is yours for as long as you have this token."),
+    copyField("Token", token),
+    h(
+      "p",
+      {},
+      "It signs you in anywhere, and here again if this browser forgets you, as Safari does " +
+        "after a week away. This page cannot show it again.",
+    ),
+    h("div", "buttons", h("a", download, "Save as a file"), button("I have saved it", saved)),
+  ];
+  const box = dialog("Save your token", content, { forced: true, kind: "save-token" });
+}
+
+/** @param {Device} device */
+function lastSeen({ own, connected, address, used_at: usedAt }) {
+  if (own) return "This browser";
+  const when = new Date(usedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return `${connected ? "Connected now" : when}, from ${address}`;
+}
+
+/** The browsers that are signed in under this name.
+ * @param {Session} session @param {() => unknown} signOut this one */
+function deviceList(session, signOut) {
+  const list = h("ul", "devices");
+  const problem = problemLine();
+  /** @param {Device} device */
+  const revoke = async ({ device, label }) => {
+    const detail = "It is disconnected at once, and needs your token to sign in again.";
+    if (!(await confirmed(`Sign out ${label}?`, detail, "Sign out"))) return;
+    await explainFailure(problem, () => session.revoke(device).finally(draw));
+  };
+  /** @param {Device} device */
+  const row = (device) =>
+    h(
+      "li",
+      {},
+      h("div", {}, h("b", {}, device.label), h("small", {}, lastSeen(device))),
+      button("Sign out", device.own ? signOut : () => revoke(device)),
+    );
+  const draw = async () => {
+    const { devices } = await session.request("devices");
+    fill(list, ...devices.sort((a, b) => Number(b.own) - Number(a.own)).map(row));
+  };
+  // A shared computer must be able to forget its user even while the server is away.
+  explainFailure(problem, draw).then(() => {
+    if (!list.firstChild) list.after(button("Sign out", signOut));
+  });
+  return [h("h3", {}, "Your devices"), list, problem];
+}
+
+function stopViewing() {
+  setViewingCode(null);
+  location.reload();
+}
+
 /** @param {Session} session */
 export function showAccount(session) {
+  if (viewingCode()) {
+    const about = "This tab has the host's viewing code. It shows what is public, and cannot play.";
+    dialog("Only looking", [h("p", {}, about), button("Stop looking on", stopViewing)]);
+  }
   if (!session.profile) return;
-  const { name, token, registered } = session.profile;
+  const { name, registered } = session.profile;
   const playing = session.seats.some(playedInBrowser);
   /** Someone who has just typed a name means that one, not the name that they still have. */
   const register = async () => {
@@ -75,22 +155,21 @@ export function showAccount(session) {
     if (!session.profile?.registered) await session.register();
     box.close();
     showAccount(session);
+    askToSaveTokens();
   };
   const problem = problemLine();
   const signOut = async () => {
     const warning =
-      "This browser forgets the token, and you cannot sign in again without it." +
+      (registered
+        ? "You will need your token to sign in again."
+        : "You cannot come back to this guest's games.") +
       (playing ? " You are in the middle of a game, and lose it if you stay away." : "");
     if (!(await confirmed("Sign out?", warning, "Sign out"))) return;
     box.close();
-    session.signOut();
+    await session.signOut();
   };
   const own = registered
-    ? [
-        h("p", {}, "The name is yours for good. Keep its token: it signs you in anywhere."),
-        h("details", {}, h("summary", {}, "Show my token"), copyField("Token", token)),
-        button("Sign out", signOut),
-      ]
+    ? [h("p", {}, "The name is yours for good. Its token signs you in anywhere.")]
     : [
         h("p", {}, "You are a guest. Register to keep this name for good and earn a rating."),
         problem,
@@ -99,13 +178,14 @@ export function showAccount(session) {
   const other = playing
     ? h("p", {}, "Finish your game first: it belongs to this name.")
     : credentialsForm(
-        [nameField(), secretField("Token, if the name is registered", "token", false)],
+        [nameField(), tokenField("Token, if the name is registered", false)],
         "Change name or sign in",
         (credentials) => session.signIn(credentials),
       );
+  const devices = deviceList(session, signOut);
   const sections = registered
-    ? [...own, h("h3", {}, "Play under another name"), other]
-    : [other, h("h3", {}, "Keep this name"), ...own];
+    ? [...own, ...devices, h("h3", {}, "Play under another name"), other]
+    : [other, h("h3", {}, "Keep this name"), ...own, ...devices];
   const tab = h(
     "a",
     { class: "button", href: "?guest", target: "_blank" },
@@ -115,15 +195,19 @@ export function showAccount(session) {
 }
 
 /** @param {Session} session */
-function askToSignIn(session) {
-  /** @param {Credentials} credentials */
-  const signIn = (credentials) => session.signIn(credentials);
+function signInForm(session) {
+  const fields = [nameField(), tokenField("Token", true)];
+  return credentialsForm(fields, "Sign in", (credentials) => session.signIn(credentials));
+}
+
+/** @param {Session} session */
+function askMember(session) {
   const projector = new URLSearchParams(location.search).has("standings");
+  const command = h("code", {}, "tictactwo admin projector");
   const content = [
     h("p", {}, "This server is for members only. Your host has your name and token."),
-    credentialsForm([nameField(), secretField("Token", "token", true)], "Sign in", signIn),
-    projector && h("h3", {}, "Or, as the host"),
-    projector && credentialsForm([secretField("Admin token", "admin", true)], "Show", signIn),
+    signInForm(session),
+    projector && h("p", {}, "On a projector, open the link that ", command, " prints instead."),
   ];
   dialog("Sign in", content, { forced: true });
 }
@@ -131,23 +215,32 @@ function askToSignIn(session) {
 /** Asks how to go on after the server has turned this tab away.
  * @param {Session} session @param {Refusal} refusal */
 export function askAfterStop(session, refusal) {
-  for (const open of document.querySelectorAll("dialog")) open.close();
-  if (refusedWith(refusal, "members_only")) {
-    askToSignIn(session);
-    return;
-  }
+  for (const open of document.querySelectorAll("dialog")) open.remove();
+  if (refusedWith(refusal, "members_only")) askMember(session);
+  else askHowToGoOn(session, refusal);
+  askToSaveTokens();
+}
+
+/** @param {Session} session @param {Refusal} refusal */
+function askHowToGoOn(session, refusal) {
   const again = () => {
     box.close();
     session.connect();
   };
   const asGuest = () => {
+    if (viewingCode()) return stopViewing();
     putProfileAside();
     again();
   };
+  const signedOut = refusedWith(refusal, "revoked", "signed_out") && !viewingCode();
   const buttons = [
     button("Be someone else", asGuest),
-    button("Try again", again, { kind: "primary" }),
+    !signedOut && button("Try again", again, { kind: "primary" }),
   ];
-  const content = [h("p", {}, refusal.message), h("div", "buttons", ...buttons)];
-  const box = dialog("Disconnected", content, { forced: true });
+  const content = [
+    h("p", {}, refusal.message),
+    signedOut && signInForm(session),
+    h("div", "buttons", ...buttons),
+  ];
+  const box = dialog(signedOut ? "Signed out" : "Disconnected", content, { forced: true });
 }

@@ -1,6 +1,7 @@
 // What stands around every page: the name, the state of the connection, and games left running.
 
-import { askAfterStop, showAccount } from "./account.js";
+import { viewingCode } from "../net/identity.js";
+import { askAfterStop, askToSaveTokens, showAccount } from "./account.js";
 import { toast } from "./controls.js";
 import { byId, fill, h, nameTag, redraw } from "./dom.js";
 import { icon } from "./icons.js";
@@ -38,11 +39,11 @@ export function attachFrame(session) {
 
   const draw = () => {
     const { profile, onlooker } = session;
-    account.hidden = !profile;
+    account.hidden = !profile && !viewingCode();
     redraw(account, [profile?.name, onlooker], () => [
       icon(onlooker ? "eye" : "person"),
       h("span", "unseen", onlooker ? "Looking on as " : "You are "),
-      nameTag(profile?.name ?? ""),
+      nameTag(profile?.name ?? "Projector"),
     ]);
     const games = session.seats.filter(({ code }) => code !== roomOnScreen()).slice(0, GAMES_SHOWN);
     const shown = games.map(({ code, state, elsewhere }) => [code, state.turn, elsewhere]);
@@ -55,7 +56,10 @@ export function attachFrame(session) {
   session.on("dropped", () => (connection.textContent ||= "No connection. Trying again…"));
   session.on("welcome", () => {
     connection.textContent = "";
-    document.querySelector("dialog[closedby]")?.remove(); // another tab has signed in
+    // Another tab may have signed in.
+    document.querySelector("dialog[closedby]:not(.save-token)")?.remove();
+    askToSaveTokens();
+    draw();
   });
   session.on("renamed", (name) => {
     toast(
