@@ -63,6 +63,7 @@ int main(int argc, char **argv) {
     files_fill_standard_streams();
     setlocale(LC_CTYPE, ""); /* no more than this: other categories upset jansson's numbers */
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails, and is reported */
     int status = run(argc, argv);
     if ((fflush(stdout) || ferror(stdout)) && status == EXIT_DONE)
         return command_failed("cannot write to standard output");

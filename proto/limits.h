@@ -7,7 +7,8 @@ enum {
 
     /* Messages */
     LIMIT_LINE_BYTES = 16 * 1024,
-    LIMIT_REPLY_BYTES = 1024 * 1024, /* the longest line that a server sends */
+    LIMIT_REPLY_BYTES = 1024 * 1024,   /* the longest line that a server sends */
+    LIMIT_DOWNLOAD_BYTES = 384 * 1024, /* of a backup, in one reply */
     LIMIT_NESTING = 32,
     LIMIT_ID_BYTES = 256,
     LIMIT_PAGE = 200,
@@ -48,7 +49,8 @@ enum {
     LIMIT_MISSED_RESULT_MS = 10 * 60 * 1000, /* for a client that gives no cursor */
     LIMIT_WHOLE_RESUME_BYTES = 1024 * 1024,  /* past it, a resume's states are plain */
     DEFAULT_GRACE_MS = 60 * 1000,
-    LIMIT_PLAYOUTS = 50000, /* the N of an opponent mcts:N */
+    LIMIT_PLAYOUTS = 50000,     /* the N of an opponent mcts:N */
+    LIMIT_DESERTED_GRACES = 60, /* grace periods for which a game waits with nobody there */
 
     /* Chat */
     LIMIT_CHAT_CHARACTERS = 200,
@@ -64,6 +66,7 @@ enum {
     LIMIT_OPENINGS = 16,
     LIMIT_PARALLEL = 64, /* games at once, an entrant */
     LIMIT_REFUSALS_IN_A_TURN = 10,
+    LIMIT_PAUSES_IN_A_TURN = 5,
     LIMIT_SILENT_GAMES = 3,          /* lost on time in a row, without a move */
     LIMIT_OLD_TOURNAMENT_READS = 10, /* a second, by all but the host */
 

@@ -41,6 +41,13 @@ static bool play(Match *match, const char *text) {
     return true;
 }
 
+void read_clocks(const Json *message, int64_t now_ms, Match *match) {
+    match_pause(match, json_bool(message, "paused"), now_ms);
+    if (!json_at(message, "clock_ms")) return;
+    match->clock_ms[0] = json_count(message, "clock_ms.0");
+    match->clock_ms[1] = json_count(message, "clock_ms.1");
+}
+
 /* What every message says of the present, whatever the moves were. */
 static void read_present(const Json *message, int64_t now_ms, Match *match) {
     for (int i = 0; i < 2; i++) {
@@ -53,10 +60,7 @@ static void read_present(const Json *message, int64_t now_ms, Match *match) {
     if (result.reason && !match->result.reason) match->offers[0] = match->offers[1] = false;
     if (result.reason) match->result = result;
     match->ended_at = json_count(message, "ended_at");
-    if (json_at(message, "clock_ms")) {
-        match->clock_ms[0] = json_count(message, "clock_ms.0");
-        match->clock_ms[1] = json_count(message, "clock_ms.1");
-    }
+    read_clocks(message, now_ms, match);
     match->turn_began_ms = now_ms;
     static const char *const scores[] = {"score.0", "score.1", "score.2"};
     for (size_t i = 0; i < COUNT_OF(scores); i++)

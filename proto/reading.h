@@ -20,3 +20,6 @@ bool read_snapshot(const Json *message, int64_t now_ms, Match *match, Fault *fau
 
 /* A reason that this version does not know reads as REASON_ABORTED. */
 Result read_result(const Json *message, const Game *game);
+
+/* Takes from a `presence` whether the clocks stand, and where. */
+void read_clocks(const Json *message, int64_t now_ms, Match *match);

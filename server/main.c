@@ -12,6 +12,7 @@
 #include "server/net/invite.h"
 #include "server/net/run.h"
 #include "server/options.h"
+#include "server/store/restore.h"
 #include "server/store/store.h"
 
 enum { SHORTEST_ADMIN_TOKEN = 16, LONGEST_ADMIN_TOKEN = 256 };
@@ -52,6 +53,10 @@ static void announce(const ServerConfig *config, const Address *bound) {
     fflush(stdout);
     invite_server(&server, config, bound);
     bool reachable = invite_link(&link, config, bound, NULL, config->require_tls);
+    fputs(config->members_only
+              ? "This server is for members only, until it is started with --open.\n"
+              : "This server is open to anyone; --members-only closes it.\n",
+          stderr);
     const char *quote = strchr(server.data, '[') ? "'" : ""; /* from the shell's patterns */
     fprintf(stderr, "%s:  tictactwo play %s%s%s\nOr in a browser:  %s\n",
             reachable ? "A friend on the network joins with" : "On this machine only, join with",
@@ -61,11 +66,13 @@ static void announce(const ServerConfig *config, const Address *bound) {
     buf_free(&link);
 }
 
-static bool serve(const ServerConfig *config, Fault *fault) {
+static bool serve(ServerConfig *config, Fault *fault) {
     Buf token_text = {0};
     Server *server = server_open(config, fault);
     Store *store = server ? store_open(config->data, fault) : NULL;
-    const char *token = store ? obtain_admin_token(config->data, &token_text, fault) : NULL;
+    bool settled = store && store_settle_admission(store, config->admission_chosen,
+                                                   &config->members_only, fault);
+    const char *token = settled ? obtain_admin_token(config->data, &token_text, fault) : NULL;
     bool done = token && server_restore(server, store_storage(store), token, fault);
     if (done) {
         announce(config, &server->listener.bound);
@@ -74,6 +81,16 @@ static bool serve(const ServerConfig *config, Fault *fault) {
     server_close(server);
     if (store) store_close(store);
     buf_free(&token_text);
+    return done;
+}
+
+static bool restore(const ServerConfig *config, Fault *fault) {
+    Buf contents = {0};
+    Fault cause;
+    bool done = restore_backup(config->restore, config->data, &contents, &cause) ||
+                FAIL(fault, "nothing was restored: %s", cause.text);
+    if (done) printf("Restored %s into %s:\n%s", config->restore, config->data, contents.data);
+    buf_free(&contents);
     return done;
 }
 
@@ -93,7 +110,7 @@ int main(int argc, char **argv) {
     Fault fault;
     Buf folder = {0};
     if (!config.data && files_user_folder(FOLDER_STATE, &folder, &fault)) config.data = folder.data;
-    bool done = config.data && serve(&config, &fault);
+    bool done = config.data && (config.restore ? restore(&config, &fault) : serve(&config, &fault));
     buf_free(&folder);
     return done ? EXIT_DONE : report(&fault);
 }

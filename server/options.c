@@ -61,6 +61,21 @@ static bool read_proxies(const Argument *argument) {
     return read_list(argument, address_is_number);
 }
 
+/* The variables come last, and yield to a flag. Only "yes" is a choice, so that a "no" in a file of
+ * settings cannot open a server. */
+static bool read_admission(const Argument *argument) {
+    ServerConfig *config = argument->option->target;
+    bool yes, members_only = argument->option->min;
+    Option plain = option_switch(argument->option->form, &yes, NULL);
+    if (!plain.read(&(Argument){&plain, argument->name, argument->text, argument->fault}))
+        return false;
+    if (config->admission_chosen && config->members_only != members_only && *argument->name == '-')
+        return FAIL(argument->fault, "give either --members-only or --open");
+    if (yes && !config->admission_chosen) config->members_only = members_only;
+    config->admission_chosen |= yes;
+    return true;
+}
+
 static bool read_log_level(const Argument *argument) {
     return logger_find_level(argument->text, argument->option->target);
 }
@@ -77,8 +92,11 @@ ServerConfig server_options_read(int argc, char **argv) {
          "a folder"},
         {"--grace SECONDS", "how long an absent player's games wait; default 60", read_grace,
          &config.grace_ms, "a number of seconds from 0 to 2592000"},
-        option_switch("--members-only", &config.members_only,
-                      "admit only the names of the imported roster"),
+        {"--members-only", "admit only the roster, until --open is given", read_admission, &config,
+         "yes or no", .min = true},
+        {"--open", "admit anyone again", read_admission, &config, "yes or no"},
+        {"--restore FILE", "make DIR from this backup, say what it holds, and exit", read_nonempty,
+         &config.restore, "a file"},
         option_int64("--max-connections N", &config.max_connections, 1, MOST_CONNECTIONS,
                      "default 50000, or what the descriptor limit allows"),
         {"--tls-cert FILE", "also take TLS, with this PEM certificate and chain", read_nonempty,

@@ -1,13 +1,12 @@
 #include "client/admin/actions.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
+#include "client/admin/download.h"
 #include "client/admin/scoreboard.h"
 #include "client/roster/roster.h"
 #include "common/base/files.h"
@@ -72,13 +71,30 @@ static int print_tokens(Session *session) {
         added += text_same(status, "new") || text_same(status, "guest");
         if (text_same(status, "guest"))
             fprintf(stderr, "A guest was using the name %s, and must now give its token.\n", name);
-        if (text_same(status, "own_token"))
+        if (text_same(status, "own_token") && !json_bool(player, "lost"))
             fprintf(stderr,
                     "%s already has a token, which cannot be shown. If it is lost or someone "
                     "else's, use 'roster reset'.\n",
                     name);
     }
     return added;
+}
+
+/* An import may bring in players who have tokens of their own, but a list must be complete. */
+static bool check_tokens(Session *session, bool needs_all) {
+    int blank = 0, lost = 0;
+    JSON_EACH(player, session->reply, "players") {
+        blank += !json_at(player, "token");
+        lost += json_bool(player, "lost");
+    }
+    if (lost)
+        return FAIL(
+            &session->fault,
+            "%d of the tokens cannot be shown, because the admin token has changed since they "
+            "were made. They still work. Put the old admin-token file back, or use 'roster reset'.",
+            lost);
+    return !(blank && needs_all) ||
+           FAIL(&session->fault, "%d of the tokens cannot be shown", blank);
 }
 
 static bool action_import(Task *task) {
@@ -89,13 +105,13 @@ static bool action_import(Task *task) {
     int added = print_tokens(&task->session);
     fprintf(stderr, "Imported %d name%s: %d new, %d unchanged.\n", total, total == 1 ? "" : "s",
             added, total - added);
-    return true;
+    return check_tokens(&task->session, false);
 }
 
 static bool action_show_tokens(Task *task) {
     if (!call(task)) return false;
     print_tokens(&task->session);
-    return true;
+    return check_tokens(&task->session, true);
 }
 
 /* The server */
@@ -182,34 +198,23 @@ static bool action_steps(Task *task) {
     return true;
 }
 
-/* Never overwrites, and leaves no part of a copy behind. Returns 0 or an errno. */
-static int copy_file(const char *from, const char *to) {
-    int source = open(from, O_RDONLY | O_CLOEXEC);
-    if (source < 0) return errno;
-    int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    ssize_t sent = target < 0 ? -1 : 1;
-    while (sent > 0) sent = sendfile(target, source, NULL, 1 << 30);
-    int error = sent < 0 || fsync(target) ? errno : 0;
-    if (target >= 0 && error) unlink(to);
-    if (target >= 0) close(target);
-    close(source);
-    return error;
-}
-
-/* The server chooses where it writes, so that the admin token opens no other path to anyone. */
+/* Each side chooses where it writes, so that neither opens a path that the other names. */
 static bool action_backup(Task *task) {
+    Session *session = &task->session;
+    const char *file = task->operand;
+    if (file && !access(file, F_OK))
+        return FAIL(&session->fault, "the backup cannot be copied to %s: %s", file,
+                    strerror(EEXIST));
     if (!call(task)) return false;
-    const char *path = json_text(task->session.reply, "path");
-    int error = task->operand ? copy_file(path, task->operand) : 0;
-    if (error)
-        return FAIL(&task->session.fault,
-                    "the backup is %s on the server, but cannot be copied to %s: %s", path,
-                    task->operand, strerror(error));
-    if (task->session.format == PRINT_JSON)
-        session_print(&task->session, "", NULL);
+    Buf line = {0};
+    if (session->format == PRINT_JSON)
+        json_write(&line, NULL, session->reply);
     else
-        puts(task->operand ? task->operand : path);
-    return true;
+        text_add_printable(&line, file ? file : json_text(session->reply, "path"));
+    bool done = !file || download_backup(session, file);
+    if (done) puts(buf_text(&line));
+    buf_free(&line);
+    return done;
 }
 
 static bool action_projector(Task *task) {

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/base/files.h"
 #include "common/base/text.h"
@@ -86,17 +88,29 @@ bool session_send(Session *session) {
     return session->reply;
 }
 
-static void print_rows(const Session *session, const char *path, const Column *columns,
-                       bool first) {
-    Buf out = {0};
+/* Excel takes a file with no mark for the local code page. A program that reads a pipe expects
+ * none, and the middle of a file is no place for one. */
+static bool needs_mark(const Buf *csv) {
+    struct stat status;
+    fflush(stdout);
+    if (fstat(STDOUT_FILENO, &status) || !S_ISREG(status.st_mode) || status.st_size) return false;
+    for (size_t i = 0; i < csv->size; i++)
+        if (csv->data[i] & 0x80) return true;
+    return false;
+}
+
+/* `out` gathers the pages of CSV, since any of them may call for the mark. */
+static void print_rows(const Session *session, const char *path, const Column *columns, Buf *out,
+                       bool last) {
     const Json *rows = json_at(session->reply, path);
     if (session->format == PRINT_TABLE) {
-        columns_add_table(&out, columns, rows);
+        columns_add_table(out, columns, rows);
     } else {
-        if (first && session->bom) buf_add_text(&out, "\xef\xbb\xbf");
-        columns_add_csv(&out, columns, rows, first);
+        columns_add_csv(out, columns, rows, !out->size);
+        if (!last) return;
+        if (session->bom || needs_mark(out)) fputs("\xef\xbb\xbf", stdout);
     }
-    command_print(&out);
+    command_print(out);
 }
 
 static void print_json(const char *before, const Json *json) {
@@ -111,7 +125,7 @@ void session_print(const Session *session, const char *path, const Column *colum
         print_json("", session->reply);
         putchar('\n');
     } else {
-        print_rows(session, path, columns, true);
+        print_rows(session, path, columns, &(Buf){0}, true);
     }
 }
 
@@ -121,6 +135,7 @@ typedef struct {
     const char *path;
     const Column *columns;
     size_t rows_printed;
+    Buf out;
 } Listing;
 
 /* All the pages make one object: the list, and any other lists that the last page has. */
@@ -147,12 +162,14 @@ static bool print_page(void *owner, const Json *page, bool first, bool last) {
     if (session->format == PRINT_JSON)
         print_json_page(listing, page, first, last);
     else
-        print_rows(session, listing->path, listing->columns, first);
+        print_rows(session, listing->path, listing->columns, &listing->out, last);
     return true;
 }
 
 bool session_print_pages(Session *session, const char *type, const char *path,
                          const Column *columns) {
     Listing listing = {session, session_begin(session, type), path, columns};
-    return ask_pages(session->ask, "after", print_page, &listing, &session->fault);
+    bool done = ask_pages(session->ask, "after", print_page, &listing, &session->fault);
+    buf_free(&listing.out);
+    return done;
 }

@@ -14,7 +14,7 @@ typedef struct {
     LinkConfig link;
     const char *data, *token_file; /* where the admin token is */
     PrintFormat format;
-    bool bom;           /* CSV starts with a byte-order mark */
+    bool bom;           /* CSV starts with a byte-order mark, needed or not */
     int64_t tournament; /* 0 for the newest */
 
     Buf token;
@@ -30,7 +30,8 @@ Option option_tournament(Session *session);
 #define OPTIONS_SESSION(session)                                                                   \
     option_print("--json", session, PRINT_JSON, "print JSON"),                                     \
         option_print("--csv", session, PRINT_CSV, "print CSV"),                                    \
-        option_print("--bom", session, PRINT_CSV, "print CSV that is marked as UTF-8, for Excel"), \
+        option_print("--bom", session, PRINT_CSV,                                                  \
+                     "print CSV that is marked as UTF-8, even to a pipe"),                         \
         option_text("--data DIR", &(session)->data,                                                \
                     "the server's data folder, which holds the admin token"),                      \
         option_text("--token-file FILE", &(session)->token_file,                                   \

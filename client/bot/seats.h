@@ -28,7 +28,9 @@ typedef struct {
     int64_t match;
     bool playing;   /* or else waiting for an opponent */
     bool confirmed; /* the server has spoken of it on this connection */
-    Match turn;     /* the latest one; {0} before the first */
+    bool in_tournament;
+    uint64_t call_off_ms; /* on the loop's clock, while the opponent's first move is due; or 0 */
+    Match turn;           /* the latest one; {0} before the first */
     enum { SEAT_THINKING, SEAT_MOVED, SEAT_RESIGNED } progress;
     Move move;
     char why[LIMIT_WHY_BYTES + 1]; /* it resigned, for the host to see */

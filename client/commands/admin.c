@@ -128,7 +128,7 @@ const Command command_admin = {
     "  kick NAME                 disconnect a player\n"
     "  abort ROOM                end a game, so that it counts for nobody\n"
     "  game MATCH                list a game's moves and refusals with their times\n"
-    "  backup [FILE]             copy the live database\n"
+    "  backup [FILE]             copy all that a restore needs\n"
     "  projector [reset]         print a link that can only look; reset changes it\n"
     "  tournament run            start a tournament, wait, and print the standings\n"
     "  tournament start | wait   the two halves of run\n"

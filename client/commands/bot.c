@@ -12,28 +12,34 @@
 #include "proto/writer.h"
 
 /* The ids of our requests, by what their replies mean. */
-enum { ID_RESUMED = 1, ID_LOOK, ID_ENTER };
+enum { ID_RESUMED = 1, ID_LOOK, ID_ENTER, ID_CALL_OFF };
+
+enum { DEFAULT_PATIENCE_MS = 30 * 1000, PATIENCE_CHECK_MS = 250 };
 
 typedef struct {
     LinkConfig link;
     BotPlayer player;
 
     const Game *game;
-    int64_t games;      /* to play before ending; 0 looks for none and never ends */
-    int64_t parallel;   /* how many of those may be in play at once */
-    const char *room;   /* play there, with rematches, in place of seeking; or NULL */
-    LevelName opponent; /* play the server's computer at this level; or "" */
+    bool game_given;
+    int64_t patience_ms; /* for an opponent's first move */
+    int64_t games;       /* to play before ending; 0 looks for none and never ends */
+    int64_t parallel;    /* how many of those may be in play at once */
+    const char *room;    /* play there, with rematches, in place of seeking; or NULL */
+    LevelName opponent;  /* play the server's computer at this level; or "" */
 } BotConfig;
 
 typedef struct {
     const BotConfig *config;
     uv_loop_t loop;
     uv_signal_t signals[2];
+    uv_timer_t patience;
     Output out, errors;
     Link *link; /* NULL once the bot has stopped */
     Seats seats;
     int awaited; /* replies that must come before we know how many games we have */
     int64_t wins, losses, draws, others;
+    bool creating;    /* the latest request to enter a room was not to join one */
     bool in_our_room; /* as far as this connection has said */
     bool welcomed, reconnected, failed;
     Fault fault;
@@ -83,6 +89,7 @@ static void open_game(Bot *bot) {
         write_text(&request, "opponent", config->opponent.text);
         write_int(&request, "seat", 1 + (finished(bot) + (int64_t)bot->seats.playing) % 2);
     }
+    bot->creating = true;
     send_and_free(bot, &request, ID_ENTER);
 }
 
@@ -98,6 +105,18 @@ static void advance(Bot *bot) {
     else if (!config->room && !waiting && playing < config->parallel &&
              finished(bot) + playing < config->games)
         open_game(bot);
+}
+
+/* An opponent who never moves would hold the bot for ever. */
+static void call_off_overdue(uv_timer_t *timer) {
+    Bot *bot = CONTAINER_OF(timer, Bot, patience);
+    LIST_EACH(seat, &bot->seats.all, BotSeat, in_all) {
+        if (!seat->call_off_ms || seat->call_off_ms > uv_now(&bot->loop)) continue;
+        seat->call_off_ms = 0;
+        output_say(&bot->out, "Match %" PRId64 ": the opponent has not moved; calling it off",
+                   seat->match);
+        send_simple(bot, "abort", seat->room, ID_CALL_OFF);
+    }
 }
 
 /* Messages */
@@ -121,7 +140,8 @@ static void count_result(Bot *bot, const Json *state) {
     int64_t winner = json_count(state, "result.winner"), plies = json_count(state, "ply");
     bool aborted = json_is(state, "result.reason", reason_code(NULL, REASON_ABORTED));
     bool won = winner == seat;
-    ++*(aborted ? &bot->others : won ? &bot->wins : winner ? &bot->losses : &bot->draws);
+    if (!aborted || plies >= 2) /* one that was called off is made up for */
+        ++*(aborted ? &bot->others : won ? &bot->wins : winner ? &bot->losses : &bot->draws);
     const char *verb = aborted ? "no result with" : won ? "beat" : winner ? "lost to" : "drew with";
     output_say(&bot->out, "Match %" PRId64 ": %s %s (%s, seat %d, %" PRId64 " %s)",
                json_count(state, "match"), verb,
@@ -167,6 +187,31 @@ static bool is_played_elsewhere(const Json *state) {
     return json_count(state, "seat") && json_at(state, "here") && !json_bool(state, "here");
 }
 
+static void take_unfinished_state(Bot *bot, const Json *state, const char *room) {
+    BotSeat *seat = seats_enter(&bot->seats, room, json_count(state, "match"),
+                                json_is(state, "status", "playing"));
+    if (json_at(state, "moves")) seat->in_tournament = json_at(state, "tournament");
+    bool first_move_due = json_count(state, "ply") < 2 && !seat->in_tournament &&
+                          !*bot->config->opponent.text &&
+                          json_count(state, "turn") == seat_other(our_seat(bot, state));
+    seat->call_off_ms =
+        first_move_due ? uv_now(&bot->loop) + (uint64_t)bot->config->patience_ms : 0;
+}
+
+/* Ends the bot if its room is open for another game than it was told to play. */
+static bool refuses_game(Bot *bot, const Json *state) {
+    const BotConfig *config = bot->config;
+    if (!config->game_given || !is_our_room(bot, json_text(state, "room")) ||
+        json_is(state, "status", "over") || json_is(state, "game", config->game->name))
+        return false;
+    Fault why;
+    fault_format(&why,
+                 "room %s is open already, and is for %s: choose another code, or leave out --game",
+                 config->room, json_text(state, "game"));
+    fail(bot, why.text);
+    return true;
+}
+
 static void take_state(Bot *bot, const Json *state) {
     const char *room = json_text(state, "room");
     int64_t match = json_count(state, "match");
@@ -177,8 +222,8 @@ static void take_state(Bot *bot, const Json *state) {
         take_parting(bot, room, "another of your clients has taken over the room");
     } else if (json_is(state, "status", "over")) {
         take_final_state(bot, state, room);
-    } else {
-        seats_enter(&bot->seats, room, match, json_is(state, "status", "playing"));
+    } else if (!refuses_game(bot, state)) {
+        take_unfinished_state(bot, state, room);
     }
 }
 
@@ -195,10 +240,11 @@ static void finish_resuming(Bot *bot) {
  * for that room may, if they have gone. */
 static void join_unless_owner_plays(Bot *bot, const Json *reply) {
     bool present = json_bool(of_seat(reply, "present", our_seat(bot, reply)), "");
+    bot->creating = false;
     if (is_played_elsewhere(reply) && (present || bot->reconnected))
         fail(bot, "another of your clients plays in that room: to play against your own bot, give "
                   "one of you another --name");
-    else
+    else if (!refuses_game(bot, reply))
         send_simple(bot, "join", bot->config->room, ID_ENTER);
 }
 
@@ -238,6 +284,8 @@ static void on_message(void *owner, const Json *message) {
         finish_resuming(bot);
     } else if (id == ID_LOOK) {
         join_unless_owner_plays(bot, message);
+    } else if (id == ID_CALL_OFF) {
+        /* It is refused only if a move or the end came first. */
     } else if (!strcmp(type, "state")) {
         take_state(bot, message);
     } else if (!strcmp(type, "turn") && yours) {
@@ -249,6 +297,8 @@ static void on_message(void *owner, const Json *message) {
         send_simple(bot, "ping", NULL, ID_RESUMED); /* its reply follows all that is resumed */
     } else if (!strcmp(type, "joined") && !seat) {
         seats_enter(&bot->seats, room, 0, false);
+        if (id && bot->creating && is_our_room(bot, room))
+            output_say(&bot->out, "There was no room %s, so this is a new one.", room);
     } else if (!strcmp(type, "offer") && json_is(message, "offer", "rematch")) {
         take_rematch_offer(bot, room);
     } else if (!strcmp(type, "presence") && json_bool(message, "left")) {
@@ -307,6 +357,9 @@ static int play(const BotConfig *config) {
         uv_signal_start(&bot->signals[i], on_signal, i ? SIGTERM : SIGINT);
         uv_unref((uv_handle_t *)&bot->signals[i]);
     }
+    uv_timer_init(&bot->loop, &bot->patience);
+    uv_timer_start(&bot->patience, call_off_overdue, PATIENCE_CHECK_MS, PATIENCE_CHECK_MS);
+    uv_unref((uv_handle_t *)&bot->patience);
     bot->link = link_open(&bot->loop, &config->link, &(LinkEvents){bot, on_message, on_status});
     bot->seats = (Seats){&config->player, bot->link, &bot->errors, on_answer};
     Fault fault;
@@ -319,6 +372,7 @@ static int play(const BotConfig *config) {
                    finished(bot), bot->wins, bot->losses, bot->draws);
     for (size_t i = 0; i < COUNT_OF(bot->signals); i++)
         uv_close((uv_handle_t *)&bot->signals[i], NULL);
+    uv_close((uv_handle_t *)&bot->patience, NULL);
     output_close(&bot->errors);
     output_close(&bot->out);
     uv_run(&bot->loop, UV_RUN_DEFAULT);
@@ -356,6 +410,8 @@ static void read_options(CommandLine line, BotConfig *config) {
         option_int64("--jobs N", &config->player.jobs, 1, BOT_MAX_JOBS,
                      "run up to N copies of COMMAND when turns wait (default 1)"),
         option_move_time(&config->player.move_ms),
+        option_seconds("--patience TIME", &config->patience_ms, 1,
+                       "call a game off if the opponent's first move takes longer (default 30s)"),
         option_timeout(&config->link),
         option_ca(&config->link),
         option_server_note(),
@@ -371,6 +427,8 @@ static void read_options(CommandLine line, BotConfig *config) {
         options_misused(&line, "unexpected '%s': put -- before the command", operands[1]);
     if ((config->player.level != LEVEL_COUNT) == (config->player.command != NULL))
         options_misused(&line, "give either --level LEVEL or -- COMMAND");
+    config->game_given = config->game;
+    if (!config->game) config->game = game_list[0];
     options_server(&line, *operands, &config->link);
     if (config->link.name) config->link.identity = IDENTITY_BOT;
     if (!config->room && *config->link.address.room) config->room = config->link.address.room;
@@ -396,7 +454,7 @@ static bool prepare_tables(const BotConfig *config) {
 
 static int run(const CommandLine *line) {
     BotConfig config = {.player = {.jobs = 1, .move_ms = QUESTION_DEFAULT_MS, .level = LEVEL_COUNT},
-                        .game = game_list[0],
+                        .patience_ms = DEFAULT_PATIENCE_MS,
                         .parallel = 1};
     read_options(*line, &config);
     const char *objection = level_objection(config.game, config.player.level);

@@ -17,6 +17,7 @@ static const struct {
     {"hint", ACTION_HINT},
     {"draw", ACTION_DRAW},
     {"resign", ACTION_RESIGN},
+    {"abort", ACTION_ABORT},
     {"here", ACTION_PLAY_HERE},
     {"mute", ACTION_MUTE},
     {"unmute", ACTION_MUTE},
@@ -72,6 +73,9 @@ const char *action_objection(const View *view, const Action *action) {
         return objection_to_play(view, true);
     case ACTION_DRAW:
         if (view_has_computer(view)) return "The computer takes no draws.";
+        return objection_to_play(view, false);
+    case ACTION_ABORT:
+        if (!view->server) return "Only a game on a server can be called off.";
         return objection_to_play(view, false);
     case ACTION_RESIGN:
         return objection_to_play(view, false);

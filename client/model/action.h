@@ -10,6 +10,7 @@ typedef enum {
     ACTION_MOVE,
     ACTION_AGAIN,
     ACTION_RESIGN,
+    ACTION_ABORT,
     ACTION_DRAW,
     ACTION_HINT,
     ACTION_PLAY_HERE, /* take the seat back from another device */

@@ -190,7 +190,7 @@ static void send_action(Remote *remote, ActionKind kind, const char *text) {
     static const char *const types[] = {
         [ACTION_MOVE] = "move", [ACTION_AGAIN] = "rematch", [ACTION_RESIGN] = "resign",
         [ACTION_DRAW] = "draw", [ACTION_HINT] = "hint",     [ACTION_PLAY_HERE] = "join",
-        [ACTION_SAY] = "chat",
+        [ACTION_SAY] = "chat",  [ACTION_ABORT] = "abort",
     };
     const View *view = remote->view;
     Buf *out = begin(remote, types[kind], FOR_ACTION, view->room);

@@ -32,8 +32,9 @@ static void take_presence(View *view, int number, bool present, bool left, int64
     if (left)
         view_note(view, NOTE_INFO, "%s has left the room.", who.text);
     else if (!present && grace_ms && view->stage == STAGE_PLAYING)
-        view_note(view, NOTE_INFO, "%s is away, and has %" PRId64 " seconds to come back.",
-                  who.text, (grace_ms + 999) / 1000);
+        view_note(view, NOTE_INFO, "%s is away, and has %" PRId64 " seconds to come back.%s",
+                  who.text, (grace_ms + 999) / 1000,
+                  view->match.paused ? " The game is paused." : "");
     else
         view_note(view, NOTE_INFO, "%s is %s.", who.text, present ? "back" : "away");
 }
@@ -140,6 +141,7 @@ void room_take_news(View *view, const Json *message) {
                            : outlook_estimated(json_number(message, "estimate")));
     if (!seat) return;
     Words who = words_player(&view->match, seat);
+    if (json_is(message, "type", "presence")) read_clocks(message, view->now_ms, &view->match);
     if (json_is(message, "type", "rejected") && json_bool(message, "yours"))
         view_note(view, NOTE_REFUSAL, "%s", json_text(message, "message"));
     else if (json_is(message, "type", "rejected") && !*move)

@@ -26,7 +26,7 @@ Words words_result(const Match *match) {
     static const char *const draws[REASON_OF_GAME] = {
         [REASON_MOVE_LIMIT] = "A draw: the move limit was reached.",
         [REASON_AGREED] = "A draw, by agreement.",
-        [REASON_ABORTED] = "The host stopped the game. It counts for nobody.",
+        [REASON_ABORTED] = "The game was called off. It counts for nobody.",
     };
     static const char *const losses[REASON_OF_GAME] = {
         [REASON_RESIGNED] = "resigned",
@@ -130,7 +130,7 @@ Words words_status(const View *view, const char *disc) {
 }
 
 const char *words_commands(void) {
-    return "  hint       the best move, against the computer\n"
+    return "  hint       the computer's advice      abort      call off a game just begun\n"
            "  draw       offer or accept a draw     resign     give up this game\n"
            "  say TEXT   chat with your opponent    mute       hide or show their chat\n"
            "  save FILE  write the game as text     x, quit    leave the program\n";

@@ -158,6 +158,9 @@ static void draw_buttons(Screen *screen) {
     if (plays)
         x = draw_action(screen, x, ACTION_RESIGN,
                         screen->unconfirmed == ACTION_RESIGN ? "Resign? Press again" : "Resign");
+    if (plays && view->server && !view->match.terms.tournament &&
+        !match_both_have_moved(&view->match))
+        x = draw_action(screen, x, ACTION_ABORT, "Call off");
     if (view_can_chat(view) && view->stage != STAGE_WAITING && !view_is_deserted(view)) {
         x = draw_action(screen, x, ACTION_SAY, "Chat");
         x = draw_action(screen, x, ACTION_MUTE, view->muted ? "Unmute" : "Mute");

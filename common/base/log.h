@@ -13,3 +13,11 @@ typedef struct {
 } Log;
 
 void log_event(const Log *log, LogLevel level, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Somebody's text, as the value of a `key=value` field. If it could be taken for more than that, it
+ * becomes a JSON string in which "=" is escaped too. A long one is cut. */
+typedef struct {
+    char text[256];
+} LogValue;
+
+LogValue log_value(const char *text);

@@ -26,7 +26,7 @@ typedef enum {
     REASON_ABANDONED,
     REASON_ABSENT,  /* never came to a tournament game */
     REASON_ILLEGAL, /* too many refused moves in one turn */
-    REASON_ABORTED, /* stopped by the host: counts for nobody */
+    REASON_ABORTED, /* stopped, called off or left by both: counts for nobody */
     REASON_OF_GAME, /* the first of the game's own `endings`; the others follow */
 } Reason;
 

@@ -52,9 +52,13 @@ void match_free(Match *match) {
 
 /* Clocks */
 
-static bool clock_runs(const Match *match, int seat) {
+static bool is_on_clock(const Match *match, int seat) {
     return match->terms.clock.initial_ms && match_status(match) == MATCH_PLAYING &&
            match->position.seat == seat && !match->players[seat - 1].computer;
+}
+
+static bool clock_runs(const Match *match, int seat) {
+    return is_on_clock(match, seat) && !match->paused;
 }
 
 int64_t match_clock(const Match *match, int seat, int64_t now_ms) {
@@ -142,7 +146,7 @@ static Result result_by_moves(const Match *match) {
 void match_play(Match *match, Move move, Now now) {
     int mover = match->position.seat;
     Step step = step_now(match, mover, now);
-    if (clock_runs(match, mover)) step.clock_ms += match->terms.clock.increment_ms;
+    if (is_on_clock(match, mover)) step.clock_ms += match->terms.clock.increment_ms;
     match->terms.game->write_move(move, step.text);
     step_add(&match->steps, &step);
     match->clock_ms[mover - 1] = step.clock_ms;
@@ -190,6 +194,7 @@ void match_swap_seats(Match *match) {
     buf_truncate(&match->steps, 0);
     match->result = (Result){0};
     match->started_at = match->ended_at = 0;
+    match->paused = false;
     rewind_match(match);
 }
 
@@ -222,6 +227,13 @@ bool match_replay(Match *match, int64_t now_ms) {
     if (match->result.reason == REASON_TIMEOUT) match->clock_ms[match->position.seat - 1] = 0;
     if (match_status(match) == MATCH_WAITING) return !match->steps.size;
     return match->result.reason || !result_by_moves(match).reason;
+}
+
+bool match_has_moved(const Match *match, int seat) {
+    Span steps = match_steps(match);
+    for (Step step; step_take(&steps, &step);)
+        if (step.seat == seat && !*step.refusal) return true;
+    return false;
 }
 
 void match_moves(const Match *match, Move moves[GAME_MAX_PLIES]) {

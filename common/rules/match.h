@@ -58,6 +58,7 @@ typedef struct {
     Move last;           /* 0 before the first */
     int64_t clock_ms[2]; /* as the turn began */
     int64_t turn_began_ms;
+    bool paused; /* the clocks stand as they were when the turn began */
     int turn_refusals;
     int refusals_kept[2];
 } Match;
@@ -100,6 +101,11 @@ void match_end(Match *match, Result result, Now now);
 /* Makes a finished match wait again as the next of the series, with the seats swapped. */
 void match_swap_seats(Match *match);
 
+/* Stops the clocks, or starts them again. The turn's time so far is given back. */
+static inline void match_pause(Match *match, bool paused, int64_t now_ms) {
+    if (match->paused && !paused) match->turn_began_ms = now_ms;
+    match->paused = paused;
+}
 /* The time that a seat has left. */
 int64_t match_clock(const Match *match, int seat, int64_t now_ms);
 /* When the mover runs out of time; INT64_MAX for never. */
@@ -133,6 +139,12 @@ static inline Span match_steps(const Match *match) {
 /* Derives all that is not stored from what is, with the turn beginning at `now_ms`. False if the
  * steps are damaged or break the rules. */
 bool match_replay(Match *match, int64_t now_ms);
+
+bool match_has_moved(const Match *match, int seat);
+/* Until they have, the game can be called off, and is not rated. */
+static inline bool match_both_have_moved(const Match *match) {
+    return match_has_moved(match, 1) && match_has_moved(match, 2);
+}
 
 /* Writes the `ply` moves that were played. */
 void match_moves(const Match *match, Move moves[GAME_MAX_PLIES]);

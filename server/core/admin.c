@@ -1,5 +1,6 @@
 /* The host's view of the server as it runs: connections, single games and backups. */
 #include <inttypes.h>
+#include <openssl/evp.h>
 
 #include "common/base/text.h"
 #include "proto/messages.h"
@@ -119,14 +120,15 @@ void handle_admin_abort(Session *session, Request *request) {
 
 typedef struct {
     Job job;
-    int64_t wall_ms;
+    int64_t wall_ms, size;
     bool done;
     char path[PATH_MAX];
 } BackupJob;
 
 static void copy_database(Job *base) {
     BackupJob *job = (BackupJob *)base;
-    job->done = base->storage->back_up(base->storage, job->wall_ms, job->path, &base->fault);
+    job->done =
+        base->storage->back_up(base->storage, job->wall_ms, job->path, &job->size, &base->fault);
 }
 
 static void reply_backup(Core *core, Job *base) {
@@ -137,7 +139,10 @@ static void reply_backup(Core *core, Job *base) {
         return;
     }
     log_event(&core->config.log, LOG_INFO, "backup path=%s", job->path);
-    write_text(reply_begin(base->session, "backup"), "path", job->path);
+    Buf *out = reply_begin(base->session, "backup");
+    write_text(out, "path", job->path);
+    write_text(out, "name", strrchr(job->path, '/') + 1);
+    write_int(out, "size", job->size);
     reply_end(base->session);
 }
 
@@ -145,5 +150,44 @@ void handle_admin_backup(Session *session, Request *request UNUSED) {
     BackupJob *job = mem_alloc(sizeof *job);
     job->job = (Job){copy_database, reply_backup, .session = session};
     job->wall_ms = session->core->now.wall_ms;
+    jobs_submit(session->core, &job->job);
+}
+
+typedef struct {
+    Job job;
+    int64_t offset;
+    bool done;
+    char name[NAME_MAX + 1];
+} DownloadJob;
+
+static void read_part(Job *base) {
+    DownloadJob *job = (DownloadJob *)base;
+    Buf bytes = {0};
+    job->done = base->storage->read_backup(base->storage, job->name, job->offset,
+                                           LIMIT_DOWNLOAD_BYTES, &bytes, &base->fault);
+    char *text = buf_reserve(&base->fields, 2 * bytes.size + 4);
+    buf_end_at(&base->fields,
+               text + EVP_EncodeBlock((unsigned char *)text,
+                                      (const unsigned char *)buf_text(&bytes), (int)bytes.size));
+    buf_free(&bytes);
+}
+
+static void reply_part(Core *core UNUSED, Job *base) {
+    if (!((DownloadJob *)base)->done) {
+        reply_error(base->session, ERROR_FAILED, "%s", base->fault.text);
+        return;
+    }
+    write_text(reply_begin(base->session, "download"), "data", base->fields.data);
+    reply_end(base->session);
+}
+
+void handle_admin_download(Session *session, Request *request) {
+    request_need(request, "name");
+    const char *name = request_text(request, "name");
+    int64_t offset = request_int(request, "offset", 0, INT64_MAX, 0);
+    if (request->error) return;
+    DownloadJob *job = mem_alloc(sizeof *job);
+    *job = (DownloadJob){{read_part, reply_part, .session = session}, offset};
+    text_copy(job->name, sizeof job->name, name);
     jobs_submit(session->core, &job->job);
 }

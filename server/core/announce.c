@@ -67,6 +67,10 @@ static void write_heading(Buf *out, const Match *match) {
     write_int(out, "ply", match->ply);
 }
 
+static bool is_paused(const Room *room) {
+    return room->match.paused && room_status(room) == MATCH_PLAYING;
+}
+
 static void write_state(Buf *out, const Core *core, const Room *room) {
     const Match *match = &room->match;
     const Game *game = match->terms.game;
@@ -79,6 +83,7 @@ static void write_state(Buf *out, const Core *core, const Room *room) {
     write_position(out, "position", game, &match->position);
     write_board(out, &scene);
     write_times(out, match, core->now.ms);
+    if (is_paused(room)) write_bool(out, "paused", true);
     write_result(out, game, match->result);
     write_array(out, "score");
     for (int i = 0; i < 3; i++) write_int(out, NULL, match->score[i]);
@@ -104,8 +109,10 @@ static bool has_left(const Room *room, int index) {
 }
 
 static int64_t grace_left(const Core *core, const Seat *seat) {
-    const HeapNode *grace = seat->device ? &seat->device->grace.node : NULL;
-    return grace && grace->place && grace->due_ms > core->now.ms ? grace->due_ms - core->now.ms : 0;
+    if (!seat->device || seat->device->session) return 0;
+    const HeapNode *wait =
+        is_paused(seat->room) ? &seat->room->flag.node : &seat->device->grace.node;
+    return wait->place && wait->due_ms > core->now.ms ? wait->due_ms - core->now.ms : 0;
 }
 
 static void write_details(Buf *out, const Core *core, const Room *room) {
@@ -269,6 +276,10 @@ void announce_presence(Core *core, const Seat *seat) {
     write_bool(out, "present", seat_session(seat));
     write_bool(out, "left", !seat->device);
     write_int(out, "grace_ms", grace_left(core, seat));
+    if (is_paused(seat->room)) {
+        write_bool(out, "paused", true);
+        write_times(out, &seat->room->match, core->now.ms);
+    }
     broadcast(seat->room, seat_session(seat));
 }
 

@@ -5,6 +5,7 @@
 #include "proto/names.h"
 #include "server/core/directory.h"
 #include "server/core/jobs.h"
+#include "server/core/player.h"
 #include "server/core/room.h"
 
 typedef struct {
@@ -36,19 +37,26 @@ static void play_move(Core *core, Job *base) {
     MoveJob *job = (MoveJob *)base;
     Player *opponent = base->player;
     opponent->computer_job = NULL;
-    if (!list_holds(&core->owed_players, &opponent->owed_link))
-        list_append(&core->owed_players, &opponent->owed_link);
+    player_await_computer(core, opponent);
     Room *room = directory_by_match(&core->directory, job->match);
     if (!room || room->match.ply != job->ply) return;
     list_remove(&opponent->owed_moves, &room->owed_link);
     room_play(core, room, job->move);
 }
 
+static const Room *next_owed(const Player *opponent) {
+    bool competes = opponent->owed_moves.count && player_is_competing(opponent);
+    LIST_EACH(room, &opponent->owed_moves, Room, owed_link) {
+        if (!competes || !computer_is_strong(room->level)) return room;
+    }
+    return NULL;
+}
+
 void computer_submit_jobs(Core *core) {
     LIST_EACH(opponent, &core->owed_players, Player, owed_link) {
         list_remove(&core->owed_players, &opponent->owed_link);
-        const Room *room = LIST_ITEM(opponent->owed_moves.first, Room, owed_link);
-        if (!room || opponent->computer_job) continue;
+        const Room *room = opponent->computer_job ? NULL : next_owed(opponent);
+        if (!room) continue;
         const Match *match = &room->match;
         const Game *game = match->terms.game;
         MoveJob *job = mem_alloc(sizeof *job);

@@ -11,3 +11,7 @@ void computer_submit_jobs(Core *core);
 void computer_table_changed(Core *core, const Game *game);
 /* The level that the computer's name tells, for a game from the archive. */
 Level computer_level_in(const Room *room);
+
+/* Such a computer's moves would be advice, so they wait while its opponent is in a tournament game.
+ */
+static inline bool computer_is_strong(Level level) { return level > LEVEL_EASY; }

@@ -31,6 +31,7 @@ static const Command commands[] = {
     {"seek", PLAYERS, handle_seek},
     {"watch", WELCOMED, handle_watch},
     {"resign", PLAYERS, handle_resign},
+    {"abort", PLAYERS, handle_abort},
     {"draw", PLAYERS, handle_draw},
     {"rematch", PLAYERS, handle_rematch},
     {"leave", WELCOMED, handle_leave},
@@ -54,6 +55,7 @@ static const Command commands[] = {
     {"admin_steps", ADMINS, handle_admin_steps},
     {"admin_backup", ADMINS, handle_admin_backup},
     {"admin_projector", ADMINS, handle_admin_projector},
+    {"admin_download", ADMINS, handle_admin_download},
 };
 
 /* The core's own commands and then the host's; NULL past the last. */

@@ -93,8 +93,8 @@ static void find_accounts(Session *session, Request *request, Hello *hello) {
 static void check_admission(Session *session, Request *request, const Hello *hello) {
     const Core *core = session->core;
     const Player *player = player_find(core, hello->own.id);
-    bool adds_device =
-        hello->onlooker || (*hello->device && player && !player_device(player, hello->device));
+    const Device *known = player ? player_device(player, hello->device) : NULL;
+    bool adds_device = hello->onlooker || (*hello->device && !(known && device_is_active(known)));
     if (hello->onlooker && hello->name && !hello->own.id)
         request_refuse(request, ERROR_NAME_TAKEN, "That is not the token of %s.", hello->name);
     if (!hello->onlooker && hello->holder.id != hello->own.id && hello->holder.id &&
@@ -116,7 +116,7 @@ static void check_admission(Session *session, Request *request, const Hello *hel
         request_refuse(request, ERROR_NOT_ALLOWED,
                        "A device token needs a \"device\". For a bot, use the name's own token.");
     size_t limit = is_limited ? LIMIT_DEVICE_TOKEN_CONNECTIONS : LIMIT_PLAYER_CONNECTIONS;
-    if (player && adds_device && player->devices.count >= limit)
+    if (player && adds_device && player_active_devices(player) >= limit)
         request_refuse(request, ERROR_LIMIT_REACHED,
                        "%s has the limit of %zu devices. Close one first.", hello->own.name, limit);
 }
@@ -354,7 +354,7 @@ void handle_hello(Session *session, Request *request) {
     session->wants_scenes = wants_scenes;
     session_attach(session, device);
     log_event(&core->config.log, LOG_DEBUG, "hello address=%s name=%s", session->address,
-              session_name(session));
+              log_value(session_name(session)).text);
     welcome(session, &hello, since);
     resume(session, since);
 }
@@ -390,7 +390,7 @@ void handle_register(Session *session, Request *request) {
         rate->used++;
         core->registered++;
         log_event(&core->config.log, LOG_INFO, "registered address=%s name=%s", session->address,
-                  account->name);
+                  log_value(account->name).text);
     }
     Buf *out = reply_begin(session, "registered");
     write_text(out, "name", account->name);

@@ -85,6 +85,7 @@ void handle_create(Session *session, Request *request) {
         request_refuse(request, ERROR_BAD_REQUEST, "Give \"opponent\" or \"partner\", not both.");
     if (partner && names_player_fault(partner))
         request_refuse(request, ERROR_BAD_NAME, "%s", names_player_fault(partner));
+    if (opponent && computer_is_strong(level)) check_may_be_helped(player, request);
     Room *earlier = code ? directory_by_code(&core->directory, code) : NULL;
     if (earlier && !is_spent(earlier, player))
         request_refuse(request, ERROR_ROOM_EXISTS,

@@ -118,3 +118,9 @@ void check_server_capacity(Core *core, const Player *asker, Request *request) {
     request_refuse(request, ERROR_LIMIT_REACHED,
                    "The server is at its limit of %d unfinished rooms. Try later.", LIMIT_ROOMS);
 }
+
+void check_may_be_helped(const Player *player, Request *request) {
+    if (player_is_competing(player))
+        request_refuse(request, ERROR_NOT_ALLOWED,
+                       "The computer gives you no help while you have a tournament game in play.");
+}

@@ -18,3 +18,5 @@ void check_player_capacity(const Player *player, Request *request);
 /* Whether the server can have one more unfinished room. When it is full, the cost falls on whoever
  * filled it: a waiting room of theirs may be closed. */
 void check_server_capacity(Core *core, const Player *asker, Request *request);
+/* Whether the player may have a hint, a review or a strong computer's moves. */
+void check_may_be_helped(const Player *player, Request *request);

@@ -90,6 +90,19 @@ void handle_resign(Session *session, Request *request) {
                 (Result){seat_other(seat_number(acting_seat(seat))), REASON_RESIGNED});
 }
 
+void handle_abort(Session *session, Request *request) {
+    Seat *seat = playing_seat(session, request);
+    if (!seat) return;
+    if (seat->room->match.terms.tournament)
+        request_refuse(request, ERROR_NOT_ALLOWED, "A tournament game cannot be called off.");
+    if (match_both_have_moved(&seat->room->match))
+        request_refuse(request, ERROR_NOT_ALLOWED,
+                       "Both players have moved, so it is too late to call the game off.");
+    if (request->error) return;
+    reply_ok(session);
+    room_finish(session->core, seat->room, (Result){0, REASON_ABORTED});
+}
+
 /* Answers an offer, and returns whether both seats now agree. A partner always does. */
 static bool offer(Session *session, Seat *seat) {
     bool *offers = seat->room->match.offers;
@@ -203,6 +216,7 @@ void handle_hint(Session *session, Request *request) {
         request_refuse(request, ERROR_NOT_PLAYING, "The game is over. Ask for its review.");
     if (room->match.position.seat != seat_number(seat))
         request_refuse(request, ERROR_NOT_ALLOWED, "Ask for a hint on your own turn.");
+    check_may_be_helped(seat->device->player, request);
     if (request->error) return;
     HintJob *job = mem_alloc(sizeof *job);
     *job = (HintJob){{find_hint, reply_hint, free_hint, session, room->match.terms.game,

@@ -59,8 +59,31 @@ size_t player_playing(const Player *player) {
 
 bool player_holds_name(const Core *core, const Account *account) {
     const Player *player = player_find(core, account->id);
-    return account->registered ||
-           (player && (player_ready_device(player) || player_playing(player)));
+    if (account->registered || !player) return account->registered;
+    LIST_EACH(device, &player->devices, Device, link) {
+        if (device->playing.count && device_is_active(device)) return true;
+    }
+    return player_ready_device(player);
+}
+
+size_t player_active_devices(const Player *player) {
+    size_t count = 0;
+    LIST_EACH(device, &player->devices, Device, link) count += device_is_active(device);
+    return count;
+}
+
+bool player_is_competing(const Player *player) {
+    LIST_EACH(device, &player->devices, Device, link) {
+        LIST_EACH(seat, &device->playing, Seat, link) {
+            if (seat->room->match.terms.tournament) return true;
+        }
+    }
+    return false;
+}
+
+void player_await_computer(Core *core, Player *player) {
+    if (!list_holds(&core->owed_players, &player->owed_link))
+        list_append(&core->owed_players, &player->owed_link);
 }
 
 Device *player_ready_device(const Player *player) {

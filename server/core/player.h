@@ -15,6 +15,12 @@ void player_free(Core *core, Player *player);
 
 /* The unfinished rooms in which it sits, from all of its devices. */
 size_t player_playing(const Player *player);
+/* Those that are connected, or in their grace period. */
+size_t player_active_devices(const Player *player);
+/* Whether any of its devices has a tournament game in play. */
+bool player_is_competing(const Player *player);
+/* Has the moves that the computer owes it looked at again. */
+void player_await_computer(Core *core, Player *player);
 /* Whether the account's name is refused to those without its token. */
 bool player_holds_name(const Core *core, const Account *account);
 /* The device to give a game that it did not ask for: its bot if that is connected, or else the

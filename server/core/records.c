@@ -10,6 +10,7 @@
 #include "proto/writer.h"
 #include "server/core/directory.h"
 #include "server/core/jobs.h"
+#include "server/core/lookup.h"
 #include "server/core/requests.h"
 
 /* One game */
@@ -191,6 +192,7 @@ static void start_review(Session *session, StoredMatch *stored) {
 }
 
 void handle_review(Session *session, Request *request) {
+    check_may_be_helped(session_player(session), request);
     ask_archive(session, request, start_review);
 }
 

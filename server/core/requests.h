@@ -10,9 +10,10 @@ Handler handle_add_device, handle_devices, handle_revoke, handle_admin_projector
 Handler handle_create, handle_join, handle_seek, handle_watch, handle_leave, handle_state,
     handle_details, handle_list, handle_catalog, handle_scene; /* lobby.c */
 
-Handler handle_move, handle_resign, handle_draw, handle_rematch, handle_chat,
+Handler handle_move, handle_resign, handle_abort, handle_draw, handle_rematch, handle_chat,
     handle_hint; /* play.c */
 
 Handler handle_record, handle_review, handle_history, handle_admin_steps; /* records.c */
 
-Handler handle_admin_who, handle_admin_kick, handle_admin_abort, handle_admin_backup; /* admin.c */
+Handler handle_admin_who, handle_admin_kick, handle_admin_abort, handle_admin_backup,
+    handle_admin_download; /* admin.c */

@@ -96,8 +96,7 @@ void room_prompt_computer(Core *core, Room *room) {
         room->match.position.seat != computer || list_holds(&player->owed_moves, &room->owed_link))
         return;
     list_append(&player->owed_moves, &room->owed_link);
-    if (!list_holds(&core->owed_players, &player->owed_link))
-        list_append(&core->owed_players, &player->owed_link);
+    player_await_computer(core, player);
 }
 
 static void flag_fell(Core *core, Timer *timer) {
@@ -105,13 +104,45 @@ static void flag_fell(Core *core, Timer *timer) {
     room_finish(core, room, (Result){seat_other(room->match.position.seat), REASON_TIMEOUT});
 }
 
-static void begin_turn(Core *core, Room *room, StateKind kind) {
+static void set_flag(Core *core, Room *room) {
     int64_t deadline_ms = match_deadline(&room->match);
     room->flag.fire = flag_fell;
     if (deadline_ms == INT64_MAX)
         timer_cancel(core, &room->flag);
     else
         timer_set(core, &room->flag, deadline_ms - core->now.ms);
+}
+
+/* A tournament needs a result: whoever is not there loses. */
+static void wait_over(Core *core, Timer *timer) {
+    Room *room = CONTAINER_OF(timer, Room, flag);
+    int present = seat_session(&room->seats[0]) ? 1 : seat_session(&room->seats[1]) ? 2 : 0;
+    room_finish(core, room,
+                room->match.terms.tournament ? (Result){present, REASON_ABANDONED}
+                                             : (Result){0, REASON_ABORTED});
+}
+
+void room_attend(Core *core, Room *room) {
+    Match *match = &room->match;
+    int present = !!seat_session(&room->seats[0]) + !!seat_session(&room->seats[1]);
+    if (room_status(room) != MATCH_PLAYING || (present && !match->paused) ||
+        (room_computer(room) && match->terms.clock.initial_ms))
+        return;
+    bool all_present = present == !!room->seats[0].device + !!room->seats[1].device;
+    match_pause(match, !all_present, core->now.ms);
+    if (all_present) {
+        set_flag(core, room);
+        return;
+    }
+    int graces = present || match->terms.tournament ? 1 : LIMIT_DESERTED_GRACES;
+    if (!present && match->terms.tournament && ++room->pauses > LIMIT_PAUSES_IN_A_TURN) graces = 0;
+    room->flag.fire = wait_over;
+    timer_set(core, &room->flag, graces * core->config.grace_ms);
+}
+
+static void begin_turn(Core *core, Room *room, StateKind kind) {
+    if (!room->match.paused) set_flag(core, room);
+    room->pauses = 0;
     room->seats[0].refusals_shown = room->seats[1].refusals_shown = 0;
     announce_state(core, room, kind);
     announce_turn(core, room);
@@ -151,6 +182,9 @@ static void conclude(Core *core, Room *room) {
     for (int i = 0; i < 2; i++) {
         Player *player = room->seats[i].device ? room->seats[i].device->player : NULL;
         event.registered &= player && player->account.registered;
+        if (player && player->owed_moves.count) player_await_computer(core, player);
+        if (player && !device_is_active(room->seats[i].device))
+            timer_set(core, &room->seats[i].device->grace, 0);
         if (!player || !stored.away[i] || player->account.missed) continue;
         player->account.missed = room->cursor;
         player_save(core, player);
@@ -246,6 +280,7 @@ void room_hand_over(Core *core, Seat *seat, Device *device) {
     Session *former = seat->device->session;
     vacate(core, seat);
     room_sit(core, room, seat_number(seat), device);
+    if (!former) room_attend(core, room);
     if (former)
         announce_state_to(former, room, STATE_WHOLE);
     else
@@ -295,6 +330,7 @@ void room_reopen(Core *core, Room *room, Device *devices[2]) {
     map_add(&core->directory.by_code, room->code, room);
     add_to_lists(core, room);
     if (room_status(room) == MATCH_PLAYING) begin_turn(core, room, STATE_PLAIN);
+    room_attend(core, room);
 }
 
 /* Leaving and closing */

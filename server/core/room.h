@@ -20,6 +20,11 @@ void room_start(Core *core, Room *room);
 /* Asks for the table if the room's computer needs it, and for its move if it is to make one. */
 void room_prompt_computer(Core *core, Room *room);
 
+/* Call it when a seat's device has come or gone. A game pauses once nobody is there, since the
+ * fault may be the server's, and goes on when all are back. If they do not come, nobody has earned
+ * it. */
+void room_attend(Core *core, Room *room);
+
 /* Plays a legal move for the seat whose turn it is. */
 void room_play(Core *core, Room *room, Move move);
 /* Notes a refused move, which may forfeit the game. */

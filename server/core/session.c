@@ -11,37 +11,27 @@
 
 /* Staying away */
 
-/* When both have been away for the whole grace period, as after a restart, the game is lost by the
- * one that it was waiting for. */
-static void forfeit(Core *core, Seat *seat) {
-    Room *room = seat->room;
-    const Device *other = seat_opposite(seat)->device;
-    int loser = seat_number(seat);
-    if (other && !other->session && other->grace.node.due_ms <= core->now.ms)
-        loser = room->match.position.seat;
-    room_finish(core, room, (Result){seat_other(loser), REASON_ABANDONED});
-}
-
-static void abort_game(Core *core, Seat *seat) {
-    room_finish(core, seat->room, (Result){0, REASON_ABORTED});
-}
-
-static void leave_all(Core *core, Device *device, void (*end_game)(Core *core, Seat *seat)) {
-    while (device->playing.first) {
-        Seat *seat = LIST_ITEM(device->playing.first, Seat, link);
-        if (room_status(seat->room) == MATCH_PLAYING)
-            end_game(core, seat);
-        else
-            room_leave(core, seat, NULL);
-    }
+static void leave_finished(Core *core, Device *device) {
     while (device->finished.first)
         room_leave(core, LIST_ITEM(device->finished.first, Seat, link), NULL);
 }
 
+static void give_up(Core *core, Seat *seat, Result result) {
+    if (room_status(seat->room) == MATCH_PLAYING)
+        room_finish(core, seat->room, result);
+    else
+        room_leave(core, seat, NULL);
+}
+
+/* A paused game has a wait of its own, at whose end this is called again. */
 static void grace_over(Core *core, Timer *timer) {
     Device *device = CONTAINER_OF(timer, Device, grace);
-    leave_all(core, device, forfeit);
-    player_drop_device(core, device);
+    LIST_EACH(seat, &device->playing, Seat, link) {
+        if (!seat->room->match.paused)
+            give_up(core, seat, (Result){seat_other(seat_number(seat)), REASON_ABANDONED});
+    }
+    leave_finished(core, device);
+    if (!device->playing.count) player_drop_device(core, device);
 }
 
 /* Always through the timer: whoever closed the session may still be holding the device. */
@@ -52,7 +42,11 @@ void device_await(Core *core, Device *device) {
 }
 
 void player_turn_out(Core *core, const Player *player) {
-    LIST_EACH(device, &player->devices, Device, link) leave_all(core, device, abort_game);
+    LIST_EACH(device, &player->devices, Device, link) {
+        LIST_EACH(seat, &device->playing, Seat, link)
+            give_up(core, seat, (Result){0, REASON_ABORTED});
+        leave_finished(core, device);
+    }
 }
 
 /* Errors */
@@ -211,7 +205,10 @@ static void announce_device(Core *core, const Device *device) {
     const Account *account = &device->player->account;
     if (account->registered && !device->is_onlooker)
         tell_host(core, &(Event){EVENT_PRESENCE, .account = account->id});
-    LIST_EACH(seat, &device->playing, Seat, link) announce_presence(core, seat);
+    LIST_EACH(seat, &device->playing, Seat, link) {
+        room_attend(core, seat->room);
+        announce_presence(core, seat);
+    }
     LIST_EACH(seat, &device->finished, Seat, link) announce_presence(core, seat);
 }
 

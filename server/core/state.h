@@ -107,12 +107,13 @@ struct Room {
     Match match;
     Seat seats[2];
     List watches;
-    Timer flag; /* the mover's time runs out */
+    Timer flag; /* the mover's time runs out, or the wait of a paused game */
     char code[CODE_SIZE];
     bool is_stored; /* the storage knows of this match */
     Level level;    /* as in StoredMatch, like the next two */
     int64_t cursor;
     Buf chat;
+    int pauses;             /* in this turn */
     int returns;            /* of players who had left the finished game */
     struct SeekQueue *seek; /* set while it waits for any opponent */
     ListLink link, unsaved_link, owed_link, seek_link;
@@ -213,6 +214,11 @@ static inline Seat *room_seat_of(Room *room, const Player *player) {
     for (Seat *seat = room->seats; seat < room->seats + 2; seat++)
         if (seat->device && seat->device->player == player) return seat;
     return NULL;
+}
+
+/* A device stays beyond its grace period only for games that are paused. */
+static inline bool device_is_active(const Device *device) {
+    return device->session || device->grace.node.place;
 }
 
 /* A person's devices show all of their games. The default device is a program's, and a program

@@ -143,9 +143,12 @@ struct Storage {
     /* Keeps a game that has ended, for ever. Its cursor is the next in order. */
     void (*archive_match)(Storage *storage, const StoredMatch *stored);
 
-    /* Copies all that is committed to a new file, and gives its path. It may be called on any
-     * thread. */
-    bool (*back_up)(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], Fault *fault);
+    /* These two may be called on any thread. The first copies all that a restore needs to a new
+     * file. The second appends a part of such a file, which is named without its folder. */
+    bool (*back_up)(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], int64_t *size,
+                    Fault *fault);
+    bool (*read_backup)(const Storage *storage, const char *name, int64_t offset, size_t most,
+                        Buf *bytes, Fault *fault);
 
     Archive *archive;
     const struct HostStorage *host; /* server/host/storage.h */

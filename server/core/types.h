@@ -61,7 +61,7 @@ struct Job {
 
     /* Set by the core for `run` */
     const Table *table; /* NULL if there is none */
-    Storage *storage;   /* only its archive, and back_up, may be used there */
+    Storage *storage;   /* only its archive and backups may be used there */
     ListLink link;
 };
 

@@ -253,7 +253,7 @@ void director_strike(Run *run, int index) {
     if (fixture_is_playing(fixture))
         core_end_match(run->core, fixture->match, (Result){0, REASON_ABORTED});
     ratings_take_back(core_storage(run->core), &run->tournament, fixture);
-    fixture->graded = false;
+    fixture->graded = fixture->rated = false;
     fixture->rating_gain = 0;
     for (int side = 0; side < 2; side++) fixture->moves[side] = fixture->kept[side] = 0;
     seating_set_fixture(run, index, 0, (Result){0});
@@ -261,10 +261,11 @@ void director_strike(Run *run, int index) {
 
 /* What the core reports */
 
-static void hear_result(Run *run, const Match *match, double rating_gain) {
+static void hear_result(Run *run, const Match *match, bool rated, double rating_gain) {
     LIST_EACH(game, &run->live, LiveGame, link) {
         if (game->match != match->number) continue;
         Fixture *fixture = &run->tournament.fixtures[game->fixture];
+        fixture->rated = rated;
         fixture->rating_gain = rating_gain;
         if (has_table(run))
             grade(fixture, match, run->table);
@@ -287,10 +288,11 @@ static void hear_presence(Run *run, int64_t account) {
 
 void director_hear(Host *host, const Event *event) {
     const Match *match = event->kind == EVENT_GAME_ENDED ? event->match : NULL;
-    double gain = match && event->registered ? ratings_add(core_storage(host->core), match) : 0;
+    bool rated = match && event->registered && ratings_count(match);
+    double gain = rated ? ratings_add(core_storage(host->core), match) : 0;
     LIST_EACH(run, &host->runs, Run, link) {
         if (match && match->terms.tournament) {
-            if (run->tournament.id == match->terms.tournament) hear_result(run, match, gain);
+            if (run->tournament.id == match->terms.tournament) hear_result(run, match, rated, gain);
             wake(run); /* the players may be entered in others too */
         } else if (event->kind == EVENT_PRESENCE && !is_finished(run)) {
             hear_presence(run, event->account);

@@ -11,17 +11,20 @@ double ratings_gain(double rating, double opponent, double score) {
     return ELO_K * (score - expected);
 }
 
-/* A player who sets up the position or the move limit could hand out any result. */
-static bool is_rated(const Match *match) {
+/* A player who sets up the position or the move limit could hand out any result. And an absence
+ * that began with both away may be the server's own. */
+bool ratings_count(const Match *match) {
     const Terms *terms = &match->terms;
-    if (match->result.reason == REASON_ABORTED) return false;
+    Reason reason = match->result.reason;
+    if (reason == REASON_ABORTED || (reason == REASON_ABANDONED && match->paused) ||
+        !match_both_have_moved(match))
+        return false;
     return terms->tournament ||
            (!terms->is_private && terms->move_limit == terms->game->move_limit &&
             terms_have_usual_start(terms));
 }
 
 double ratings_add(Storage *storage, const Match *match) {
-    if (!is_rated(match)) return 0;
     const Game *game = match->terms.game;
     int64_t first = match->players[0].account, second = match->players[1].account;
     double ratings[] = {storage->host->rating_to_change(storage, game, first, ELO_START),
@@ -33,7 +36,7 @@ double ratings_add(Storage *storage, const Match *match) {
 }
 
 void ratings_take_back(Storage *storage, const Tournament *tournament, const Fixture *fixture) {
-    if (!fixture->match || !fixture_counts(fixture)) return;
+    if (!fixture->rated) return;
     const Game *game = tournament->settings.game;
     for (int side = 0; side < 2; side++) {
         int64_t account = tournament->entrants[fixture->entrants[side]].account;

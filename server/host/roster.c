@@ -76,6 +76,7 @@ static void describe_member(Buf *out, const Core *core, const Account *account,
     write_text(out, "name", account->name);
     write_text(out, "token", known ? token : NULL);
     write_text(out, "status", known ? status : "own_token");
+    if (!known && account->salt) write_bool(out, "lost", true);
     write_object_end(out);
 }
 
@@ -164,7 +165,8 @@ void handle_admin_reset(Session *session, Request *request) {
     Account account = find_registered(session, request);
     if (request->error) return;
     issue_token(core, &account);
-    log_event(&core_config(core)->log, LOG_INFO, "token reset name=%s", account.name);
+    log_event(&core_config(core)->log, LOG_INFO, "token reset name=%s",
+              log_value(account.name).text);
     Buf players = {0};
     describe_member(&players, core, &account, "reset");
     reply_roster(session, &players);
@@ -177,7 +179,8 @@ void handle_admin_remove(Session *session, Request *request) {
     if (request->error) return;
     account.member = false;
     core_update_account(core, &account, NULL);
-    log_event(&core_config(core)->log, LOG_INFO, "roster removed name=%s", account.name);
+    log_event(&core_config(core)->log, LOG_INFO, "roster removed name=%s",
+              log_value(account.name).text);
     reply_ok(session);
     if (core_config(core)->members_only)
         core_shut_out(core, account.id, "The host has taken you off the roster.");

@@ -28,20 +28,13 @@ void seating_add_live(Run *run, int index) {
     for (int side = 0; side < 2; side++) ++*run->attendance[fixture->entrants[side]].games_in_play;
 }
 
-static bool has_moved(const Match *match, int seat) {
-    Span steps = match_steps(match);
-    for (Step step; step_take(&steps, &step);)
-        if (step.seat == seat && !*step.refusal) return true;
-    return false;
-}
-
 void seating_release(Run *run, LiveGame *game, const Match *match) {
     const Fixture *fixture = &run->tournament.fixtures[game->fixture];
     for (int seat = 1; seat <= 2; seat++) {
         Attendance *attendance = &run->attendance[fixture->entrants[seat - 1]];
         --*attendance->games_in_play;
         attendance->rests_until_ms = core_now(run->core).ms + run->tournament.settings.rest_ms;
-        if (has_moved(match, seat))
+        if (match_has_moved(match, seat))
             attendance->silent_games = 0;
         else if (match->result.reason == REASON_TIMEOUT && match->result.winner != seat)
             attendance->silent_games++;

@@ -74,13 +74,14 @@ static void save_entrant(Storage *storage, const Tournament *tournament, int ind
 static void save_fixture(Storage *storage, const Tournament *tournament, int index) {
     const Fixture *fixture = &tournament->fixtures[index];
     Reason reason = fixture->result.reason;
-    SQL_WRITE(sql_of(storage), "REPLACE INTO fixtures VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+    SQL_WRITE(sql_of(storage), "REPLACE INTO fixtures VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
               INT(tournament->id), INT(index + 1), INT(fixture->match), INT(fixture->round),
               INT(fixture->opening + 1), INT(fixture->entrants[0] + 1),
               INT(fixture->entrants[1] + 1), INT(fixture->result.winner),
               TEXT(reason ? reason_code(tournament->settings.game, reason) : NULL),
               INT(fixture->graded), INT(fixture->moves[0]), INT(fixture->moves[1]),
-              INT(fixture->kept[0]), INT(fixture->kept[1]), REAL(fixture->rating_gain));
+              INT(fixture->kept[0]), INT(fixture->kept[1]), REAL(fixture->rating_gain),
+              INT(fixture->rated));
 }
 
 static void abort_waiting(Storage *storage, const Tournament *tournament) {
@@ -184,6 +185,7 @@ static Fixture read_fixture(Sql *sql, sqlite3_stmt *row, const Tournament *tourn
                    *reason ? reason_find(tournament->settings.game, reason) : REASON_NONE},
         .graded = sql_int(row, 9),
         .rating_gain = sqlite3_column_double(row, 14),
+        .rated = sql_int(row, 15),
     };
     int least = fixture.match || *reason; /* the second entrant of a bye is 0 */
     for (int side = 0; side < 2; side++) {

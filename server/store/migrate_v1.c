@@ -155,11 +155,13 @@ static bool copy_fixture(Sql *sql, int64_t tournament, int64_t number, Span *pac
         uint64_t bits;
         double real;
     } gain = {(uint64_t)field[GAIN + 1] << 32 | (uint64_t)field[GAIN]};
-    SQL_WRITE(sql, "INSERT INTO fixtures VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", INT(tournament),
+    const char *reason = reasons[field[REASON]];
+    bool rated = field[MATCH] && reason && strcmp(reason, "aborted") != 0;
+    SQL_WRITE(sql, "INSERT INTO fixtures VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", INT(tournament),
               INT(number), INT(field[MATCH]), INT(field[ROUND]), INT(field[OPENING] + 1),
-              INT(field[ENTRANTS]), INT(field[ENTRANTS + 1]), INT(field[WINNER]),
-              TEXT(reasons[field[REASON]]), INT(field[GRADED]), INT(field[MOVES]),
-              INT(field[MOVES + 1]), INT(field[KEPT]), INT(field[KEPT + 1]), REAL(gain.real));
+              INT(field[ENTRANTS]), INT(field[ENTRANTS + 1]), INT(field[WINNER]), TEXT(reason),
+              INT(field[GRADED]), INT(field[MOVES]), INT(field[MOVES + 1]), INT(field[KEPT]),
+              INT(field[KEPT + 1]), REAL(gain.real), INT(rated));
     return true;
 }
 

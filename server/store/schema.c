@@ -41,6 +41,8 @@ static const char tables[] =
     " ended_at INTEGER NOT NULL, away1 INTEGER NOT NULL, away2 INTEGER NOT NULL,"
     " steps BLOB NOT NULL);"
 
+    "CREATE TABLE settings (members_only INTEGER NOT NULL); INSERT INTO settings VALUES (0);"
+
     "CREATE TABLE filed (cursor INTEGER NOT NULL);"
     "CREATE TABLE numbers (match INTEGER PRIMARY KEY, cursor INTEGER NOT NULL);"
     "CREATE TABLE history ("
@@ -77,7 +79,8 @@ static const char tables[] =
     " opening INTEGER NOT NULL, entrant1 INTEGER NOT NULL, entrant2 INTEGER NOT NULL,"
     " winner INTEGER NOT NULL, reason TEXT, graded INTEGER NOT NULL, moves1 INTEGER NOT NULL,"
     " moves2 INTEGER NOT NULL, kept1 INTEGER NOT NULL, kept2 INTEGER NOT NULL,"
-    " rating_gain REAL NOT NULL, PRIMARY KEY (tournament, number)) WITHOUT ROWID;";
+    " rating_gain REAL NOT NULL, rated INTEGER NOT NULL,"
+    " PRIMARY KEY (tournament, number)) WITHOUT ROWID;";
 
 static void check_pages(Sql *sql) {
     int64_t size = SQL_NUMBER(sql, "PRAGMA page_count") * SQL_NUMBER(sql, "PRAGMA page_size");

@@ -2,16 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
 #include "server/store/accounts.h"
 #include "server/store/archive.h"
+#include "server/store/backup.h"
 #include "server/store/host_tables.h"
 #include "server/store/journal.h"
 #include "server/store/schema.h"
@@ -97,59 +96,14 @@ static void drop_room(Storage *storage, int64_t number) {
     journal_drop_room(store_of(storage)->journal, number);
 }
 
-/* Backups, which read through a connection of their own so that games go on */
-
-/* One step copies one snapshot: with several, every commit in between would start it again. */
-static int copy_pages(const char *from, const char *to) {
-    sqlite3 *source = NULL, *target = NULL;
-    int status = sqlite3_open_v2(from, &source, SQLITE_OPEN_READONLY, NULL);
-    if (!status) status = sqlite3_open_v2(to, &target, SQLITE_OPEN_READWRITE, NULL);
-    sqlite3_backup *backup = status ? NULL : sqlite3_backup_init(target, "main", source, "main");
-    if (backup) {
-        status = sqlite3_backup_step(backup, -1);
-        sqlite3_backup_finish(backup);
-    } else if (!status) {
-        status = sqlite3_errcode(target);
-    }
-    sqlite3_close(source);
-    sqlite3_close(target);
-    return status;
+static bool back_up(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], int64_t *size,
+                    Fault *fault) {
+    return backup_write(store_of(storage)->path, wall_ms, path, size, fault);
 }
 
-/* The copy gets its name only when it is whole. */
-static bool write_copy(const char *from, const char *path, Fault *fault) {
-    Buf draft = {0};
-    buf_printf(&draft, "%s.XXXXXX", path);
-    int file = mkostemp(draft.data, O_CLOEXEC);
-    if (file >= 0) close(file);
-    int status = file < 0 ? SQLITE_DONE : copy_pages(from, draft.data);
-    bool done = file >= 0 && status == SQLITE_DONE && !rename(draft.data, path);
-    if (!done)
-        fault_format(fault, "The backup %s could not be written: %s.", path,
-                     status == SQLITE_DONE ? strerror(errno) : sqlite3_errstr(status));
-    if (!done && file >= 0) unlink(draft.data);
-    buf_free(&draft);
-    return done;
-}
-
-static bool back_up(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], Fault *fault) {
-    const char *from = store_of(storage)->path;
-    char *database = realpath(from, NULL);
-    if (!database) return FAIL(fault, "Cannot find %s: %s.", from, strerror(errno));
-    char moment[32] = "";
-    struct tm parts;
-    if (gmtime_r(&(time_t){wall_ms / 1000}, &parts))
-        strftime(moment, sizeof moment, "%Y%m%d-%H%M%S", &parts);
-    int length = snprintf(path, PATH_MAX, "%.*s/backups", (int)(strrchr(database, '/') - database),
-                          database);
-    bool done = files_make_folder(path, fault) && length < PATH_MAX;
-    if (done) {
-        snprintf(path + length, PATH_MAX - length, "/tictactwo-%s-%03d.db", moment,
-                 (int)(wall_ms % 1000));
-        done = write_copy(database, path, fault);
-    }
-    free(database);
-    return done;
+static bool read_backup(const Storage *storage, const char *name, int64_t offset, size_t most,
+                        Buf *bytes, Fault *fault) {
+    return backup_read(store_of(storage)->path, name, offset, most, bytes, fault);
 }
 
 /* Opening */
@@ -177,6 +131,16 @@ static bool claim_folder(Store *store, const char *folder, Fault *fault) {
         sql_damaged(&store->base.sql, "it is missing or empty, but its write-ahead log is not");
         return sql_check(&store->base.sql, fault);
     }
+    Buf backup = {0};
+    bool has_backup = backup_find(folder, &backup);
+    if (has_backup)
+        fault_format(
+            fault,
+            "%s has no database, but has the backup %s: restore it with --restore, or move "
+            "the backups away to start afresh",
+            folder, backup.data);
+    buf_free(&backup);
+    if (has_backup) return false;
     /* SQLite would make it readable by all, and gives its other files the same mode. */
     int file = openat(store->folder, STORE_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0) return FAIL(fault, "cannot create %s: %s", store->path, strerror(errno));
@@ -197,7 +161,9 @@ static bool open_database(Store *store, Fault *fault) {
 }
 
 static bool open_folder(Store *store, const char *folder, Fault *fault) {
-    if (!claim_folder(store, folder, fault) || !open_database(store, fault)) return false;
+    if (!claim_folder(store, folder, fault) || !open_database(store, fault) ||
+        !backup_unpack(&store->base.sql, folder, fault))
+        return false;
     sql_open(&store->read_only, store->path, SQLITE_OPEN_READONLY);
     /* A first read opens the log, while descriptors cannot have run out. */
     archive_last_cursor(&store->read_only);
@@ -221,6 +187,7 @@ Store *store_open(const char *folder, Fault *fault) {
                                     .add_steps = add_steps,
                                     .drop_room = drop_room,
                                     .back_up = back_up,
+                                    .read_backup = read_backup,
                                     .archive = &store->archive.archive,
                                     .host = &host_tables};
     archive_attach(&store->base.storage);
@@ -231,6 +198,16 @@ Store *store_open(const char *folder, Fault *fault) {
 }
 
 Storage *store_storage(Store *store) { return &store->base.storage; }
+
+bool store_settle_admission(Store *store, bool is_chosen, bool *members_only, Fault *fault) {
+    Sql *sql = &store->base.sql;
+    bool stored = SQL_NUMBER(sql, "SELECT members_only FROM settings");
+    if (!is_chosen) *members_only = stored;
+    /* The commit that opens the server takes this with it. */
+    if (*members_only != stored)
+        SQL_WRITE(sql, "UPDATE settings SET members_only = ?", INT(*members_only));
+    return sql_check(sql, fault);
+}
 
 void store_skip_syncs(Store *store) { sql_script(&store->base.sql, "PRAGMA synchronous = OFF"); }
 

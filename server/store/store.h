@@ -16,6 +16,9 @@ Store *store_open(const char *folder, Fault *fault);
 
 Storage *store_storage(Store *store);
 
+/* Stores whether only members are admitted if the host has chosen, and otherwise reads it. */
+bool store_settle_admission(Store *store, bool is_chosen, bool *members_only, Fault *fault);
+
 /* For tests: commits no longer wait for the disk, which only a power cut could tell. */
 void store_skip_syncs(Store *store);
 

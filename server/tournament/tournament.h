@@ -37,7 +37,8 @@ typedef struct {
     int16_t round;       /* from 1 */
     int16_t opening;     /* from 0 */
     Result result;
-    bool graded;               /* moves and kept have been counted */
+    bool graded; /* moves and kept have been counted */
+    bool rated;
     int16_t moves[2], kept[2]; /* by seat: moves made, and those that kept the position's value */
     double rating_gain;        /* of seat 1, remembered so that a replay can take it back */
     int next_waiting;          /* between the same two, while it waits itself */

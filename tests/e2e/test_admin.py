@@ -1,12 +1,12 @@
 """The roster, and the host's hold on connections, games and the database."""
 import json
-import shutil
+import subprocess
 
 import pytest
 
 import schema
 from classroom import Host, rows
-from harness import play
+from harness import CLIENT, play
 
 
 @pytest.fixture
@@ -137,16 +137,35 @@ def test_who_comes_in_pages(host, server):
     assert [row["name"] for row in host.json("who")["connections"]][1:] == names
 
 
-def test_a_backup_of_a_live_server_restores_its_games(host, server, new_server, user):
-    ann, bob, room = server.pair(game="tictactoe")
-    play(ann, bob, "5 1")
-    host.run("backup", "copy.db")
-    assert "cannot be copied" in host.run("backup", "copy.db", status=1).stderr
-    assert {path.stat().st_mode & 0o77 for path in (server.data / "backups").iterdir()} == {0}
-    (user.home / "restored").mkdir()
-    shutil.copy(user.home / "copy.db", user.home / "restored" / "tictactwo.db")
-    again = new_server(data=user.home / "restored").hello("ann", token=ann.token)
-    assert again.wait_for("state", room=room)["ply"] == 2
+def test_csv_gets_the_mark_when_it_starts_a_file_and_needs_one(host, server, user):
+    def saved(mode, *words):
+        with open(user.home / "out.csv", mode) as file:
+            subprocess.run([CLIENT, *map(str, host.words(*words))], stdout=file, env=user.env,
+                           check=True)
+        return (user.home / "out.csv").read_text()
+
+    for number in range(210):
+        server.hello(f"p{number}")
+    assert saved("w", "who", "--csv").startswith("name,")
+    host.members("Zoë")  # on the second page
+    assert saved("w", "who", "--csv").startswith("\ufeffname,")
+    assert saved("w", "roster", "list").startswith("\ufeffname,token\nZoë,")
+    assert saved("a", "roster", "list").count("\ufeff") == 1
+    assert host.run("roster", "list").stdout.startswith("name,")
+    assert host.run("roster", "list", "--bom").stdout.startswith("\ufeffname,")
+
+
+def test_a_name_cannot_forge_a_field_of_the_log(new_server, user):
+    server = new_server("--log-level", "debug")
+    host, name = Host(server, user), "x address=6.6.6.6"
+    server.hello(name).call("register")
+    host.enrol(name)
+    assert "cannot be shown" in host.run("roster", "list", status=1).stderr
+    host.call("admin_reset", name=name)
+    host.call("admin_remove", name=name)
+    for event in "hello", "registered", "token reset", "roster removed":
+        server.log.wait_for(event + r'.* name="x address\\u003d6.6.6.6"')
+    assert "address=6" not in server.log.text
 
 
 def test_ratings_move_only_in_fair_games_between_registered_players(host, server, user):
@@ -155,7 +174,8 @@ def test_ratings_move_only_in_fair_games_between_registered_players(host, server
     for loser, fields in [(guest, {}), (bob, {"private": True}), (bob, {"move_limit": 1}),
                           (bob, {"position": "XX./OO./... 1"}), (bob, {}), (bob, {})]:
         loser.call("join", room=ann.call("create", game="tictactoe", **fields)["room"])
-        loser.call("resign")
+        play(ann, loser, "1" if "move_limit" in fields else "1 2")
+        loser.request("resign")
     assert host.ratings() == {"ann": (1531, 2), "bob": (1469, 2)}
     shown = user.run("leaderboard", server.address, "--game", "tictactoe", "--csv").stdout
     assert shown == "rank,name,rating,games\n1,ann,1531,2\n2,bob,1469,2\n"

@@ -67,7 +67,7 @@ def test_in_a_room_from_a_link_it_takes_rematches_until_stopped(server, user):
 @pytest.mark.parametrize("flags, status", [((), 0), (("--games", 2), 1)])
 def test_in_a_room_it_ends_when_the_opponent_leaves(server, user, flags, status):
     ann = server.hello("ann")
-    ann.call("create", room="r")
+    ann.call("create", room="r", game="tictactoe")
     bot = start_bot(user, server.address, "--room", "r", *flags)
     ann.wait_for("turn")
     ann.call("leave")
@@ -263,3 +263,21 @@ def test_a_bot_does_not_take_back_a_seat_that_its_owner_took(server, proxy, user
     assert result.returncode == link_is_down and "asked in" not in result.stderr
     assert ("taken over" in result.stdout) != link_is_down
     assert owner.call("state", room="r")["here"]
+
+
+def test_it_calls_off_a_game_with_a_silent_seeker_and_seeks_another(server, user):
+    mute, ann = server.hello("mute"), server.hello("ann")
+    mute.call("seek", game="tictactoe")
+    bot = start_bot(user, server.address, "--games", 1, "--patience", "2s")
+    assert mute.wait_for("state", status="over")["result"]["reason"] == "aborted"
+    ann.call("seek", game="tictactoe")
+    play_out(ann)
+    assert re.search(r"calling it off\n.*no result with mute.*\n.*\nPlayed 1:", bot.wait().stdout)
+
+
+def test_it_says_that_a_room_is_new_and_joins_none_for_another_game(server, user):
+    server.hello("ann").call("create", room="den")
+    words = "bot", server.address, "--level", "easy", "--room", "den"
+    assert "is for tictactwo" in user.run(*words, "--game", "tictactoe", status=1).stderr
+    assert server.hello().call("state", room="den")["players"] == ["ann", None]
+    user.start(*words[:-1], "dne").out.wait_for("There was no room dne, so this is a new one")

@@ -74,15 +74,16 @@ def test_thirty_bots_from_roster_to_export(new_server, user, table, request):
     assert seen and seen.items() <= outcomes(games).items()
     assert {row["games"] for row in standings.values()} == {2 * (len(NAMES) - 1)}
 
-    points, played = collections.Counter(), collections.Counter()
+    points, played, rated = (collections.Counter() for _ in range(3))
     for game in rows(host.run("export", "games").stdout):
         for seat in "first", "second":
             points[game[seat]] += float(game[f"{seat}_points"])
             played[game[seat]] += bool(game["match"])
+            rated[game[seat]] += len(game["moves"].split()) >= 2
     exported = rows(host.run("export", "standings").stdout)
     assert {row["name"]: float(row["points"]) for row in exported} == points
     host.connect()
-    assert {row["name"]: row["games"] for row in host.call("leaderboard")["players"]} == +played
+    assert {row["name"]: row["games"] for row in host.call("leaderboard")["players"]} == +rated
 
     assert standings["absent1"]["absent"] == standings["absent2"]["absent"] == 58
     assert standings["flooding"]["illegal"] and standings["hung"]["timeout"]

@@ -71,6 +71,9 @@ def test_a_student_follows_a_running_bot(host, new_user, saved):
     bot.out.wait_for("Connected as ann")
     host.start()
     first = bob.wait_for("state", status="playing")
+    turn = bob.wait_for("turn", yours=True)
+    bob.call("move", move=turn["legal"][0])
+    bob.wait_for("turn", ply=2)  # so that it is rated
     bob.call("resign")
     room = bob.wait_for("state", status="playing", match=first["match"] + 1)["room"]
 

@@ -342,3 +342,10 @@ def test_a_person_is_seated_for_each_game_of_a_tournament(user, server):
         bob.wait_for("state", status="over")
     ann.out.wait_for("tournament .* is finished")
     assert "Play again" not in ann.wait().stdout
+
+
+def test_abort_calls_a_game_off(user, server):
+    ann, bob = ann_meets_bob(user, server)
+    ann.type("abort")
+    ann.out.wait_for("The game was called off. It counts for nobody.")
+    assert bob.wait_for("state", status="over")["result"] == {"winner": 0, "reason": "aborted"}

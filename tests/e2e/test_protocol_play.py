@@ -224,3 +224,13 @@ def test_the_opponent_is_shown_only_what_is_a_move(server):
     for typed, shown in ("you stink", ""), ("\x1b[2J", ""), ("m\r1", ""), ("m 1", "m 1"):
         assert ann.request("move", move=typed)["move"] == typed
         assert bob.wait_for("rejected")["move"] == shown
+
+
+def test_hints_and_reviews_mind_the_rooms_move_limit(server, table):
+    ann = server.hello("ann")
+    ann.call("create", opponent="perfect", move_limit=6)
+    assert ann.call("hint")["value"] == 0
+    ann.call("move", move="A5")
+    match = ann.wait_for("turn", ply=2)["match"]
+    ann.call("resign")
+    assert ann.call("review", match=match)["plies"][0].items() >= {"best": 0, "value": 0}.items()

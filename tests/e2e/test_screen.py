@@ -371,3 +371,17 @@ def test_the_offer_of_one_who_has_left_is_taken_off_the_screen(terminal, server)
     bob.call("leave")
     screen.find("has left the room")
     screen.wait_until(lambda: "wants to play again" not in screen.text)
+
+
+def test_a_paused_game_is_shown_so_and_called_off_by_a_button(terminal, server):
+    server.hello("bob").call("create", room="R", clock={"initial_ms": 600000})
+    screen = terminal("play", server.address, "--room", "R")
+    screen.find(" 9:5")
+    server.restart()
+    screen.find("paused")
+    assert screen.text.count("10:00") == 2
+    screen.click("[Help]")
+    screen.find("x, quit")
+    screen.type("\r")
+    screen.click("[Call off]")
+    screen.find("called off")

@@ -33,14 +33,14 @@ def test_every_flag_has_a_variable_and_the_command_line_wins(user, new_server, t
     sound = {"TICTACTWO_LISTEN": "127.0.0.1:0", "TICTACTWO_TLS_CERT": str(certificate.cert),
              "TICTACTWO_TLS_KEY": str(certificate.key)}
     files = {"data": "create the folder", "tls-cert": "use the certificate",
-             "tls-key": "use the key"}
+             "tls-key": "use the key", "restore": "read"}
     for flag in flags:
         name = "TICTACTWO_" + flag.upper().replace("-", "_")
         error = user.run(program=SERVER, env={**sound, name: "/dev/null/x"},
                          status=1 if flag in files else 2).stderr
         cause = (f"cannot {files[flag]} /dev/null/x: " if flag in files
                  else f"{name} takes .*, not '/dev/null/x'\n")
-        assert re.match("tictactwo-server: " + cause, error), error
+        assert re.match("tictactwo-server: (nothing was restored: )?" + cause, error), error
     server = new_server(env={"TICTACTWO_MEMBERS_ONLY": "yes", "TICTACTWO_LISTEN": "wrong!"})
     assert server.connect().refused("hello", name="ann") == "members_only"
 

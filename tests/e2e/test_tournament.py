@@ -134,6 +134,8 @@ def test_pause_withdraw_and_replay(host, server):
     players = ann, bob, cid = host.members("ann", "bob", "cid")
     host.start()
     host.run("tournament", "pause")
+    named = {player.name: player for player in players}
+    play(*(named[name] for name in live(host)[0]["players"]), "5 1")  # so that it is rated
     first, = resign_all(host, players)
     server.restart()
     host.connect()

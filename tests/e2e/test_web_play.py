@@ -365,3 +365,18 @@ def test_a_line_of_chat_does_not_hide_a_lost_connection(server, new_tab):
     tab.see("No connection", "#connection")
     assert tab.run("const box = (css) => document.querySelector(css).getBoundingClientRect();"
                    "return box('#connection').bottom <= box('.toast').top")
+
+
+def test_a_game_can_be_called_off_until_both_have_moved(server, new_tab):
+    tab, bob = seated(server, new_tab, size=PHONE)
+    assert_fits_a_phone(tab)
+    tab.press("Call off")
+    tab.see("Game called off", "h1")
+    bob.call("rematch")
+    tab.press("Accept rematch")
+    reply(bob, "A5")
+    tab.see("Your move", "h1")
+    tab.see("Call off", "button")
+    tab.move("a1")
+    tab.see("bob to move", "h1")
+    assert not tab.texts("button", "Call off")

@@ -240,12 +240,25 @@ def test_a_host_who_changes_name_keeps_the_invitation(server, new_tab):
 def test_a_friend_who_comes_too_early_is_let_in(server, new_tab):
     tab = new_tab(server, "?room=later")
     tab.see("Room LATER is not open", "h1")
+    assert server.hello().refused("state", room="later") == "no_such_room"  # the page made none
     server.hello("ann").call("create", room="Later")
     tab.see("ann to move", "h1")
 
 
+def test_the_clock_stands_until_both_are_back(server, new_tab):
+    bob = server.hello("bob")
+    room = bob.call("create", seat=2, clock={"initial_ms": 300000})["room"]
+    tab = new_tab(server, f"?room={room}")
+    tab.see("4:5", ".clock")
+    server.restart()
+    tab.see("paused until both players are back")
+    assert tab.texts(".clock") == ["5:00", "5:00"]
+    server.hello("bob", token=bob.token)
+    tab.see("4:5", ".clock")
+
+
 def test_a_game_against_the_computer_carries_on_after_a_long_sleep(new_server, new_tab):
-    server = new_server("--grace", "0.2")
+    server = new_server("--grace", "0.02")
     tab = new_tab(server)
     tab.press("Play the computer")
     tab.move("A5")
@@ -253,10 +266,10 @@ def test_a_game_against_the_computer_carries_on_after_a_long_sleep(new_server, n
     address = tab.run("return location.href")
     tab.visit("about:blank")
     onlooker = server.hello()
-    wait_until(lambda: onlooker.call("list")["total"] == 0, "the game to be abandoned")
+    wait_until(lambda: onlooker.call("list")["total"] == 0, "the game to be given up")
 
     tab.visit(address)
-    tab.see("You stayed away too long.")
+    tab.see("It counts for nobody.")
     tab.press("Carry on")
     tab.see("Your move", "h1")
     assert len(tab.texts(".piece")) == 2

@@ -101,6 +101,7 @@ static void take_turn(Actor *actor, Sent move) {
         write_message_end(out);
     }
     if (chance(actor, 30)) request(actor, chance(actor, 3) ? "resign" : "draw", move.entry->room);
+    if (chance(actor, 20)) request(actor, "abort", move.entry->room);
     if (actor->latest_move.entry && chance(actor, 5)) send_move(actor, actor->latest_move);
     send_move(actor, actor->latest_move = move);
 }

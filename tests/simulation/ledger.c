@@ -69,6 +69,8 @@ static void see_result(Ledger *ledger, Entry *entry, int ply, Result result) {
     bool forfeit = result.reason == REASON_TIMEOUT || result.reason == REASON_ABANDONED;
     ledger_require(ledger, result.winner || !forfeit, "match %d is a drawn forfeit",
                    (int)entry->match);
+    ledger_require(ledger, !result.winner || result.reason != REASON_ABORTED,
+                   "match %d was called off, and has a winner", (int)entry->match);
     entry->result = result;
 }
 

@@ -39,7 +39,7 @@ TEST(nothing_is_lost_or_doubled_and_every_game_ends) {
     if (runs < DEFAULT_RUNS) return;
     assert_true(weather.drops && weather.slow_commits);
     assert_true(weather.crashes_before && weather.crashes_after);
-    assert_true(weather.results[REASON_OF_GAME]);
+    assert_true(weather.results[REASON_OF_GAME] && weather.results[REASON_ABORTED]);
     for (Reason reason = REASON_MOVE_LIMIT; reason <= REASON_ABANDONED; reason++)
         if (!weather.results[reason]) fail_msg("no game ended by %s", reason_code(NULL, reason));
 }

@@ -277,6 +277,8 @@ static void live(World *world) {
     if (world->ledger.broken) return;
     rig_advance(&world->rig, DEFAULT_GRACE_MS);
     calm(world);
+    rig_advance(&world->rig, (int64_t)LIMIT_DESERTED_GRACES * DEFAULT_GRACE_MS);
+    calm(world);
     check_all_ended(world);
     check_all_gone(world);
 }

@@ -58,7 +58,7 @@ SCENARIO(a_bot_never_hears_of_a_game_played_by_hand) {
     ask(bot, "{'type':'move','move':'A5'}");
     hear(bot, "{'code':'not_seated'}");
     stage_wait(stage, 2 * MINUTE); /* nor does the bot keep the absent phone's seat warm */
-    hear_later(bob, "{'result':{'winner':2,'reason':'abandoned'}}");
+    hear_later(bob, "{'result':{'winner':0,'reason':'aborted'}}");
     hear_nothing(bot);
     peer_drop(bot);
     peer_resume_with(bot, ",'since':0");

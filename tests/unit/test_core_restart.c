@@ -37,7 +37,7 @@ SCENARIO(the_grace_period_starts_anew) {
     stage_wait(stage, DEFAULT_GRACE_MS - 1);
     hear_nothing(ann);
     stage_wait(stage, 1);
-    hear_later(ann, "{'result':{'winner':1,'reason':'abandoned'}}");
+    hear_later(ann, "{'result':{'winner':0,'reason':'aborted'}}");
 }
 
 SCENARIO(a_result_that_was_stored_but_never_sent_reaches_both_players) {

@@ -85,17 +85,6 @@ SCENARIO(the_clock_runs_while_a_player_is_away) {
     hear_later(ann, "{'type':'turn','clock_ms':[6000,10000]}");
 }
 
-SCENARIO(when_both_go_the_first_to_go_loses) {
-    Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
-    peer_pair(ann, bob, "den", "");
-    peer_drop(bob);
-    stage_wait(stage, SECOND);
-    peer_drop(ann);
-    stage_wait(stage, 2 * MINUTE);
-    peer_resume(ann);
-    hear(ann, "{'result':{'winner':1,'reason':'abandoned'}}");
-}
-
 SCENARIO(a_missed_result_waits_ten_minutes_for_its_own_player) {
     Peer *ann = peer_hello(stage, "ann"), *bob = peer_hello(stage, "bob");
     Peer *cat = peer_hello(stage, "cat");
@@ -153,6 +142,8 @@ SCENARIO(ten_thousand_abandoned_rooms_go_away) {
         peer_drop(peer);
     }
     stage_wait(stage, DEFAULT_GRACE_MS);
+    assert_int_equal(stage_rooms(stage), 3333); /* those in play */
+    stage_wait(stage, (int64_t)LIMIT_DESERTED_GRACES * DEFAULT_GRACE_MS);
     assert_int_equal(stage_rooms(stage), 0);
     stage_wait(stage, LIMIT_MISSED_RESULT_MS);
     assert_int_equal(core_stats(stage->rig.core)->players, 0);
@@ -166,7 +157,6 @@ RUN_TESTS(cmocka_unit_test(a_clock_runs_only_on_its_turn_and_gains_the_increment
           cmocka_unit_test(a_quiet_player_is_never_dropped),
           cmocka_unit_test(each_absence_has_its_own_grace_period),
           cmocka_unit_test(the_clock_runs_while_a_player_is_away),
-          cmocka_unit_test(when_both_go_the_first_to_go_loses),
           cmocka_unit_test(a_missed_result_waits_ten_minutes_for_its_own_player),
           cmocka_unit_test(a_new_holder_of_a_name_inherits_nothing),
           cmocka_unit_test(a_seeker_who_has_gone_is_never_paired),

@@ -88,6 +88,22 @@ static int64_t sum_of(const Peer *peer, const char *list, const char *key) {
     return sum;
 }
 
+/* Has both players move in each game that they are present for, so that it can be rated. */
+static void open_games(Peer **field, int count) {
+    for (int i = 0, idle = 0; idle < count; i = (i + 1) % count, idle++) {
+        Peer *peer = field[i];
+        if (!peer->session) continue;
+        ask(peer, "{'type':'state'}");
+        hear(peer, "{}");
+        const char *position = json_string_value(json_object_get(peer->heard, "position"));
+        if (!position || heard_number(peer, "ply") >= 2 ||
+            heard_number(peer, "turn") != heard_number(peer, "seat"))
+            continue;
+        say(peer, "{'type':'move','move':'%c'}", "789/456/123"[strcspn(position, ".")]);
+        idle = -1;
+    }
+}
+
 /* Each crash falls after a game has ended, and either before or after its commit. */
 SCENARIO(every_game_counts_once_however_often_the_server_crashes) {
     Peer *host = stage_host(stage), *field[5];
@@ -95,6 +111,7 @@ SCENARIO(every_game_counts_once_however_often_the_server_crashes) {
     say(host, START "'openings':1}");
     Rng rng = {1};
     for (int played = 0; played < 20; played = heard_number(host, "played")) {
+        open_games(field, 5);
         post(field[rng_below(&rng, 5)], "{'type':'resign'}");
         core_expire(stage->rig.core);
         if (rng_below(&rng, 2)) stage_settle(stage);
@@ -138,9 +155,12 @@ SCENARIO(whatever_the_host_does_it_ends_and_the_ratings_match_the_games) {
     int rated = 0;
     for (int seed = 1; seed <= 6; seed++) {
         Rng rng = {seed};
-        say(host, START "'names':['a','b','c','d','e'],'openings':1,'format':'%s'}",
+        say(host,
+            START "'names':['a','b','c','d','e'],'openings':1,'format':'%s',"
+                  "'clock':{'initial_ms':50000}}",
             seed % 2 ? "swiss" : "round-robin");
         for (int step = 0; step < 60; step++) {
+            if (rng_below(&rng, 2)) open_games(field, 5);
             meddle(host, field[rng_below(&rng, 5)], &rng);
             if (rng_below(&rng, 30)) continue;
             stage_crash(stage, SECOND);
@@ -156,11 +176,17 @@ SCENARIO(whatever_the_host_does_it_ends_and_the_ratings_match_the_games) {
         ask(host, "{'type':'admin_games','tournament':%d}", id);
         hear(host, "{'next':null}");
         const json_t *games = json_object_get(host->heard, "games");
-        for (size_t i = 0; i < json_array_size(games); i++)
-            rated += json_integer_value(json_object_get(json_array_get(games, i), "match")) != 0;
+        for (size_t i = 0; i < json_array_size(games); i++) {
+            const json_t *game = json_array_get(games, i);
+            const json_t *reason = json_object_get(json_object_get(game, "result"), "reason");
+            /* With these clocks, only a game that is paused lasts long enough to be abandoned. */
+            rated += json_array_size(json_object_get(game, "moves")) >= 2 &&
+                     strcmp(json_string_value(reason), "abandoned") != 0;
+        }
     }
     ask(host, "{'type':'leaderboard','game':'tictactoe'}");
     hear(host, "{'type':'leaderboard'}");
+    assert_true(rated);
     assert_int_equal(sum_of(host, "players", "games"), 2 * rated);
     assert_in_range(sum_of(host, "players", "rating"), 5 * 1500 - 2, 5 * 1500 + 2);
 }
@@ -218,9 +244,12 @@ SCENARIO(the_largest_tournament_is_paired_and_forfeited_in_parts_that_survive_a_
 /* Both requests read the finished tournament, and the second must not undo the first. */
 SCENARIO(a_tournament_that_changes_while_it_is_read_is_taken_from_memory) {
     Peer *host = stage_host(stage), *ann = registered(stage, "ann");
-    registered(stage, "bob");
+    Peer *bob = registered(stage, "bob");
     for (int i = 0; i < 2; i++) say(host, START "'openings':0}");
-    for (int game = 0; game < 4; game++) say(ann, "{'type':'resign'}");
+    for (int game = 0; game < 4; game++) {
+        open_games((Peer *[]){ann, bob}, 2);
+        say(ann, "{'type':'resign'}");
+    }
     stage_crash(stage, 0);
     host = stage_host(stage);
     Peer *other_host = stage_host(stage);

@@ -67,6 +67,15 @@ TEST(a_name_cannot_forge_a_line_of_the_log) {
     buf_free(&lines);
 }
 
+TEST(a_name_cannot_forge_a_field_of_the_log) {
+    assert_string_equal(log_value("Zoë").text, "Zoë");
+    assert_string_equal(log_value("Ann Lee").text, "\"Ann Lee\"");
+    assert_string_equal(log_value("x\\\" a=6").text, "\"x\\u005c\\u0022 a\\u003d6\"");
+    char signs[999] = "";
+    memset(signs, '=', sizeof signs - 1);
+    assert_string_equal(strrchr(log_value(signs).text, '\\'), "\\u003d\"");
+}
+
 TEST(files_are_replaced_whole_and_read_within_a_limit) {
     char *folder = scratch_make();
     Buf path = {0}, text = {0};
@@ -114,5 +123,6 @@ RUN_TESTS(cmocka_unit_test(length_counts_characters_of_any_script),
           cmocka_unit_test(only_ascii_case_is_ignored),
           cmocka_unit_test(numbers_are_whole_and_in_range),
           cmocka_unit_test(a_name_cannot_forge_a_line_of_the_log),
+          cmocka_unit_test(a_name_cannot_forge_a_field_of_the_log),
           cmocka_unit_test(files_are_replaced_whole_and_read_within_a_limit),
           cmocka_unit_test(user_folders_follow_xdg))

@@ -31,6 +31,7 @@
  * @typedef {{type: "state", room: string, match: number, game: string, ply: number, turn: number,
  *            status: "waiting" | "playing" | "over", players: (string | null)[],
  *            last: string | null, position: string, scene: Scene, clock_ms: number[] | null,
+ *            paused?: boolean,
  *            result: Result | null, score: number[], cursor?: number, missed?: boolean}} Snapshot
  * @typedef {{moves: string[], movers: number[], move_limit: number | null, clock: Clock | null,
  *            opponent: string | null, tournament: number | null, here: boolean, chat: Line[],
@@ -40,7 +41,7 @@
  * @typedef {{type: "rejected", room: string, seat: number, yours: boolean, move: string,
  *            message: string}} Rejected
  * @typedef {{type: "presence", room: string, seat: number, present: boolean, left: boolean,
- *            grace_ms: number | null}} Presence
+ *            grace_ms: number | null, paused?: boolean, clock_ms?: number[] | null}} Presence
  * @typedef {{type: "offer", room: string, seat: number, offer: "draw" | "rematch"}} Offer
  * @typedef {State | Rejected | Presence | Offer | (Line & {type: "chat", room: string})
  *   | {type: "closed", room: string}} RoomMessage

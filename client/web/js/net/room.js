@@ -20,6 +20,8 @@ export class Room {
   chat = [];
   /** @type {({left: boolean, until: number | null} | null)[]} by seat, for a player who is away */
   away = [null, null];
+  /** Whether the clocks stand, because both players have been away. */
+  paused = false;
   closed = false;
   #stateAt = 0;
 
@@ -34,6 +36,11 @@ export class Room {
     return this.seat > 0 && !this.here && !this.closed && !this.away[this.seat - 1];
   }
 
+  /** Until they have, the game can be called off. */
+  get bothHaveMoved() {
+    return new Set(this.moves.map(({ seat }) => seat)).size === 2;
+  }
+
   /** @param {RoomMessage} message */
   apply(message) {
     if (message.type === "state") this.#applyState(message);
@@ -42,13 +49,16 @@ export class Room {
     if (message.type === "chat" && this.chat.push(message) > CHAT_KEPT) this.chat.shift();
     if (message.type === "presence") {
       this.away[message.seat - 1] = absence(message.present, message.left, message.grace_ms);
+      if (this.paused) this.#stateAt = performance.now();
+      this.paused = Boolean(message.paused);
+      this.state.clock_ms = message.clock_ms ?? this.state.clock_ms;
     }
   }
 
   /** @param {number} seat @returns {number | null} in ms; null in an untimed game */
   timeLeft(seat) {
     if (!this.state.clock_ms) return null;
-    const running = this.state.turn === seat ? performance.now() - this.#stateAt : 0;
+    const running = this.state.turn === seat && !this.paused ? performance.now() - this.#stateAt : 0;
     return Math.max(0, this.state.clock_ms[seat - 1] - running);
   }
 
@@ -70,6 +80,7 @@ export class Room {
       this.offers.draw[2 - this.state.turn] = false; // an offer lapses when the other player moves
     }
     this.state = state;
+    this.paused = Boolean(state.paused);
     this.#stateAt = performance.now();
   }
 }

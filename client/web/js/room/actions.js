@@ -44,13 +44,15 @@ export class Actions {
     return [
       terms?.opponent ? button("Hint", this.#view.hint, { icon: "hint" }) : this.#draw(outlook),
       button("Resign", () => this.#resign(outlook), { icon: "flag" }),
+      !terms?.tournament && !this.#room.bothHaveMoved && button("Call off", () => this.#callOff()),
     ];
   }
 
   /** @param {Outlook} outlook */
   #again({ state, seat }) {
     const { partner, closed, away, offers } = this.#room;
-    if ((partner || state.players.some(computerLevel)) && state.result?.reason === "abandoned") {
+    const cutShort = ["abandoned", "aborted"].includes(state.result?.reason ?? "");
+    if ((partner || state.players.some(computerLevel)) && cutShort && this.#room.bothHaveMoved) {
       return button("Carry on", () => this.#carryOn(), { kind: "primary" });
     }
     if (closed || away.some((gone) => gone?.left)) return null;
@@ -78,6 +80,10 @@ export class Actions {
     return draw;
   }
 
+  #callOff() {
+    return this.#session.request("abort", { room: this.#room.code });
+  }
+
   #takeOver() {
     return this.#session.request("join", { room: this.#room.code });
   }
@@ -102,7 +108,7 @@ export class Actions {
     await this.#session.request("resign", { room: this.#room.code });
   }
 
-  /** Nobody was kept waiting, so a game lost by a long sleep starts again where it stood. */
+  /** Nobody was kept waiting, so a game ended by a long sleep starts again where it stood. */
   async #carryOn() {
     const { state, seat, partner } = this.#room;
     const other = state.players[2 - seat] ?? "";

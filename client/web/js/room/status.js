@@ -43,7 +43,8 @@ export function statusText(outlook, game) {
   const last = state.last ? `Last move: ${moveText(state.scene, state.last)}.` : "";
   const guidance = playable && !forcedMove(state.scene) ? state.scene.words.advice : last;
   const notice = noticeText({ ...outlook, names });
-  return { title, detail: whereText(room) || offer || notice || ending || guidance };
+  const paused = room.paused && "The game is paused until both players are back.";
+  return { title, detail: whereText(room) || offer || paused || notice || ending || guidance };
 }
 
 /** Why a gesture does nothing. @param {Outlook} outlook */

@@ -52,12 +52,12 @@ export function resultText({ endings, draws }, { winner, reason }, { counts }, n
     abandoned: winner ? `${loser} stayed away too long.` : "Both players stayed away.",
     absent: winner ? `${loser} did not turn up.` : "Neither player turned up.",
     illegal: `${loser} made too many refused moves.`,
-    aborted: "The host stopped it, and it counts for nobody.",
+    aborted: "It counts for nobody.",
   };
   const ending = (!winner && draws[reason]) || endings[reason] || reason;
   const figures = counts ? `, ${(winner === 2 ? [...counts].reverse() : counts).join(" to ")}` : "";
   const detail = details[reason] ?? `${capitalised(ending)}${figures}.`;
-  if (!winner) return { title: reason === "aborted" ? "Game stopped" : "A draw", detail };
+  if (!winner) return { title: reason === "aborted" ? "Game called off" : "A draw", detail };
   return { title: winner === seat ? "You win!" : `${isolated(names[winner - 1])} wins`, detail };
 }
 
