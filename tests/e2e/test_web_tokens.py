@@ -148,8 +148,8 @@ def test_the_projector_needs_only_its_link(new_server, new_tab):
     host = server.hello(admin=server.admin_token)
     tab = new_tab(server, "?standings")
     tab.see("tictactwo admin projector")
-    assert [field.get_attribute("name") for field in tab.front.find_elements("css selector", "input")
-            ] == ["name", "token"]
+    fields = tab.run("return [...document.querySelectorAll('input')].map(({ name }) => name)")
+    assert fields == ["name", "token"]
     tab.run("location.hash = arguments[0]", f"view={host.call('admin_projector')['code']}")
     tab.see("No tournament yet", "h1")
     assert tab.run("return location.hash") == ""
