@@ -22,6 +22,7 @@ enum {
     LIMIT_ALL_OUTPUT_BYTES = 256 * 1024 * 1024, /* for all slow readers together */
     LIMIT_ERRORS_IN_A_ROW = 100,
     LIMIT_TOKEN_GUESSES = 10,          /* a connection */
+    LIMIT_OTHER_TOKENS = 15,           /* in a hello */
     LIMIT_CODE_GUESSES = 100,          /* a connection, a minute */
     LIMIT_ADDRESS_CODE_GUESSES = 2000, /* an address, a minute */
     LIMIT_WHY_BYTES = 300,             /* kept of a resignation's reason */

@@ -46,12 +46,22 @@ static const char *obtain_admin_token(const char *folder, Buf *text, Fault *faul
     return token;
 }
 
-static void announce(const ServerConfig *config, const Address *bound) {
+static Key *obtain_key(const char *folder, Fault *fault) {
+    Buf path = {0};
+    buf_printf(&path, "%s/" KEY_FILE, folder);
+    bool missing = access(path.data, F_OK) && errno == ENOENT;
+    Key *key = !missing || key_create(path.data, fault) ? key_load(path.data, fault) : NULL;
+    buf_free(&path);
+    return key;
+}
+
+static void announce(const ServerConfig *config, const Address *bound, const Key *key) {
     Buf address = {0}, server = {0}, link = {0};
     address_write(&address, bound);
     printf("listening on %s\n", address.data);
     fflush(stdout);
     invite_server(&server, config, bound);
+    buf_printf(&server, "/key=%s", key_fingerprint(key).text);
     bool reachable = invite_link(&link, config, bound, NULL, config->require_tls);
     fputs(config->members_only
               ? "This server is for members only, until it is started with --open.\n"
@@ -73,13 +83,15 @@ static bool serve(ServerConfig *config, Fault *fault) {
     bool settled = store && store_settle_admission(store, config->admission_chosen,
                                                    &config->members_only, fault);
     const char *token = settled ? obtain_admin_token(config->data, &token_text, fault) : NULL;
-    bool done = token && server_restore(server, store_storage(store), token, fault);
+    Key *key = token ? obtain_key(config->data, fault) : NULL;
+    bool done = key && server_restore(server, store_storage(store), key, token, fault);
     if (done) {
-        announce(config, &server->listener.bound);
+        announce(config, &server->listener.bound, key);
         done = server_run(server, fault);
     }
     server_close(server);
     if (store) store_close(store);
+    key_free(key);
     buf_free(&token_text);
     return done;
 }

@@ -99,13 +99,13 @@ ServerConfig server_options_read(int argc, char **argv) {
          &config.restore, "a file"},
         option_int64("--max-connections N", &config.max_connections, 1, MOST_CONNECTIONS,
                      "default 50000, or what the descriptor limit allows"),
-        {"--tls-cert FILE", "also take TLS, with this PEM certificate and chain", read_nonempty,
+        {"--tls-cert FILE", "a PEM certificate and chain, which HTTPS needs", read_nonempty,
          &config.tls_cert, "a file"},
         {"--tls-key FILE", "the certificate's PEM key", read_nonempty, &config.tls_key, "a file"},
         option_switch("--require-tls", &config.require_tls, "refuse players who come without TLS"),
         {"--public-url URL", "the page's address, for invitations and the Origin check", read_url,
          &config.public_url, "a URL such as https://games.example.org/"},
-        {"--trusted-proxy IP,...", "believe the X-Forwarded-For header from these", read_proxies,
+        {"--trusted-proxy IP,...", "believe the X-Forwarded headers from these", read_proxies,
          &config.trusted_proxies, "IP addresses with commas between"},
         {"--allow-origin URL,...", "let the pages of these sites open a WebSocket", read_origins,
          &config.allowed_origins,
@@ -117,7 +117,8 @@ ServerConfig server_options_read(int argc, char **argv) {
             "and --members-only is TICTACTWO_MEMBERS_ONLY=yes. The command line wins.\n"
             "--help shows this text, and --version the version.\n\n"
             "SIGINT and SIGTERM stop the server, and games go on when it is started again.\n"
-            "SIGHUP reloads the certificate. The host's token is the file DIR/admin-token.\n"),
+            "SIGHUP reloads the certificate. The host's token is the file DIR/admin-token,\n"
+            "and the key by which players know this server is DIR/server-key.\n"),
         {0}};
     CommandLine line = {"tictactwo-server", NULL, about, argc, argv, "TICTACTWO_"};
     if (options_mention(&line, "--version")) {
@@ -128,6 +129,6 @@ ServerConfig server_options_read(int argc, char **argv) {
     if (!config.tls_cert != !config.tls_key)
         options_misused(&line, "--tls-cert and --tls-key go together");
     if (config.require_tls && !config.tls_cert)
-        options_misused(&line, "--require-tls needs --tls-cert and --tls-key");
+        options_misused(&line, "--require-tls needs --tls-cert and --tls-key, for browsers");
     return config;
 }

@@ -98,6 +98,7 @@ static bool check_tokens(Session *session, bool needs_all) {
 }
 
 static bool action_import(Task *task) {
+    if (!command_keep_output_private(&task->session.fault)) return false;
     int total = send_file(&task->session, task->operand);
     if (!total) return false;
     write_int(session_begin(&task->session, task->action->request), "total", total);
@@ -109,7 +110,7 @@ static bool action_import(Task *task) {
 }
 
 static bool action_show_tokens(Task *task) {
-    if (!call(task)) return false;
+    if (!command_keep_output_private(&task->session.fault) || !call(task)) return false;
     print_tokens(&task->session);
     return check_tokens(&task->session, true);
 }

@@ -26,33 +26,41 @@ Option option_tournament(Session *session) {
                         "which one (default: the newest)");
 }
 
-/* A token that nobody pointed at is never sent to another machine. */
-static bool find_token_file(const Session *session, Buf *path, Fault *fault) {
+/* The path of a file in the data folder. One that nobody pointed at is only for this machine. */
+static bool find_data_file(const Session *session, const char *name, Buf *path, Fault *fault) {
     const char *data = session->data ? session->data : getenv("TICTACTWO_DATA");
-    if (session->token_file) {
-        buf_add_text(path, session->token_file);
-        return true;
-    }
     if (!session->data && !server_address_is_local(&session->link.address))
         return FAIL(fault, "the server is on another machine");
     if (data && *data)
         buf_add_text(path, data);
     else if (!files_user_folder(FOLDER_STATE, path, fault))
         return false;
-    buf_add_text(path, "/admin-token");
+    buf_printf(path, "/%s", name);
     return true;
 }
 
 static bool read_token(Session *session, Fault *fault) {
-    const char *variable = getenv("TICTACTWO_ADMIN_TOKEN");
+    const char *variable = getenv("TICTACTWO_ADMIN_TOKEN"), *file = session->token_file;
     Buf path = {0};
-    bool found = variable && *variable && !session->data && !session->token_file;
+    bool found = variable && *variable && !session->data && !file;
     buf_add_text(&session->token, found ? variable : "");
-    found = found || (find_token_file(session, &path, fault) &&
-                      files_read(path.data, TOKEN_FILE_BYTES, &session->token, fault));
+    found =
+        found || ((file || find_data_file(session, "admin-token", &path, fault)) &&
+                  files_read(file ? file : path.data, TOKEN_FILE_BYTES, &session->token, fault));
     buf_free(&path);
     if (found) session->link.admin = text_trim(session->token.data);
     return found;
+}
+
+/* A host's own server is no stranger, whatever was at its address before. */
+static void read_own_key(Session *session) {
+    Buf path = {0};
+    Fault ignored;
+    Key *key =
+        find_data_file(session, KEY_FILE, &path, &ignored) ? key_load(path.data, &ignored) : NULL;
+    if (key) session->link.own_key = key_fingerprint(key);
+    key_free(key);
+    buf_free(&path);
 }
 
 bool session_open(Session *session, const CommandLine *line, const char *server, bool as_host) {
@@ -66,6 +74,8 @@ bool session_open(Session *session, const CommandLine *line, const char *server,
                     "no admin token: %s. Give the server's data folder with --data, or the "
                     "token with --token-file or TICTACTWO_ADMIN_TOKEN.",
                     cause.text);
+    read_own_key(session);
+    link->admin_bare = needs_token;
     if (link->name) link->identity = IDENTITY_ONLOOKER;
     session->ask = (needs_token ? ask_open : ask_look_on)(link, &session->fault);
     return session->ask;

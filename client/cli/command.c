@@ -1,7 +1,9 @@
 #include "client/cli/command.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/base/text.h"
@@ -21,6 +23,17 @@ int command_failed(const char *format, ...) {
 void command_print(Buf *text) {
     fputs(buf_text(text), stdout);
     buf_free(text);
+}
+
+bool command_keep_output_private(Fault *fault) {
+    struct stat status;
+    if (fstat(STDOUT_FILENO, &status) || !S_ISREG(status.st_mode) || !(status.st_mode & 077))
+        return true;
+    return !fchmod(STDOUT_FILENO, status.st_mode & 0700) ||
+           FAIL(fault,
+                "others could read the tokens in the output file, and its mode cannot be "
+                "changed (%s): choose another file",
+                strerror(errno));
 }
 
 bool command_can_redraw(int file) {

@@ -22,5 +22,8 @@ int command_failed(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Writes the text to standard output, and frees it. */
 void command_print(Buf *text);
 
+/* Call it before printing a secret: if standard output is a file, it becomes its owner's alone. */
+bool command_keep_output_private(Fault *fault);
+
 /* Whether the descriptor is a terminal on which lines can be drawn over. */
 bool command_can_redraw(int file);

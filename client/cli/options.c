@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/base/text.h"
 #include "proto/names.h"
 
 enum { SECOND_MS = 1000, MINUTE_MS = 60 * SECOND_MS };
@@ -119,13 +120,23 @@ Option option_clock(TimeControl *clock, const char *help) {
                     "minutes and an increment in seconds, such as 5+3, or units, as in 10s+100ms"};
 }
 
+/* Wipes it from the command line, which `ps` shows to every user. */
+static bool read_token(const Argument *argument) {
+    static char token[256];
+    *(const char **)argument->option->target = token;
+    bool fits = text_copy(token, sizeof token, argument->text);
+    memset((char *)argument->text, 'x', strlen(argument->text));
+    return fits || FAIL(argument->fault, "--token is too long to be a token");
+}
+
 Option option_token(LinkConfig *link) {
-    return option_text("--token TOKEN", &link->token,
-                       "the name's token, if it is not saved here; or set TICTACTWO_TOKEN");
+    return (Option){"--token TOKEN",
+                    "the name's token, if it is not saved here; or set TICTACTWO_TOKEN", read_token,
+                    &link->token};
 }
 
 Option option_ca(LinkConfig *link) {
-    return option_text("--ca FILE", &link->ca, "trust this certificate, and use TLS");
+    return option_text("--ca FILE", &link->ca, "check the server's certificate against this one");
 }
 
 /* The link waits twice: before its ping, and for the answer. */
@@ -142,8 +153,9 @@ Option option_timeout(LinkConfig *link) {
 
 Option option_server_note(void) {
     return option_note(
-        "\nSERVER is host, host:port, [v6]:port, tls://host:port or a link from the web\n"
-        "page. The default is this machine.\n");
+        "\nSERVER is host, host:port, [v6]:port, what the server prints, or a link from its\n"
+        "page. The default is this machine. All use TLS; tls://host also checks a real\n"
+        "certificate, and tcp://host asks for no TLS.\n");
 }
 
 Position options_position(const CommandLine *line, const Game *game, const char *text) {
@@ -157,7 +169,8 @@ Position options_position(const CommandLine *line, const Game *game, const char 
 void options_server(const CommandLine *line, const char *text, LinkConfig *link) {
     if (link->token && !link->name)
         options_misused(line, "--token needs the --name that it belongs to");
-    if (link->name && !link->token) link->token = getenv("TICTACTWO_TOKEN");
+    link->token_exported = link->name && !link->token;
+    if (link->token_exported) link->token = getenv("TICTACTWO_TOKEN");
     if (link->token && !*link->token) link->token = NULL;
     Fault fault;
     if (!server_address_parse(text, &link->address, &fault))

@@ -49,16 +49,16 @@ static int run(const CommandLine *line) {
         option_server_note(),
         {0}};
     options_server(line, *options_read(line, options, 1), &link);
-    Identity latest;
-    identity_take(&latest, IDENTITY_ONLOOKER, &link.address, NULL);
-    identity_release(&latest);
-    if (!link.name && !*latest.name)
-        return command_failed("say whose games to list, with --name NAME");
     Fault fault;
     Ask *ask = ask_look_on(&link, &fault);
     if (!ask) return command_failed("%s", fault.text);
+    const char *name = link.name ? link.name : ask_name(ask);
+    if (!*name) {
+        ask_close(ask);
+        return command_failed("say whose games to list, with --name NAME");
+    }
     Buf *request = ask_begin(ask, "history");
-    write_text(request, "name", link.name ? link.name : latest.name);
+    write_text(request, "name", name);
     write_int(request, "limit", limit);
     write_text(request, "game", game ? game->name : NULL);
     if (before) write_int(request, "before", before);

@@ -8,6 +8,8 @@ static const char about[] =
     "Usage: tictactwo load [SERVER] [OPTION]...\n"
     "Play many matches of random moves on a server of your own, and report its speed.\n"
     "The games are real, and the server keeps their records.\n"
+    "Its guests have no secrets, so it sends plain lines, as socket bots do, unless\n"
+    "SERVER starts with tls:// or has a key.\n"
     "\n"
     "Latency runs from when a move was due until both players have it, and a match\n"
     "makes no move before they do. With --pace, a move that had to wait for the one\n"
@@ -63,14 +65,16 @@ static int run(const CommandLine *line) {
                       "SERVER is a bare relay, which pairs connections and sends "
                       "both a line for each line: the floor to compare with"),
         option_switch("--websocket", &config.websocket, "connect as the web page does"),
-        option_text("--ca FILE", &config.ca, "trust this certificate, and use TLS"),
+        option_text("--ca FILE", &config.ca,
+                    "use TLS, and check the server against this certificate"),
         option_switch("--json", &json, "print one line of JSON"),
         {0}};
     Fault fault;
     if (!server_address_parse(*options_read(line, options, 1), &config.address, &fault))
         options_misused(line, "%s", fault.text);
-    config.address.tls |= config.ca != NULL;
-    if (config.relay && (config.address.tls || config.websocket))
+    config.tls =
+        config.ca || config.address.security == SECURITY_CERTIFICATE || *config.address.key.text;
+    if (config.relay && (config.tls || config.websocket))
         options_misused(line, "--relay needs plain TCP");
     if (config.relay && config.rooms > 1)
         options_misused(line, "a relay has no rooms: leave out --rooms");

@@ -14,7 +14,7 @@ static int run(const CommandLine *line) {
     options_server(line, *options_read(line, options, 1), &link);
     if (!link.name) options_misused(line, "give the name to keep: --name NAME");
     Fault fault;
-    Ask *ask = ask_open(&link, &fault);
+    Ask *ask = command_keep_output_private(&fault) ? ask_open(&link, &fault) : NULL;
     if (!ask) return command_failed("%s", fault.text);
     ask_begin(ask, "register");
     const Json *reply = ask_send(ask, &fault);
@@ -22,7 +22,11 @@ static int run(const CommandLine *line) {
         printf("The name %s is yours on this server. Its token is %s\n"
                "Keep it secret. On another machine, give it once with --name and --token.\n",
                json_text(reply, "name"), json_text(reply, "token"));
-    bool done = reply != NULL;
+    bool done = reply && (!ask_save_fault(ask) ||
+                          FAIL(&fault,
+                               "the name is registered, but its token was not saved, so "
+                               "keep the one above: %s",
+                               ask_save_fault(ask)));
     ask_close(ask);
     return done ? EXIT_DONE : command_failed("%s", fault.text);
 }

@@ -23,16 +23,28 @@ static bool read_room(const char *rest, ServerAddress *address, Fault *fault) {
     return true;
 }
 
+static bool read_key(const char *rest, ServerAddress *address, Fault *fault) {
+    const char *key = strstr(rest, "/key=");
+    if (!key) return true;
+    key += 5;
+    if (address->security == SECURITY_NONE)
+        return FAIL(fault, "a key cannot be checked over tcp://: leave out one of them");
+    return fingerprint_read(key, strcspn(key, "/?#"), &address->key) ||
+           FAIL(fault, "a server's key is %zu letters and digits: copy all of it",
+                sizeof address->key - 1);
+}
+
 static bool read_address(const char *text, ServerAddress *address, Fault *fault) {
     Url url;
     if (!url_parse(text, DEFAULT_PORT, &url, fault)) return false;
-    *address = (ServerAddress){url.address, url.secure};
+    *address = (ServerAddress){url.address, url.secure ? SECURITY_CERTIFICATE : SECURITY_KEY};
+    if (!strcmp(url.scheme, "tcp")) address->security = SECURITY_NONE;
     char *host = address->at.host;
     if (!*host) text_copy(host, sizeof address->at.host, "localhost");
     if (!host[strspn(host, "0123456789")])
         return FAIL(fault, "a port needs its host, as in localhost:%.20s", host);
     for (char *letter = host; *letter; letter++) *letter = text_lower(*letter);
-    return read_room(url.rest, address, fault);
+    return read_key(url.rest, address, fault) && read_room(url.rest, address, fault);
 }
 
 bool server_address_parse(const char *text, ServerAddress *address, Fault *fault) {
@@ -47,10 +59,34 @@ bool server_address_is_local(const ServerAddress *address) {
     return !strcmp(host, "localhost") || !strcmp(host, "127.0.0.1") || !strcmp(host, "::1");
 }
 
+Address server_address_place(const ServerAddress *address) {
+    return server_address_is_local(address) ? (Address){"localhost", address->at.port}
+                                            : address->at;
+}
+
+TlsContext *server_address_tls(const ServerAddress *address, const char *ca, Fault *fault) {
+    const char *host = address->at.host;
+    TlsCheck check = TLS_CHECK_NONE;
+    /* Where an authority can vouch for the name, showing no certificate must not escape the check.
+     */
+    if (address->security == SECURITY_CERTIFICATE && !*address->key.text)
+        check = strchr(host, '.') && !address_is_number(host) ? TLS_CHECK_ALL : TLS_CHECK_REAL;
+    return tls_context_client(ca ? TLS_CHECK_ALL : check, ca, fault);
+}
+
+bool server_address_has_key(const ServerAddress *address, const Fingerprint *key, Fault *fault) {
+    return !*address->key.text || !strcmp(address->key.text, key->text) ||
+           FAIL(fault,
+                "the server there has the key %s, not %s, so nothing was sent to it. Ask the host "
+                "for the command that their server prints",
+                key->text, address->key.text);
+}
+
 void server_address_format(const ServerAddress *address, char text[ADDRESS_TEXT_SIZE]) {
+    static const char *const schemes[] = {"", "tls://", "tcp://"};
     bool v6 = strchr(address->at.host, ':');
     int length = snprintf(text, ADDRESS_TEXT_SIZE, v6 ? "%s[%s]" : "%s%s",
-                          address->tls ? "tls://" : "", address->at.host);
+                          schemes[address->security], address->at.host);
     if (address->at.port != DEFAULT_PORT)
         snprintf(text + length, (size_t)(ADDRESS_TEXT_SIZE - length), ":%d", address->at.port);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "common/base/text.h"
 #include "proto/errors.h"
 
 enum {
@@ -21,6 +22,8 @@ struct Ask {
     Buf request; /* without its end */
     int64_t last_id;
     Json *welcome, *reply;
+    char name[NAME_SIZE];
+    Fault unsaved;
 };
 
 static void on_message(void *owner, const Json *message) {
@@ -39,7 +42,13 @@ static void on_message(void *owner, const Json *message) {
 
 static void on_status(void *owner, LinkStatus status, const char *detail) {
     Ask *ask = owner;
-    if (status == LINK_UP) return;
+    if (status == LINK_UP) {
+        ask->config.address.key = link_server_key(ask->link); /* for the next connection */
+        const char *unsaved = link_save_fault(ask->link);
+        fault_format(&ask->unsaved, "%s", unsaved ? unsaved : "");
+        text_copy(ask->name, NAME_SIZE, link_name(ask->link));
+        return;
+    }
     fault_format(&ask->fault, "%s", detail);
     link_close(ask->link);
     ask->link = NULL;
@@ -75,7 +84,7 @@ Ask *ask_look_on(const LinkConfig *config, Fault *fault) {
     Ask *ask = ask_open(&as, fault);
 
     /* A saved name may have gone to someone else, and an exported token may be another name's. */
-    bool token_typed = config->token && config->token != getenv("TICTACTWO_TOKEN");
+    bool token_typed = config->token && !config->token_exported;
     as.name = as.token = NULL;
     Fault ignored;
     if (!ask && config->name && !token_typed) ask = ask_open(&as, &ignored);
@@ -86,6 +95,8 @@ Ask *ask_look_on(const LinkConfig *config, Fault *fault) {
 }
 
 const Json *ask_welcome(const Ask *ask) { return ask->welcome; }
+const char *ask_name(const Ask *ask) { return ask->name; }
+const char *ask_save_fault(const Ask *ask) { return *ask->unsaved.text ? ask->unsaved.text : NULL; }
 
 Buf *ask_begin(Ask *ask, const char *type) {
     buf_truncate(&ask->request, 0);

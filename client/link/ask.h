@@ -17,12 +17,15 @@ Ask *ask_open(const LinkConfig *config, Fault *fault);
 
 /* The same, to read only, without disturbing a client that plays. It looks on as `config->name` if
  * that name's token is at hand, since a player's private games are shown to nobody else; otherwise
- * as the latest player here, or as a stranger. `config->admin` is sent only if the server turns all
+ * as the latest player here, or as a stranger. `config->admin` is used only if the server turns all
  * of those away. */
 Ask *ask_look_on(const LinkConfig *config, Fault *fault);
 
 /* The server's `welcome`. */
 const Json *ask_welcome(const Ask *ask);
+/* As link_name and link_save_fault, as of the latest `welcome`. */
+const char *ask_name(const Ask *ask);
+const char *ask_save_fault(const Ask *ask);
 
 /* Starts a request, to which the caller may add any field but `id`. */
 Buf *ask_begin(Ask *ask, const char *type);

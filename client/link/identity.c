@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -13,44 +14,74 @@
 #include "common/base/rng.h"
 #include "common/base/text.h"
 
-enum { FILE_BYTES = 256, BOT_BYTE = 0, PERSON_BYTES = 64, PREFIX_SIZE = 16 };
+enum { FILE_BYTES = 1024, BOT_BYTE = 0, PERSON_BYTES = 64, PREFIX_SIZE = 16 };
 
 typedef enum { CLOSED, OPEN, TAKEN } State;
 static const char *const state_names[] = {"closed", "open", "taken"};
 
 typedef struct {
-    char name[NAME_SIZE], token[TOKEN_SIZE];
-    bool person;
+    SavedName player;
     State state;
     char prefix[PREFIX_SIZE]; /* of the person's devices; "" in the files of release 1.0.0 */
 } Saved;
+
+enum { MOST_TOKENS = COUNT_OF((SavedName){0}.tokens) };
+
+/* Its place, or -1. */
+static int find_token(const SavedName *player, const char *text) {
+    for (int i = 0; i < MOST_TOKENS; i++)
+        if (*text && !strcmp(player->tokens[i].text, text)) return i;
+    return -1;
+}
+
+static void put_first(SavedName *player, Token token) {
+    if (!*token.text) return;
+    Token *tokens = player->tokens;
+    int gap = find_token(player, token.text);
+    for (int i = MOST_TOKENS - 1; gap < 0 && i >= 0; i--)
+        if (!*tokens[i].text || tokens[i].guest) gap = i;
+    memmove(tokens + 1, tokens, (size_t)(gap < 0 ? MOST_TOKENS - 1 : gap) * sizeof *tokens);
+    *tokens = token;
+}
+
+/* Its text is "" if this cannot be a token. */
+static Token make_token(const char *text, bool guest) {
+    Token token = {.guest = guest};
+    bool sound = text_printable_length(text) > 0 && !strpbrk(text, " ?") &&
+                 text_copy(token.text, TOKEN_SIZE, text);
+    return sound ? token : (Token){0};
+}
 
 static bool read_saved(int file, Saved *saved) {
     char text[FILE_BYTES] = "", *rest = text, *lines[5];
     if (pread(file, text, sizeof text - 1, 0) <= 0) return false;
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         if (!(lines[i] = strsep(&rest, "\n"))) return false;
-    *saved = (Saved){.person = !strcmp(lines[2], "person")};
+    *saved = (Saved){.player.bot = strcmp(lines[2], "person") != 0};
     for (State state = CLOSED; state <= TAKEN; state++)
         if (!strcmp(lines[3], state_names[state])) saved->state = state;
     if (text_printable_length(lines[4]) > 0) text_copy(saved->prefix, PREFIX_SIZE, lines[4]);
-    return text_printable_length(lines[0]) > 0 && text_copy(saved->name, NAME_SIZE, lines[0]) &&
-           text_copy(saved->token, TOKEN_SIZE, lines[1]);
+    put_first(&saved->player, make_token(lines[1], false));
+    for (const char *word; (word = strsep(&rest, " \n"));)
+        put_first(&saved->player, make_token(word + (*word == '?'), *word == '?'));
+    return text_printable_length(lines[0]) > 0 && *saved->player.tokens->text &&
+           text_copy(saved->player.name, NAME_SIZE, lines[0]);
 }
 
 /* In place, by one small write, because a replacement would not carry the locks. */
-static bool write_saved(const Identity *identity, State state) {
-    Saved old;
-    if (!read_saved(identity->file, &old)) old = (Saved){.person = true};
-    /* A bot's stays a bot's, even if a person plays under it. */
-    bool person = old.person && identity->use == IDENTITY_PERSON;
-    const char *prefix = *old.prefix ? old.prefix : identity->device;
-    char text[FILE_BYTES];
-    int size =
-        snprintf(text, sizeof text, "%s\n%s\n%s\n%s\n%.*s\n", identity->name, identity->token,
-                 person ? "person" : "bot", state_names[state], (int)strcspn(prefix, "."), prefix);
-    return pwrite(identity->file, text, (size_t)size, 0) == size &&
-           !ftruncate(identity->file, size);
+static bool write_saved(int file, const Saved *saved) {
+    const SavedName *player = &saved->player;
+    Buf text = {0};
+    buf_printf(&text, "%s\n%s\n%s\n%s\n%s\n", player->name, player->tokens->text,
+               player->bot ? "bot" : "person", state_names[saved->state], saved->prefix);
+    for (int i = MOST_TOKENS - 1; i >= 0; i--)
+        if (*player->tokens[i].text)
+            buf_printf(&text, "%s%s%c", player->tokens[i].guest ? "?" : "", player->tokens[i].text,
+                       i ? ' ' : '\n');
+    bool written = pwrite(file, text.data, text.size, 0) == (ssize_t)text.size &&
+                   !ftruncate(file, (off_t)text.size);
+    buf_free(&text);
+    return written;
 }
 
 /* On a file system that has no locks, every byte is free. */
@@ -78,62 +109,71 @@ static double claim_of(IdentityUse use, const char *name, int file, const Saved 
     struct stat status;
     if (fstat(file, &status)) return 0;
     double used = 1 + (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9;
-    if (name && text_same(saved->name, name)) return 4 * used;
+    if (name && text_same(saved->player.name, name)) return 4 * used;
     if (use == IDENTITY_ONLOOKER) {
         if (name || saved->state == TAKEN) return 0;
-    } else if (saved->person != (use == IDENTITY_PERSON) || (name && saved->state != TAKEN) ||
+    } else if (saved->player.bot == (use == IDENTITY_PERSON) || (name && saved->state != TAKEN) ||
                is_in_use(file)) {
         return 0;
     }
     /* One that is open, though not in use, belonged to a killed client, and comes first. A bot's,
      * which only an onlooker takes unasked, comes last. */
-    return (saved->state == OPEN ? 2 * used : used) / (saved->person ? 1 : 4);
+    return (saved->state == OPEN ? 2 * used : used) / (saved->player.bot ? 4 : 1);
 }
 
-/* Opens the file to which the client has the best claim; -1 if there is none. */
-static int find_file(IdentityUse use, DIR *folder, const char *name, Saved *found) {
-    int best_file = -1;
-    double best_claim = 0;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        int file = openat(dirfd(folder), entry->d_name, O_RDWR | O_CLOEXEC);
-        Saved saved;
-        double claim = read_saved(file, &saved) ? claim_of(use, name, file, &saved) : 0;
-        if (claim > best_claim) {
-            SWAP(file, best_file);
-            best_claim = claim;
-            *found = saved;
-        }
-        if (file >= 0) close(file);
+/* The file to which a client has the best claim so far. */
+typedef struct {
+    int file; /* or -1 */
+    double claim;
+    Saved saved;
+} Choice;
+
+/* Whether the folder had a better one. Accepts NULL. */
+static bool choose_file(IdentityUse use, DIR *folder, const char *name, Choice *best) {
+    double before = best->claim;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        Choice each = {openat(dirfd(folder), entry->d_name, O_RDWR | O_CLOEXEC)};
+        if (read_saved(each.file, &each.saved))
+            each.claim = claim_of(use, name, each.file, &each.saved);
+        if (each.claim > best->claim) SWAP(each, *best);
+        if (each.file >= 0) close(each.file);
     }
-    return best_file;
+    return best->claim > before;
 }
 
-/* Opens the server's folder, and has it to itself until closedir: clients choose in turn. */
-static DIR *enter_folder(const ServerAddress *server, bool create, Buf *path, Fault *fault) {
-    if (!files_user_folder(FOLDER_STATE, path, fault)) return NULL;
-    const char *host = server_address_is_local(server) ? "localhost" : server->at.host;
-    buf_printf(path, "/identities/%s_%d", host, server->at.port);
-    if (create && !files_make_folder(path->data, fault)) return NULL;
-    DIR *folder = opendir(path->data);
-    if (folder)
-        flock(dirfd(folder), LOCK_EX);
-    else
-        fault_format(fault, "cannot read %s: %s", path->data, strerror(errno));
+/* Opens the folder of the server's key, or of its address, and has it to itself until closedir:
+ * clients choose in turn. With a `path`, to which its own is added, it makes one that is missing.
+ */
+static DIR *enter_folder(const ServerAddress *server, bool by_key, Buf *path, Fault *fault) {
+    Buf own = {0};
+    bool create = path;
+    if (!path) path = &own;
+    DIR *folder = NULL;
+    if (files_user_folder(FOLDER_STATE, path, fault)) {
+        Address place = server_address_place(server);
+        if (by_key)
+            buf_printf(path, "/identities/%s", server->key.text);
+        else
+            buf_printf(path, "/identities/%s_%d", place.host, place.port);
+        if ((!create || files_make_folder(path->data, fault)) && !(folder = opendir(path->data)))
+            fault_format(fault, "cannot read %s: %s", path->data, strerror(errno));
+    }
+    if (folder) flock(dirfd(folder), LOCK_EX);
+    buf_free(&own);
     return folder;
 }
 
-static void hold(Identity *identity, int file, const Saved *saved) {
-    int byte = identity->use == IDENTITY_ONLOOKER ? 0 : lock_device(file, identity->use);
+static void hold(Identity *identity, const Choice *choice) {
+    int byte = identity->use == IDENTITY_ONLOOKER ? 0 : lock_device(choice->file, identity->use);
     identity->busy = byte < 0;
     if (identity->busy) {
-        close(file);
+        close(choice->file);
         return;
     }
-    identity->file = file;
-    memcpy(identity->name, saved->name, NAME_SIZE);
-    memcpy(identity->token, saved->token, TOKEN_SIZE);
-    if (identity->use == IDENTITY_PERSON && *saved->prefix)
-        snprintf(identity->device, sizeof identity->device, "%s.%hhu", saved->prefix,
+    identity->file = choice->file;
+    identity->saved = choice->saved.player;
+    if (identity->use == IDENTITY_PERSON && *choice->saved.prefix)
+        snprintf(identity->device, sizeof identity->device, "%s.%hhu", choice->saved.prefix,
                  (uint8_t)byte);
 }
 
@@ -144,27 +184,29 @@ void identity_take(Identity *identity, IdentityUse use, const ServerAddress *ser
         snprintf(identity->device, sizeof identity->device, "term-%08x.1",
                  (unsigned)rng_system_seed());
     if (use == IDENTITY_NONE || (use == IDENTITY_BOT && !name)) return;
-    Buf path = {0};
     Fault ignored; /* identity_save reports it */
-    DIR *folder = enter_folder(server, false, &path, &ignored);
-    buf_free(&path);
-    if (!folder) return;
-    Saved saved;
-    int file = find_file(use, folder, name, &saved);
-    if (file >= 0) hold(identity, file, &saved);
-    closedir(folder);
+    bool has_key = *server->key.text;
+    DIR *of_key = has_key ? enter_folder(server, true, NULL, &ignored) : NULL;
+    DIR *of_address = enter_folder(server, false, NULL, &ignored);
+    Choice best = {-1};
+    choose_file(use, of_key, name, &best);
+    bool by_address = choose_file(use, of_address, name, &best);
+    if (best.file >= 0) hold(identity, &best);
+    identity->unproved = has_key && by_address && !identity->busy;
+    if (of_address) closedir(of_address);
+    if (of_key) closedir(of_key);
 }
 
 /* The server gave the name to this client, whoever else holds a file for it. */
 static bool make_file(Identity *identity, Fault *fault) {
     Buf path = {0};
-    DIR *folder = enter_folder(&identity->server, true, &path, fault);
+    DIR *folder = enter_folder(&identity->server, *identity->server.key.text, &path, fault);
     if (folder) {
-        Saved saved;
-        identity->file = find_file(IDENTITY_ONLOOKER, folder, identity->name, &saved);
+        Choice named = {-1};
+        choose_file(IDENTITY_ONLOOKER, folder, identity->saved.name, &named);
         size_t folder_size = path.size;
         buf_add_text(&path, "/player-XXXXXX");
-        if (identity->file < 0) identity->file = mkostemp(path.data, O_CLOEXEC);
+        identity->file = named.file >= 0 ? named.file : mkostemp(path.data, O_CLOEXEC);
         if (identity->file < 0)
             fault_format(fault, "cannot write in %.*s: %s", (int)folder_size, path.data,
                          strerror(errno));
@@ -175,29 +217,118 @@ static bool make_file(Identity *identity, Fault *fault) {
     return identity->file >= 0;
 }
 
-bool identity_save(Identity *identity, const char *name, const char *token, Fault *fault) {
-    if (identity->use == IDENTITY_ONLOOKER) return true;
-    bool new_token = strcmp(token, identity->token) != 0;
-    /* Under another name and another token it is another player, and the old file stays. */
-    if (new_token && !text_same(name, identity->name)) identity_release(identity);
-    text_copy(identity->name, NAME_SIZE, name);
-    text_copy(identity->token, TOKEN_SIZE, token);
-    if (identity->use == IDENTITY_NONE) return true;
-    if (identity->file < 0 && !make_file(identity, fault)) return false;
-    return (write_saved(identity, OPEN) && (!new_token || !fsync(identity->file))) ||
+/* Adds to what the file holds, since other clients of the player write to it too. */
+static bool update_file(Identity *identity, Fault *fault) {
+    SavedName *own = &identity->saved;
+    Saved saved;
+    if (!read_saved(identity->file, &saved)) saved = (Saved){.player.bot = own->bot};
+    bool is_new = find_token(&saved.player, own->tokens->text) < 0;
+    for (int i = MOST_TOKENS - 1; i >= 0; i--)
+        if (!i || find_token(&saved.player, own->tokens[i].text) < 0)
+            put_first(&saved.player, own->tokens[i]);
+    memcpy(saved.player.name, own->name, NAME_SIZE);
+    /* A bot's stays a bot's, even if a person plays under it. */
+    saved.player.bot |= identity->use == IDENTITY_BOT;
+    saved.state = OPEN;
+    if (!*saved.prefix)
+        snprintf(saved.prefix, PREFIX_SIZE, "%.*s", (int)strcspn(identity->device, "."),
+                 identity->device);
+    *own = saved.player;
+    return (write_saved(identity->file, &saved) && (!is_new || !fsync(identity->file))) ||
            FAIL(fault, "cannot write its file: %s", strerror(errno));
 }
 
+/* Removes the address's file of a token that has turned out to belong to the server's key. */
+static void remove_from_address(const Identity *identity) {
+    Fault ignored;
+    DIR *folder = enter_folder(&identity->server, false, NULL, &ignored);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        int file = openat(dirfd(folder), entry->d_name, O_RDONLY | O_CLOEXEC);
+        Saved saved;
+        if (read_saved(file, &saved) &&
+            find_token(&saved.player, identity->saved.tokens->text) >= 0)
+            unlinkat(dirfd(folder), entry->d_name, 0);
+        if (file >= 0) close(file);
+    }
+    if (folder) closedir(folder);
+}
+
+bool identity_save(Identity *identity, const char *name, const Token *token, const char *given,
+                   Fault *fault) {
+    if (identity->use == IDENTITY_ONLOOKER) return true;
+    SavedName *own = &identity->saved;
+    /* Under another name and another token it is another player, and the old file stays. */
+    bool is_another = find_token(own, token->text) < 0 && !text_same(name, own->name);
+    if (is_another || identity->unproved) identity_release(identity);
+    if (is_another) *own = (SavedName){0};
+    text_copy(own->name, NAME_SIZE, name);
+    if (given) put_first(own, make_token(given, false));
+    put_first(own, make_token(token->text, token->guest));
+    if (identity->use == IDENTITY_NONE) return true;
+    if ((identity->file < 0 && !make_file(identity, fault)) || !update_file(identity, fault))
+        return false;
+    if (*identity->server.key.text) remove_from_address(identity);
+    identity->unproved = false;
+    return true;
+}
+
 void identity_lose_name(Identity *identity) {
-    if (identity->file >= 0 && identity->use != IDENTITY_ONLOOKER) write_saved(identity, TAKEN);
+    Saved saved;
+    if (identity->use == IDENTITY_ONLOOKER || !read_saved(identity->file, &saved)) return;
+    saved.state = TAKEN;
+    write_saved(identity->file, &saved);
 }
 
 void identity_release(Identity *identity) {
     if (identity->file < 0) return;
     Saved saved;
     bool last = identity->use != IDENTITY_ONLOOKER && !is_in_use(identity->file);
-    if (last && read_saved(identity->file, &saved) && saved.state == OPEN)
-        write_saved(identity, CLOSED);
+    if (last && read_saved(identity->file, &saved) && saved.state == OPEN) {
+        saved.state = CLOSED;
+        write_saved(identity->file, &saved);
+    }
     close(identity->file);
     identity->file = -1;
+}
+
+void identity_each(IdentityVisit *visit, void *owner) {
+    Buf pattern = {0}, folder = {0};
+    Fault homeless;
+    glob_t found = {0};
+    if (files_user_folder(FOLDER_STATE, &folder, &homeless)) {
+        for (const char *at = folder.data; *at; at++)
+            buf_printf(&pattern, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
+        buf_add_text(&pattern, "/identities/*/*");
+        glob(pattern.data, 0, NULL, &found);
+    }
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        char *path = found.gl_pathv[i];
+        int file = open(path, O_RDONLY | O_CLOEXEC);
+        *strrchr(path, '/') = '\0';
+        Saved saved;
+        if (read_saved(file, &saved)) visit(owner, strrchr(path, '/') + 1, &saved.player);
+        if (file >= 0) close(file);
+    }
+    globfree(&found);
+    buf_free(&pattern);
+    buf_free(&folder);
+}
+
+typedef struct {
+    const char *token, *key;
+    bool here, elsewhere;
+} Search;
+
+static void look_for_token(void *owner, const char *server, const SavedName *saved) {
+    Search *search = owner;
+    Fingerprint key;
+    if (find_token(saved, search->token) < 0 || !fingerprint_read(server, strlen(server), &key))
+        return;
+    *(strcmp(server, search->key) ? &search->elsewhere : &search->here) = true;
+}
+
+bool identity_is_elsewhere(const char *token, const Fingerprint *key) {
+    Search search = {token, key->text};
+    identity_each(look_for_token, &search);
+    return search.elsewhere && !search.here;
 }

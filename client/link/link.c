@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "client/link/known.h"
 #include "common/base/rng.h"
 #include "common/base/text.h"
 #include "common/net/stream.h"
@@ -29,6 +30,10 @@ struct Link {
     Phase phase;
     Identity identity;
     bool was_up;
+    bool has_key;   /* the server proved one, and is not just a certified name */
+    bool displaced; /* another server has answered in this outage */
+    bool on_record; /* the key is among the known servers, at this address */
+    Fault save_fault;
     bool nameless;  /* its name was taken, so hello leaves the choice to the server */
     int64_t cursor; /* of the latest result that has arrived */
     uint64_t down_since_ms, retry_ms;
@@ -89,20 +94,39 @@ static void lose(Link *link, const char *cause) {
     link->events.on_status(link->events.owner, LINK_DOWN, detail.text);
 }
 
+/* The token that the user gave, while it is the one to offer; or NULL. */
+static const char *given_token(const Link *link) {
+    bool as_asked = !link->was_up || link->config.identity == IDENTITY_ONLOOKER;
+    return as_asked ? link->config.token : NULL;
+}
+
+static void write_tokens(Buf *hello, const Link *link) {
+    const Token *saved = link->identity.saved.tokens;
+    const char *given = given_token(link);
+    if (!given && !*saved->text) return;
+    if (link->config.identity == IDENTITY_ONLOOKER) write_bool(hello, "onlooker", true);
+    write_text(hello, "token", given ? given : saved->text);
+    if (given || !*saved[1].text) return;
+    write_array(hello, "other_tokens");
+    for (int i = 1; i <= LIMIT_OTHER_TOKENS && *saved[i].text; i++)
+        write_text(hello, NULL, saved[i].text);
+    write_array_end(hello);
+}
+
 static void say_hello(Link *link) {
     const LinkConfig *config = &link->config;
     bool onlooker = config->identity == IDENTITY_ONLOOKER;
     bool as_asked = !link->was_up || onlooker; /* or else as the server last welcomed it */
-    const char *name = as_asked && config->name ? config->name : link->identity.name;
-    bool given = as_asked && config->token && *config->token;
-    const char *token = given ? config->token : link->identity.token;
+    const char *name = as_asked && config->name ? config->name : link_name(link);
     Buf hello = {0};
     write_message(&hello, "hello");
     write_int(&hello, "protocol", PROTOCOL_VERSION);
     if ((*name || config->name) && !link->nameless) write_text(&hello, "name", name);
-    if (onlooker && *token) write_bool(&hello, "onlooker", true);
-    if (*token) write_text(&hello, "token", token);
-    if (config->admin) write_text(&hello, "admin", config->admin);
+    write_tokens(&hello, link);
+    if (config->admin && link->has_key)
+        write_text(&hello, "admin", fingerprint_bind(&config->address.key, config->admin).text);
+    else if (config->admin && config->admin_bare)
+        write_text(&hello, "admin", config->admin);
     if (*link->identity.device) write_text(&hello, "device", link->identity.device);
     if (link->was_up && !onlooker) write_int(&hello, "since", link->cursor);
     write_message_end(&hello);
@@ -113,7 +137,7 @@ static void say_hello(Link *link) {
 
 static void take_name_refusal(Link *link, const char *message) {
     const LinkConfig *config = &link->config;
-    if (!config->name && *link->identity.name && !link->nameless) {
+    if (!config->name && *link_name(link) && !link->nameless) {
         /* Somebody else has this guest's name now. Nobody asked for that one, so any will do. */
         link->nameless = true;
         say_hello(link);
@@ -126,8 +150,9 @@ static void take_name_refusal(Link *link, const char *message) {
              config->name);
     } else {
         if (!config->token) identity_lose_name(&link->identity);
-        fail(link, "the name %s is taken: choose another --name, or give %s --token", config->name,
-             config->token ? "its right" : "its");
+        fail(link, "the name %s is taken: choose another --name, or give %s --token%s",
+             config->name, config->token ? "its right" : "its",
+             config->token || link->tls ? "" : " (one saved over TLS is not sent over tcp://)");
     }
 }
 
@@ -144,19 +169,48 @@ static void take_refusal(Link *link, ErrorCode code, const char *message) {
         fail(link, "%s", message);
 }
 
+static void save_token(Link *link, const Json *message, bool registered) {
+    Token token = {.guest = !registered};
+    text_copy(token.text, TOKEN_SIZE, json_text(message, "token"));
+    *link->save_fault.text = '\0';
+    identity_save(&link->identity, json_text(message, "name"), &token, given_token(link),
+                  &link->save_fault);
+}
+
+/* Saves what a welcome gives, and says what the user should know of it. */
+static void keep_welcome(Link *link, const Json *welcome, Fault *warning) {
+    const Token *saved = link->identity.saved.tokens;
+    const char *given = given_token(link), *name = json_text(welcome, "name");
+    bool registered = json_bool(welcome, "registered");
+    bool expected = given || (!saved->guest && *saved->text && text_same(name, link_name(link)));
+    if (expected && !registered && !json_is(welcome, "token", given ? given : saved->text) &&
+        link->config.identity != IDENTITY_ONLOOKER)
+        fault_format(warning,
+                     "the server does not know the token of %s, who is a new guest there. "
+                     "The token is kept",
+                     name);
+    save_token(link, welcome, registered);
+    if (link_save_fault(link))
+        fault_format(warning, "the token was not saved, so a restart will not resume: %s",
+                     link->save_fault.text);
+    Fault cause;
+    const ServerAddress *address = &link->config.address;
+    if (!link->tls || link->on_record) return;
+    link->on_record = known_add(address, &address->key, &cause);
+    if (!link->on_record && !*warning->text)
+        fault_format(warning, "the server's key was not saved: %s", cause.text);
+}
+
 static void take_welcome(Link *link, const Json *welcome) {
     /* The missed results are still to come, so a cursor that we have stays until they do. Only a
      * server that has lost its data starts from a lower one. */
     int64_t cursor = json_count(welcome, "cursor");
     if (!link->was_up || cursor < link->cursor) link->cursor = cursor;
+    Fault warning = {""};
+    keep_welcome(link, welcome, &warning);
     link->was_up = true;
-    link->nameless = false;
+    link->nameless = link->displaced = false;
     enter(link, UP, link->config.quiet_ms);
-    Fault cause, warning = {""};
-    if (!identity_save(&link->identity, json_text(welcome, "name"), json_text(welcome, "token"),
-                       &cause))
-        fault_format(&warning, "the token was not saved, so a restart will not resume: %s",
-                     cause.text);
     link->events.on_status(link->events.owner, LINK_UP, warning.text);
 }
 
@@ -170,6 +224,8 @@ static void take_message(Link *link, const Json *message) {
     } else if (error_closes(code)) {
         fault_format(&link->parting_words, "%s", words);
         if (code == ERROR_REPLACED || code == ERROR_KICKED) fail(link, "%s", words);
+    } else if (json_is(message, "type", "registered")) {
+        save_token(link, message, true);
     } else if (json_is(message, "type", "state") && json_count(message, "cursor") > link->cursor) {
         link->cursor = json_count(message, "cursor");
     }
@@ -193,7 +249,80 @@ static void take_line(Link *link, Span line) {
     json_free(parsed);
 }
 
-static void on_opened(void *owner) { say_hello(owner); }
+/* Takes the key that the server has just proved as the link's own, if it can be trusted. */
+static bool trust_server(Link *link, Fault *fault) {
+    ServerAddress *address = &link->config.address;
+    Fingerprint key = stream_server_key(link->stream);
+    link->has_key = *key.text;
+    if (!link->has_key) {
+        Address place = server_address_place(address);
+        Buf name = {0};
+        address_write(&name, &place);
+        key = fingerprint_of(name.data, name.size);
+        buf_free(&name);
+    }
+    Known known = {link->on_record, address->key};
+    if (link->was_up) {
+        if (!strcmp(key.text, address->key.text)) return true;
+    } else {
+        if (!server_address_has_key(address, &key, fault) ||
+            !known_find(address, &key, &known, fault))
+            return false;
+        link->on_record = known.trusted;
+        if (*address->key.text || known.trusted || !*known.last.text ||
+            !strcmp(key.text, link->config.own_key.text)) {
+            address->key = key;
+            return true;
+        }
+    }
+    const char *quote = strchr(link->server, '[') ? "'" : "";
+    return FAIL(fault,
+                "the server's key has changed, so nothing was sent to it. Its host may have "
+                "started it on another data folder, or it may be an impostor. Your names for the "
+                "old key, %s, are kept. If the host's server prints this key, connect once to "
+                "%s%s/key=%s%s",
+                known.last.text, quote, link->server, key.text, quote);
+}
+
+static bool take_identity(Link *link, Fault *fault) {
+    LinkConfig *config = &link->config;
+    if (config->admin && config->admin_bare && !link->tls &&
+        !address_is_loopback(stream_peer(link->stream).host))
+        return FAIL(fault, "the admin token is not sent in the clear to another machine: leave "
+                           "out tcp://");
+    if (config->token && config->token_exported &&
+        identity_is_elsewhere(config->token, &config->address.key))
+        return FAIL(fault,
+                    "TICTACTWO_TOKEN is saved here for %s, so it was not sent. Unset it, or "
+                    "insist with --token",
+                    link->tls ? "another server" : "use over TLS");
+    identity_take(&link->identity, config->identity, &config->address, config->name);
+    if (config->identity == IDENTITY_ONLOOKER && config->name && !config->token &&
+        !*link_name(link)) {
+        config->name = NULL; /* it cannot be proved, and any saved one gets in as well */
+        identity_release(&link->identity);
+        identity_take(&link->identity, config->identity, &config->address, NULL);
+    }
+    return true;
+}
+
+static void on_opened(void *owner) {
+    Link *link = owner;
+    Fault fault;
+    if ((!link->tls || trust_server(link, &fault)) &&
+        (link->was_up || take_identity(link, &fault))) {
+        say_hello(link);
+    } else if (!link->was_up || link->config.identity != IDENTITY_BOT) {
+        fail(link, "cannot connect to %s: %s", link->server, fault.text);
+    } else {
+        /* Nobody is there to start a bot again, so it waits for its own server to come back. */
+        bool news = !link->displaced;
+        link->displaced = true;
+        lose(link, fault.text);
+        if (news && link->phase == WAITING)
+            link->events.on_status(link->events.owner, LINK_DOWN, fault.text);
+    }
+}
 
 static void on_received(void *owner, const char *bytes, size_t size) {
     Link *link = owner;
@@ -224,8 +353,8 @@ static void connect_to_server(Link *link) {
     static const StreamEvents events = {on_opened, on_received, on_ended, NULL, on_failed};
     const LinkConfig *config = &link->config;
     Fault fault;
-    if (config->address.tls && !link->tls &&
-        !(link->tls = tls_context_client(config->ca, &fault))) {
+    if (config->address.security != SECURITY_NONE && !link->tls &&
+        !(link->tls = server_address_tls(&config->address, config->ca, &fault))) {
         fail(link, "%s", fault.text);
         return;
     }
@@ -272,19 +401,13 @@ Link *link_open(uv_loop_t *loop, const LinkConfig *config, const LinkEvents *eve
     link->config = *config;
     if (!config->quiet_ms) link->config.quiet_ms = LINK_QUIET_MS;
     /* Whoever names a certificate expects it to be checked, and must not get a plain connection. */
-    if (config->ca) link->config.address.tls = true;
+    if (config->ca) link->config.address.security = SECURITY_CERTIFICATE;
     link->events = *events;
     link->net.loop = loop;
     link->net.queue_limit = LIMIT_OUTPUT_BYTES;
     link->framer.limit = LIMIT_REPLY_BYTES;
     server_address_format(&link->config.address, link->server);
-    identity_take(&link->identity, config->identity, &config->address, config->name);
-    if (config->identity == IDENTITY_ONLOOKER && config->name && !config->token &&
-        !*link->identity.token) {
-        link->config.name = NULL; /* it cannot be proved, and any saved one gets in as well */
-        identity_release(&link->identity);
-        identity_take(&link->identity, config->identity, &config->address, NULL);
-    }
+    link->identity.file = -1;
     uv_timer_init(loop, &link->timer);
     enter(link, WAITING, 0);
     return link;
@@ -294,7 +417,13 @@ void link_send(Link *link, const Buf *lines) {
     if (is_up(link) && lines->size) stream_write(link->stream, lines->data, lines->size);
 }
 
-const char *link_name(const Link *link) { return link->identity.name; }
+const char *link_name(const Link *link) { return link->identity.saved.name; }
+
+const char *link_save_fault(const Link *link) {
+    return *link->save_fault.text ? link->save_fault.text : NULL;
+}
+
+Fingerprint link_server_key(const Link *link) { return link->config.address.key; }
 
 void link_close(Link *link) {
     if (is_up(link))

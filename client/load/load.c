@@ -231,6 +231,12 @@ static void count_opened(Load *load) {
 static void on_opened(void *owner) {
     Connection *connection = owner;
     const LoadConfig *config = connection->load->config;
+    Fault fault;
+    Fingerprint key = config->tls ? stream_server_key(connection->stream) : (Fingerprint){""};
+    if (!server_address_has_key(&config->address, &key, &fault)) {
+        lose(connection, fault.text);
+        return;
+    }
     if (!config->websocket) {
         count_opened(connection->load);
         return;
@@ -331,8 +337,8 @@ bool load_run(const LoadConfig *config, LoadReport *report, Fault *fault) {
     if (config->pid && !usage_read((int)config->pid, &report->server))
         return FAIL(fault, "there is no process %" PRId64 " to measure", config->pid);
 
-    TlsContext *tls = config->address.tls ? tls_context_client(config->ca, fault) : NULL;
-    if (config->address.tls && !tls) return false;
+    TlsContext *tls = config->tls ? server_address_tls(&config->address, config->ca, fault) : NULL;
+    if (config->tls && !tls) return false;
 
     Load *load = mem_alloc(sizeof *load);
     *load =

@@ -8,7 +8,7 @@
 typedef struct {
     ServerAddress address;
     const char *ca; /* a certificate to trust, or NULL for the system's */
-    bool websocket;
+    bool tls, websocket;
     const Game *game;
     int64_t matches;
     int64_t rooms;       /* matches that share a pair of connections */

@@ -63,7 +63,7 @@ static void on_link_status(void *owner, LinkStatus status, const char *detail) {
 void app_connect(App *app, const Setup *setup) {
     LinkConfig *config = &app->options.link;
     if (!isatty(STDIN_FILENO)) config->give_up_ms = UNATTENDED_OUTAGE_MS;
-    if (config->ca) config->address.tls = true; /* so that the invitation says tls:// */
+    if (config->ca) config->address.security = SECURITY_CERTIFICATE; /* for the invitation */
     server_address_format(&config->address, app->server);
     app->remote = remote_open(current_view(app), app->server, setup, &app->outbox);
     app->link = link_open(&app->loop, config, &(LinkEvents){app, on_message, on_link_status});

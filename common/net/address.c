@@ -52,8 +52,9 @@ static bool read_scheme(const char **text, Url *url, Fault *fault) {
         *text += length + 3;
         return true;
     }
-    return FAIL(fault, "a server's address can start with tls://, http:// or https://, not %.*s://",
-                (int)length, *text);
+    return FAIL(
+        fault, "a server's address can start with tcp://, tls://, http:// or https://, not %.*s://",
+        (int)length, *text);
 }
 
 bool url_parse(const char *text, int default_port, Url *url, Fault *fault) {

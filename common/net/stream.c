@@ -211,7 +211,8 @@ static void announce_open(Stream *stream) {
 
 static void announce_end(Stream *stream) {
     if (stream->opening)
-        fail(stream, STREAM_BROKEN, "the server hung up on TLS: it may not offer it");
+        fail(stream, STREAM_BROKEN,
+             "the server hung up on TLS: it may be of release 1.0.0, or full");
     if (stream->peer_ended || !is_heard(stream)) return;
     stream->peer_ended = true;
     stream->events->ended(stream->owner);
@@ -341,7 +342,7 @@ static void on_dialled(void *context, int socket) {
 
 static void on_connect_timeout(uv_timer_t *timer) { fail_with(timer->data, UV_ETIMEDOUT); }
 
-Stream *stream_connect(Net *net, const Address *address, const TlsContext *tls, int timeout_ms,
+Stream *stream_connect(Net *net, const Address *address, TlsContext *tls, int timeout_ms,
                        const StreamEvents *events, void *owner) {
     Stream *stream = make_stream(net, events, owner);
     stream->opening = true;
@@ -387,6 +388,7 @@ void stream_abort_closing(Net *net) {
 }
 
 bool stream_is_tls(const Stream *stream) { return stream->tls != NULL; }
+Fingerprint stream_server_key(const Stream *stream) { return tls_server_key(stream->tls); }
 
 Address stream_peer(const Stream *stream) {
     struct sockaddr_storage peer = {0};

@@ -51,9 +51,9 @@ typedef struct {
 Stream *stream_accept(Net *net, uv_stream_t *listener, const TlsContext *tls,
                       const StreamEvents *events, void *owner);
 
-/* Tries all of the host's addresses; `tls` is NULL for plain, and needed only during the call.
+/* Tries all of the host's addresses; `tls` is NULL for plain, or must outlive the stream.
  * `opened` or `failed` follows within the timeout. */
-Stream *stream_connect(Net *net, const Address *address, const TlsContext *tls, int timeout_ms,
+Stream *stream_connect(Net *net, const Address *address, TlsContext *tls, int timeout_ms,
                        const StreamEvents *events, void *owner);
 
 /* Sends at once what the kernel takes, and queues a copy of the rest. */
@@ -73,5 +73,7 @@ void stream_abort(Stream *stream);
 void stream_abort_closing(Net *net);
 
 bool stream_is_tls(const Stream *stream);
+/* As tls_server_key, once a stream that asked for TLS has opened. */
+Fingerprint stream_server_key(const Stream *stream);
 /* Its host is empty if the peer has already gone. */
 Address stream_peer(const Stream *stream);

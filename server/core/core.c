@@ -176,6 +176,8 @@ Session *core_connect(Core *core, void *owner, const char *address) {
     return session_open(core, owner, address);
 }
 
+void core_note_exposed(Session *session) { session->exposed = true; }
+
 void core_refuse(Core *core UNUSED, Session *session, ErrorCode error, const char *message) {
     session_evict(session, error, message);
 }

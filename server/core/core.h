@@ -23,6 +23,8 @@ void core_set_time(Core *core, Now now);
 
 /* `owner` comes back with each output. `address` is the peer's, without a port, and is copied. */
 Session *core_connect(Core *core, void *owner, const char *address);
+/* Says, before its first line, that what the session sends crosses a network in the clear. */
+void core_note_exposed(Session *session);
 /* Handles one line, which need not be NUL-terminated. Call it only while the session is ready. */
 void core_receive(Core *core, Session *session, const char *line, size_t size);
 /* Changes nothing, but has the processor fetch what a move from this session would need. Called for

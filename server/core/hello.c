@@ -35,10 +35,14 @@ static void invent_name(Session *session, Request *request, char name[NAME_SIZE]
     } while (account_named(session, request, name).id);
 }
 
-static bool is_admin_token(const Core *core, const char *given) {
+static bool is_secret(const char *given, const char *secret) {
     uint8_t digest[TOKEN_HASH_SIZE];
-    if (core->config.admin_token) token_hash(core->config.admin_token, digest);
-    return core->config.admin_token && token_hashes_to(given, digest);
+    if (secret) token_hash(secret, digest);
+    return secret && token_hashes_to(given, digest);
+}
+
+static bool is_admin_token(const Core *core, const char *given) {
+    return is_secret(given, core->config.admin_token) || is_secret(given, core->config.admin_proof);
 }
 
 /* Checks all that does not depend on who has the name. */
@@ -62,7 +66,11 @@ static void check_fields(Session *session, Request *request, const Hello *hello)
         request_refuse(
             request, ERROR_TOO_MANY_GUESSES,
             "Too many wrong tokens on this connection. Ask the host to reset a lost one.");
-    if (hello->admin && !is_admin_token(session->core, hello->admin)) {
+    if (hello->admin && session->exposed)
+        request_refuse(request, ERROR_TLS_REQUIRED,
+                       "From another machine, the admin token is taken only over TLS. If that was "
+                       "the real one, change it.");
+    else if (hello->admin && !is_admin_token(session->core, hello->admin)) {
         session->token_guesses++;
         request_refuse(request, ERROR_NOT_ADMIN,
                        "That is not the admin token. It is in the file admin-token in the server's "
@@ -82,6 +90,14 @@ static void check_fields(Session *session, Request *request, const Hello *hello)
 static void find_accounts(Session *session, Request *request, Hello *hello) {
     if (hello->name) hello->holder = account_named(session, request, hello->name);
     Proof proof = token_prove(session, request, hello->token);
+    const char *others[LIMIT_OTHER_TOKENS];
+    size_t count = request_texts(request, "other_tokens", others, COUNT_OF(others));
+    for (size_t i = 0; i < count && hello->holder.id && proof.account.id != hello->holder.id; i++) {
+        Proof other = token_prove(session, request, others[i]);
+        if (other.account.id != hello->holder.id) continue;
+        proof = other;
+        hello->token = others[i];
+    }
     int64_t id = proof.account.id;
     if (!id ||
         (id != hello->holder.id && id == account_named(session, request, proof.account.name).id))

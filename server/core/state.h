@@ -61,6 +61,7 @@ struct Session {
     ErrorCode closed;
     int errors_in_a_row;
     bool wants_scenes, is_admin;
+    bool exposed;                     /* it crosses a network in the clear */
     bool is_viewer, has_device_token; /* what it said hello with */
     uint32_t tables_wanted;           /* a bit for each game whose table it waits for */
 

@@ -100,6 +100,7 @@ typedef struct {
     int64_t grace_ms;
     bool members_only;
     const char *admin_token; /* NULL refuses every admin request */
+    const char *admin_proof; /* taken in its place: the token, bound to this server's key */
     uint64_t seed;           /* for computer players and openings */
     /* The source of tokens and room codes: rng_system_bytes, but for simulations. */
     void (*random_bytes)(void *bytes, size_t size);

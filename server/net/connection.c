@@ -178,6 +178,9 @@ static bool find_transport(Connection *connection, Span input) {
     } else if (server->config->require_tls && !stream_is_tls(connection->stream)) {
         connection_refuse(connection, ERROR_TLS_REQUIRED,
                           "This server requires TLS: use tls://HOST:PORT.");
+    } else if (!stream_is_tls(connection->stream) &&
+               !address_is_loopback(stream_peer(connection->stream).host)) {
+        core_note_exposed(connection->session);
     }
     return true;
 }
@@ -195,7 +198,7 @@ void connection_send_frames(Connection *connection, Span lines) {
     send_and_free(connection, &frames);
 }
 
-static void become_websocket(Connection *connection, const HttpRequest *request) {
+static void become_websocket(Connection *connection, const Site *site, const HttpRequest *request) {
     Server *server = connection->server;
     Address peer = stream_peer(connection->stream);
     site_find_client(server->config, request, &peer);
@@ -204,23 +207,26 @@ static void become_websocket(Connection *connection, const HttpRequest *request)
     heap_cancel(&server->deadlines, &connection->deadline);
     connection->websocket = websocket_new(WEBSOCKET_SERVER);
     connection->session = core_connect(server->core, connection, peer.host);
+    if (site_is_exposed(site, request)) core_note_exposed(connection->session);
 }
 
 static void answer_request(Connection *connection, HttpRequest *request) {
     Server *server = connection->server;
     server->metrics.queued_bytes = server->net.total_queued;
     server->metrics.stalled_ns = server->clock.stalled_ns;
+    Address peer = stream_peer(connection->stream);
     Site site = {.config = server->config,
                  .bound = &server->listener.bound,
                  .metrics = &server->metrics,
                  .stats = core_stats(server->core),
                  .log = &server->log,
+                 .peer = peer.host,
                  .secure = stream_is_tls(connection->stream),
                  .full = connection->admission == ADMISSION_DENIED};
     request->keep_alive &= !site.full;
     Buf response = {0};
     if (site_answer(&site, request, &response))
-        become_websocket(connection, request);
+        become_websocket(connection, &site, request);
     else if (request->keep_alive)
         expect_request(connection);
     else

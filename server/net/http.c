@@ -101,6 +101,7 @@ static int read_header(char *line, HttpRequest *request) {
         {"sec-websocket-version", &request->websocket_version},
         {"if-none-match", &request->if_none_match, true},
         {"x-forwarded-for", &request->forwarded_for, true},
+        {"x-forwarded-proto", &request->forwarded_proto, true},
     };
     for (size_t i = 0; i < COUNT_OF(kept); i++) {
         if (!text_same(name, kept[i].name)) continue;

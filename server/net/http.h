@@ -13,7 +13,7 @@ HttpVerdict http_sniff(Span start);
 /* The strings point into `text`. Those that were not sent are NULL. */
 typedef struct {
     const char *path, *query;
-    const char *host, *origin, *if_none_match, *forwarded_for;
+    const char *host, *origin, *if_none_match, *forwarded_for, *forwarded_proto;
     const char *upgrade, *websocket_key, *websocket_version;
     bool head_only, keep_alive, wants_upgrade;
     char text[LIMIT_HTTP_HEAD_BYTES + 1];

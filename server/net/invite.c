@@ -74,7 +74,6 @@ void invite_server(Buf *out, const ServerConfig *config, const Address *bound) {
         url.address = lan_address(bound);
     else if (!url.has_port) /* a web proxy's port, which does not take JSON lines */
         url.address.port = bound->port;
-    if (config->require_tls || (config->tls_cert && url.secure)) buf_add_text(out, "tls://");
     address_write(out, &url.address);
 }
 

@@ -9,7 +9,7 @@
 bool invite_link(Buf *out, const ServerConfig *config, const Address *bound, const char *host,
                  bool secure);
 
-/* Appends the SERVER argument of `tictactwo play`. */
+/* Appends the HOST:PORT for `tictactwo play`. */
 void invite_server(Buf *out, const ServerConfig *config, const Address *bound);
 
 /* Appends {"url":…,"reachable":…,"qr":[rows of "0" and "1"]}. */

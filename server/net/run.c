@@ -22,7 +22,7 @@ enum {
 static void reload_certificate(Server *server) {
     const ServerConfig *config = server->config;
     Fault fault;
-    if (!server->tls)
+    if (!config->tls_cert)
         log_event(&server->log, LOG_INFO, "SIGHUP: there is no certificate to reload");
     else if (tls_context_reload(server->tls, config->tls_cert, config->tls_key, &fault))
         log_event(&server->log, LOG_INFO, "reloaded the certificate %s", config->tls_cert);
@@ -81,10 +81,7 @@ Server *server_open(const ServerConfig *config, Fault *fault) {
     server->net.total_limit = LIMIT_ALL_OUTPUT_BYTES;
     limit_connections(server);
     start_loop(server);
-    if (config->tls_cert)
-        server->tls = tls_context_server(config->tls_cert, config->tls_key, fault);
-    if ((server->tls || !config->tls_cert) &&
-        listener_open(&server->listener, &server->loop, &config->listen, on_connection, server,
+    if (listener_open(&server->listener, &server->loop, &config->listen, on_connection, server,
                       fault))
         return server;
     server_close(server);
@@ -107,11 +104,17 @@ static void add_page_link(void *owner, Buf *out) {
     invite_link(out, server->config, &server->listener.bound, NULL, server->config->require_tls);
 }
 
-bool server_restore(Server *server, Storage *storage, const char *admin_token, Fault *fault) {
+bool server_restore(Server *server, Storage *storage, Key *key, const char *admin_token,
+                    Fault *fault) {
+    server->tls = tls_context_server(key, server->config->tls_cert, server->config->tls_key, fault);
+    if (!server->tls) return false;
+    Fingerprint fingerprint = key_fingerprint(key);
+    server->admin_proof = fingerprint_bind(&fingerprint, admin_token);
     server->storage = storage;
     server->core_config = (CoreConfig){.grace_ms = server->config->grace_ms,
                                        .members_only = server->config->members_only,
                                        .admin_token = admin_token,
+                                       .admin_proof = server->admin_proof.text,
                                        .random_bytes = rng_system_bytes,
                                        .host = &host_side,
                                        .add_page_link = add_page_link,

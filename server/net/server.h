@@ -23,6 +23,7 @@ typedef struct {
     uv_signal_t signals[3];
     Listener listener;
     TlsContext *tls;
+    Fingerprint admin_proof;
     Output errors; /* standard error */
     Log log;
     Metrics metrics;

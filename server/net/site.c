@@ -69,15 +69,30 @@ static void answer_metrics(const Site *site, const HttpRequest *request, Buf *ou
     send_and_free(out, request, "text/plain; version=0.0.4; charset=utf-8", &body);
 }
 
-static void redirect_to_tls(const HttpRequest *request, Buf *out) {
-    static const char advice[] = "This server requires TLS: use https:// or wss://.\n";
-    if (!request->host || request->upgrade) {
+static bool says_https(const HttpRequest *request) {
+    return request->forwarded_proto && text_same(request->forwarded_proto, "https");
+}
+
+static bool is_from_trusted_proxy(const Site *site) {
+    return http_list_holds(site->config->trusted_proxies, site->peer);
+}
+
+static void redirect_to_tls(const Site *site, const HttpRequest *request, Buf *out) {
+    static const char advice[] = "This server requires TLS: use https:// or wss://. A proxy must "
+                                 "be a --trusted-proxy, and set X-Forwarded-Proto.\n";
+    const char *public_url = site->config->public_url;
+    /* Through a proxy that hides its TLS, a redirect would lead back here for ever. */
+    bool loops = says_https(request) || (request->forwarded_for && !request->forwarded_proto);
+    if ((!request->host && !public_url) || request->upgrade || loops) {
         say(out, request, 403, NULL, advice);
         return;
     }
     Buf headers = {0};
-    buf_printf(&headers, "Location: https://%s%s%s%s\r\n", request->host, request->path,
-               request->query ? "?" : "", request->query ? request->query : "");
+    buf_printf(&headers, "Location: https://%s",
+               public_url ? strstr(public_url, "//") + 2 : request->host);
+    if (headers.data[headers.size - 1] == '/') buf_truncate(&headers, headers.size - 1);
+    buf_printf(&headers, "%s%s%s\r\n", request->path, request->query ? "?" : "",
+               request->query ? request->query : "");
     say(out, request, 307, headers.data, advice);
     buf_free(&headers);
 }
@@ -125,8 +140,9 @@ bool site_answer(const Site *site, const HttpRequest *request, Buf *out) {
     /* A full server is alive, and that is when its figures are wanted most. */
     if (!strcmp(path, "/healthz"))
         say(out, request, 200, NULL, "ok\n");
-    else if (site->config->require_tls && !site->secure)
-        redirect_to_tls(request, out);
+    else if (site->config->require_tls && !site->secure &&
+             !(says_https(request) && is_from_trusted_proxy(site)))
+        redirect_to_tls(site, request, out);
     else if (!strcmp(path, "/metrics"))
         answer_metrics(site, request, out);
     else if (site->full)
@@ -148,6 +164,20 @@ void site_refuse(int status, Buf *out) {
                http_reason(status), LIMIT_HTTP_HEAD_BYTES);
     say(out, NULL, status, NULL, text.data);
     buf_free(&text);
+}
+
+/* Whether a Host or an Origin, which may be NULL, names another machine. */
+static bool names_elsewhere(const char *text) {
+    Url url;
+    Fault ignored;
+    return text && !(url_parse(text, 0, &url, &ignored) && address_is_loopback(url.address.host));
+}
+
+bool site_is_exposed(const Site *site, const HttpRequest *request) {
+    if (!site->secure && !address_is_loopback(site->peer)) return true;
+    /* The last hop is safe, but it may be a proxy's, even one that the host has not declared. */
+    if (request->forwarded_for || request->forwarded_proto) return !says_https(request);
+    return !site->secure && (names_elsewhere(request->host) || names_elsewhere(request->origin));
 }
 
 void site_find_client(const ServerConfig *config, const HttpRequest *request, Address *peer) {

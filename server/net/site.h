@@ -13,8 +13,9 @@ typedef struct {
     const Metrics *metrics;
     const CoreStats *stats;
     const Log *log;
-    bool secure; /* the connection is TLS */
-    bool full;   /* the connection is one too many */
+    const char *peer; /* the connection's own, which may be a proxy */
+    bool secure;      /* the connection is TLS */
+    bool full;        /* the connection is one too many */
 } Site;
 
 /* True if the connection is now a WebSocket. */
@@ -22,6 +23,9 @@ bool site_answer(const Site *site, const HttpRequest *request, Buf *out);
 
 /* For a request that http_parse refused. */
 void site_refuse(int status, Buf *out);
+
+/* Whether what the visitor sends crosses a network in the clear, as far as can be told. */
+bool site_is_exposed(const Site *site, const HttpRequest *request);
 
 /* Replaces the peer's address with the one that it forwards for, if it is a trusted proxy. */
 void site_find_client(const ServerConfig *config, const HttpRequest *request, Address *peer);

@@ -20,13 +20,15 @@ class Link:
 
 
 class Proxy:
-    """Clients connect to `address`. A failure hits the present links; later ones work."""
+    """Clients connect to `address`, or to `plain` if the test must read what they say. A failure
+    hits the present links; later ones work."""
 
     def __init__(self, server_port):
         self._server_port = server_port
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self.address = f"127.0.0.1:{self.port}"
+        self.plain = f"tcp://{self.address}"
         self.links = []
         self.refusing = False  # while set, new connections are closed at once
         # Called with (bytes, to_server) before each chunk is passed on. True cuts its link instead.

@@ -123,7 +123,8 @@ def test_60_bots_share_one_address(server, user):
 
 def start_example(user, port, kind, *game, **options):
     if kind == "stdio":
-        return user.start("bot", f"127.0.0.1:{port}", "--name", "bot", *["--games=1"] * len(game),
+        return user.start("bot", f"tcp://127.0.0.1:{port}", "--name", "bot",
+                          *["--games=1"] * len(game),
                           "--", sys.executable, EXAMPLES / "stdio_bot.py")
     arguments = ("127.0.0.1", port, "bot", *game)
     if kind == "python":

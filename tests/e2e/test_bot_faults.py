@@ -129,7 +129,7 @@ def test_the_link_drops_at_every_ply(server, proxy, user, seat, lost):
     proxy.cut_when = first_time
     ann = server.hello("ann")
     ann.call("create", game="tictactoe", room="r", seat=3 - seat)
-    bot = start_bot(user, proxy.address, "--room", "r", "--games", 1,
+    bot = start_bot(user, proxy.plain, "--room", "r", "--games", 1,
                     command=script(f"print('asked', turn['ply'], file=sys.stderr); {ANSWER}"))
     assert ann.call("record", match=play_out(ann)["match"])["moves"] == WHOLE_GAME
     result = bot.wait()
@@ -155,7 +155,7 @@ def test_a_silent_link_is_noticed_and_a_result_lost_in_it_is_counted(server, pro
 def test_a_missed_result_is_counted_once_and_the_series_goes_on(server, proxy, user):
     sent = []
     proxy.cut_when = lambda chunk, to_server: to_server and sent.append(chunk)
-    bot = start_bot(user, proxy.address, "--games", 2, "--room", "r")
+    bot = start_bot(user, proxy.plain, "--games", 2, "--room", "r")
     ann = server.hello("ann")
     wait_until(lambda: ann.call("list")["rooms"])
     ann.call("join", room="r")
@@ -223,7 +223,7 @@ def test_a_replaced_bot_ends_and_does_not_fight_back(server, user):
 ])
 def test_what_is_not_a_server_is_named(user, answer, words):
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        bot = user.start("bot", f"127.0.0.1:{listener.getsockname()[1]}", "--level", "easy",
+        bot = user.start("bot", f"tcp://127.0.0.1:{listener.getsockname()[1]}", "--level", "easy",
                          "--timeout", 10 if answer else 0.2)
         with listener.accept()[0] as link:
             for byte in answer[:answer.find(b"\n") + 1]:

@@ -59,10 +59,12 @@ def test_the_package_has_the_files_and_names_its_libraries(tmp_path):
         assert f"./usr/{path}\n" in files
 
 
-def test_the_game_works_behind_the_nginx_example(new_server, user, tmp_path, cleanup):
+@pytest.mark.parametrize("require_tls", [False, True])
+def test_the_game_works_behind_the_nginx_example(new_server, user, tmp_path, cleanup, require_tls):
     example = (ROOT / "deploy/nginx.conf").read_text()
-    server = new_server(*re.search(r"#   tictactwo-server (.*)", example)[1].split())
     certificate = Certificate(tmp_path / "tls", names="DNS:games.example.org")
+    server = new_server(*re.search(r"#   tictactwo-server (.*)", example)[1].split(),
+                        *(*certificate.flags, "--require-tls") * require_tls)
     door = user.home / "443"
     for theirs, ours in [("listen 443", f"listen unix:{door}"), ("127.0.0.1:7332", server.address),
                          (r"\S+fullchain.pem", certificate.cert),
@@ -83,16 +85,18 @@ def test_the_game_works_behind_the_nginx_example(new_server, user, tmp_path, cle
     def fetch(path):
         return get(server, path, over=through(), Host="games.example.org")
 
-    assert fetch("/play/").body == get(server, "/").body
+    assert fetch("/play/").body == (ROOT / "client/web/index.html").read_bytes()
     assert fetch("/play/metrics").status == 403
     assert json.loads(fetch("/play/invite?room=A").body)["url"] == (
         "https://games.example.org/play/?room=A")
     ann = cleanup(Socket(server, "wss://games.example.org/play/ws", through(),
                          origin="https://games.example.org"))
-    ann.send("hello")
+    ann.send("hello", admin=server.admin_token)
     ann.send("create", room="A")
     ann.wait_for("joined")
-    bob = server.hello()
+    bob = server.connect(wrap=lambda plain: certificate.wrap(plain, "games.example.org")
+                         if require_tls else plain)
+    bob.hello()
     bob.call("join", room="A")
     ann.send("move", move="A5")
     assert bob.wait_for("state", ply=1)["last"] == "A5"

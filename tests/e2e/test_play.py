@@ -134,7 +134,7 @@ def test_a_killed_client_resumes_from_its_saved_token(user, server):
     ann.kill()
     bob.call("move", move="a1")
     assert [file.stat().st_mode & 0o777 for file in user.state.rglob("*") if file.is_file()] == [
-        0o600]
+        0o600, 0o600]  # the token, and the server's key
     ann = user.start("play", server.address)
     ann.type("B2", "save game.txt")
     answer(bob, 3, "b3")
@@ -226,7 +226,7 @@ def test_the_link_drops_at_each_ply(user, server, proxy, loses_requests):
         cut.update(plies)
         return bool(plies)
 
-    ann, bob = ann_meets_bob(user, server, address=proxy.address)
+    ann, bob = ann_meets_bob(user, server, address=proxy.plain)
     proxy.cut_when = cut_once
     ann.type(*moves[::2])
     ann.close_input()

@@ -34,7 +34,7 @@ def test_the_files_of_the_first_release_still_sign_in(new_server, user):
     bob = server.hello("bob", token=tokens["bob"])
     start_play(user, server, "--room", "NEW")  # with no name: the client that was killed
     assert wait_until(lambda: waiting_names(bob).get("NEW")) == "Zoë"
-    assert len(list(folder.iterdir())) == 3
+    assert not list(folder.iterdir()) and len(list(folder.parent.glob("*/*"))) == 3
 
 
 def test_two_nameless_plays_are_two_players_and_a_killed_one_gets_its_game_back(server, user):

@@ -3,6 +3,7 @@ import json
 import signal
 import socket
 import ssl
+import subprocess
 import threading
 
 import pytest
@@ -84,8 +85,50 @@ def test_the_client_checks_chain_and_name(new_server, user, tmp_path):
                                   status=1).stderr
 
 
-def test_the_client_is_told_of_a_server_without_tls(server, user):
-    assert "may not offer it" in user.run("rooms", f"tls://{server.address}", status=1).stderr
+def test_a_certificate_that_another_has_signed_can_be_named_with_ca(new_server, user, certificate):
+    cert, key = user.home / "issued.pem", user.home / "issued.key"
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=lab",
+                    "-addext", "subjectAltName=IP:127.0.0.1", "-CA", certificate.cert, "-CAkey",
+                    certificate.key, "-keyout", key, "-out", cert], check=True, capture_output=True)
+    address = f"tls://{new_server('--tls-cert', cert, '--tls-key', key).address}"
+    assert "--ca FILE" in user.run("rooms", address, status=1).stderr
+    user.run("rooms", address, "--ca", cert)
+    user.run("rooms", address, "--ca", certificate.cert)
+    user.run("rooms", address, env={"SSL_CERT_FILE": str(certificate.cert)})  # as the system's
+
+
+def test_a_servers_own_key_does_not_pass_for_a_certificate(server, user, certificate):
+    refusal = user.run("rooms", server.address, "--ca", certificate.cert, status=1).stderr
+    assert "no certificate to check" in refusal
+    # A name with dots could have one from an authority. This one is read as 127.0.0.1.
+    assert "no certificate to check" in user.run("rooms", f"tls://127.0.1:{server.port}",
+                                                 status=1).stderr
+
+
+@pytest.mark.parametrize("answer, words", [
+    (b"HTTP/1.1 400 Bad Request\r\n\r\n", "a web server or proxy answered"),
+    (b"SSH-2.0-x\r\n", "not a Tic-Tac-Two server"),
+    (b'{"type":"error","code":"server_full"}\n', "too full"),
+    (b"", "release 1.0.0"),
+])
+def test_the_client_names_what_does_not_speak_tls_and_never_falls_back(user, answer, words):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        client = user.start("register", f"127.0.0.1:{listener.getsockname()[1]}", "--name", "ann")
+        with listener.accept()[0] as link:
+            assert link.recv(1 << 16)[0] == 0x16
+            link.sendall(answer)
+        result = client.wait()
+    assert result.returncode == 1 and words in result.stderr
+
+
+def test_required_tls_redirects_to_the_public_url_and_believes_its_proxy(new_server, certificate):
+    flags = *certificate.flags, "--require-tls", "--public-url", "https://games.example.org/play/"
+    server = new_server(*flags, "--trusted-proxy", "127.0.0.1")
+    assert get(server, "/?room=A", X_Forwarded_Proto="http").headers["Location"] == (
+        "https://games.example.org/play/?room=A")
+    assert get(server, "/", X_Forwarded_Proto="https").status == 200
+    assert b"X-Forwarded-Proto" in get(server, "/", X_Forwarded_For="192.0.2.7").body
+    assert get(new_server(*flags), "/", X_Forwarded_Proto="https").status == 403
 
 
 def test_the_client_sends_nothing_to_a_server_with_another_name(user, tmp_path):

@@ -6,9 +6,10 @@ static void answer(const HttpRequest *request, bool require_tls) {
                            .trusted_proxies = "::1",
                            .allowed_origins = "http://a,http://b"};
     Address bound = {"127.0.0.1", 1}, peer = {"::1"};
-    Site site = {&config, &bound, &(Metrics){0}, &(CoreStats){0}, &(Log){0}};
+    Site site = {&config, &bound, &(Metrics){0}, &(CoreStats){0}, &(Log){0}, peer.host};
     Buf out = {0};
     site_answer(&site, request, &out);
+    site_is_exposed(&site, request);
     site_find_client(&config, request, &peer);
     CHECK(address_is_number(peer.host));
     /* Nothing from the request can break a line of the response's head. */

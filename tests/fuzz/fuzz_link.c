@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         server_address_format(&address, formatted);
         CHECK(server_address_parse(formatted, &again, &fault));
         CHECK(!strcmp(again.at.host, address.at.host) && again.at.port == address.at.port &&
-              again.tls == address.tls);
+              again.security == address.security);
     }
     free(text);
     return 0;
