@@ -224,7 +224,7 @@ static bool action_projector(Task *task) {
         return FAIL(&session->fault, "'projector' takes 'reset' or nothing, not '%s'",
                     task->operand);
     write_bool(session_begin(session, task->action->request), "reset", task->operand);
-    if (!session_send(session)) return false;
+    if (!command_keep_output_private(&session->fault) || !session_send(session)) return false;
     if (session->format == PRINT_JSON)
         session_print(session, "", NULL);
     else

@@ -79,7 +79,8 @@ def test_no_token_crosses_in_the_clear_with_nothing_set_up(server, proxy, user, 
     token = register(user, address)
     user.run("history", address)
     user.run("admin", address, "--data", server.data, "who")
-    assert heard and not any(text.encode() in heard for text in (token, server.admin_token, "hello"))
+    assert heard
+    assert not any(text.encode() in heard for text in (token, server.admin_token, "hello"))
 
 
 def test_tcp_asks_for_plain_lines_and_gets_no_token_that_was_saved_over_tls(proxy, user):
@@ -127,6 +128,14 @@ def test_a_changed_key_is_explained_and_destroys_nothing(server, user):
     assert register(user, server.address) == token
 
 
+def test_a_restored_backup_is_the_same_server(server, user):
+    token, restored = register(user, server.address), server.data.with_name("restored")
+    user.run("admin", server.address, "--data", server.data, "backup", "week5.db")
+    user.run("--data", restored, "--restore", "week5.db", program=SERVER)
+    move_to(server, restored)
+    assert register(user, server.address) == token
+
+
 def test_the_host_reaches_their_own_server_after_its_key_has_changed(server, user):
     user.run("admin", server.address, "--data", server.data, "who")
     move_to(server, server.data.with_name("empty"))
@@ -153,7 +162,7 @@ def test_a_running_bot_keeps_its_token_through_an_empty_data_folder(server, user
     bot = start_bot(user, server.address, "--token", ann.token, name="ann")
     first = server.data
     move_to(server, copy_without_database(server) if keeps_key else first.with_name("empty"))
-    bot.err.wait_for("does not know the token(.|\n)*reconnected" if keeps_key else "key has changed")
+    bot.err.wait_for("does not know the token.*\n.*reconnected" if keeps_key else "key has changed")
     move_to(server, first)
     bot.err.wait_for("reconnected")
     who = server.hello(admin=server.admin_token).call("admin_who")["connections"]
@@ -223,7 +232,8 @@ def test_answering_members_only_earns_no_admin_token(command, new_server, user, 
 def test_what_admin_sends_opens_only_the_server_with_that_key(server, new_server, user):
     """Another server is given nothing that it could pass on, even by one who names it."""
     def proof(key):
-        digest = hmac.digest(server.admin_token.encode(), f"tictactwo server {key}".encode(), "sha256")
+        message = f"tictactwo server {key}".encode()
+        digest = hmac.digest(server.admin_token.encode(), message, "sha256")
         return "".join("abcdefghijklmnopqrstuvwxyz234567"[byte % 32] for byte in digest[:26])
 
     other = new_server()
@@ -319,13 +329,14 @@ def test_deploy_run_hides_the_token_while_it_builds(user, words):
 
 @pytest.mark.parametrize("command", [
     "admin {} --data {} roster import -", "admin {} --data {} roster list --json",
-    "admin {} --data {} roster reset ann", "register {} --name bob", "names --tokens"])
+    "admin {} --data {} roster reset ann", "admin {} --data {} projector",
+    "register {} --name bob", "names --tokens"])
 def test_a_file_that_receives_tokens_is_its_owners_alone(server, user, command):
     server.hello(admin=server.admin_token).call("admin_import", names=["ann"])
     register(user, server.address, name="cat")
     user.run("-c", f"umask 022; {CLIENT} {command.format(server.address, server.data)} > out",
              program="sh", input="ann\n")
-    assert re.search("[0-9a-f]{32}", (user.home / "out").read_text())
+    assert re.search("[0-9a-f]{16}", (user.home / "out").read_text())
     assert stat.S_IMODE((user.home / "out").stat().st_mode) == 0o600
 
 

@@ -62,7 +62,8 @@ def test_a_name_is_listened_on_at_all_of_its_addresses(user):
 
 def test_the_start_says_how_to_join(new_server):
     server = new_server("--public-url", "http://lab.example:9000")
-    server.log.wait_for(r"tictactwo play lab.example:9000/key=\w{26}\n.* http://lab.example:9000/\n")
+    server.log.wait_for(r"tictactwo play lab.example:9000/key=\w{26}\n"
+                        r".* http://lab.example:9000/\n")
     server.stop(signal.SIGINT)
     assert server.process.out.text == f"listening on {server.address}\n"
 
