@@ -44,7 +44,7 @@ void write_unless_zero(Buf *out, const char *key, int64_t value) {
 }
 
 void write_clock(Buf *out, TimeControl clock) {
-    if (!clock.initial_ms) {
+    if (!clock_is_set(clock)) {
         write_null(out, "clock");
         return;
     }
@@ -72,7 +72,7 @@ void write_players(Buf *out, const Match *match) {
 }
 
 void write_times(Buf *out, const Match *match, int64_t now_ms) {
-    if (!match->terms.clock.initial_ms) {
+    if (!clock_is_set(match->terms.clock)) {
         write_null(out, "clock_ms");
         return;
     }

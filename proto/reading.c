@@ -26,7 +26,7 @@ static bool begin(const Json *message, const char *key, Match *match, Fault *fau
         return FAIL(fault, "this version does not know the game '%s'", json_text(message, "game"));
     if (!game_read_position(terms.game, json_text(message, key), &terms.start, fault)) return false;
     /* Some messages have the times, but not the terms that they come from. */
-    if (!terms.clock.initial_ms && json_at(message, "clock_ms")) terms.clock.initial_ms = 1;
+    if (!clock_is_set(terms.clock) && json_at(message, "clock_ms")) terms.clock.initial_ms = 1;
     match_init(match, &terms);
     match->number = json_count(message, "match");
     match_start(match, (Now){.wall_ms = json_count(message, "started_at")});
@@ -79,6 +79,7 @@ bool read_match(const Json *message, int64_t now_ms, Match *match, Fault *fault)
         return false;
     }
     read_present(message, now_ms, match);
+    if (*json_text(message, "why")) match->why = mem_copy_text(json_text(message, "why"));
     const Json *offers = json_at(message, match->result.reason ? "rematch" : "draw");
     match->offers[0] = json_bool(offers, "0");
     match->offers[1] = json_bool(offers, "1");

@@ -78,8 +78,9 @@ TimeControl request_clock(Request *request) {
     if (clock && !json_at(clock, "initial_ms"))
         request_refuse(request, ERROR_BAD_REQUEST,
                        "\"clock\" must look like {\"initial_ms\":60000,\"increment_ms\":1000}.");
-    return (TimeControl){read_int(request, clock, "initial_ms", 1, LIMIT_CLOCK_MS, 0),
-                         read_int(request, clock, "increment_ms", 0, LIMIT_CLOCK_MS, 0)};
+    int64_t increment_ms = read_int(request, clock, "increment_ms", 0, LIMIT_CLOCK_MS, 0);
+    return (TimeControl){read_int(request, clock, "initial_ms", !increment_ms, LIMIT_CLOCK_MS, 0),
+                         increment_ms};
 }
 
 const char *request_move(Request *request) {

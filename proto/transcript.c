@@ -30,6 +30,7 @@ void transcript_write(const Match *match, Buf *out) {
     if (match->result.reason)
         buf_printf(out, "result: %s %s\n", scores[match->result.winner],
                    reason_code(game, match->result.reason));
+    if (match->why) buf_printf(out, "# %s\n", match->why);
 }
 
 typedef struct {

@@ -179,6 +179,7 @@ static void print_summary(const Json *game) {
         printf("Result  %s won (%s)\n",
                winner ? json_text(game, winner == 1 ? "players.0" : "players.1") : "nobody",
                json_text(game, "result.reason"));
+    if (json_at(game, "why")) printf("Why     %s\n", json_text(game, "why"));
     putchar('\n');
 }
 
@@ -322,6 +323,7 @@ static bool action_games(Task *task) {
                                      {"ended_at", NULL, "ended", CELL_TIME},
                                      {"start"},
                                      {"moves"},
+                                     {"why"},
                                      {0}};
     return session_print_pages(&task->session, task->action->request, "games", columns);
 }

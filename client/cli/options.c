@@ -110,14 +110,16 @@ static bool read_clock(const Argument *argument) {
     TimeControl *clock = argument->option->target;
     const char *text = argument->text;
     clock->increment_ms = 0;
-    if (!take_time(&text, MINUTE_MS, &clock->initial_ms) || !clock->initial_ms) return false;
-    return !*text ||
-           (*text++ == '+' && take_time(&text, SECOND_MS, &clock->increment_ms) && !*text);
+    if (!take_time(&text, MINUTE_MS, &clock->initial_ms)) return false;
+    if (*text && (*text++ != '+' || !take_time(&text, SECOND_MS, &clock->increment_ms)))
+        return false;
+    return !*text && clock_is_set(*clock);
 }
 
 Option option_clock(TimeControl *clock, const char *help) {
-    return (Option){"--clock MIN[+SEC]", help, read_clock, clock,
-                    "minutes and an increment in seconds, such as 5+3, or units, as in 10s+100ms"};
+    return (Option){
+        "--clock MIN[+SEC]", help, read_clock, clock,
+        "minutes and an increment in seconds, such as 5+3 or 0+1, or units, as in 10s+100ms"};
 }
 
 /* Wipes it from the command line, which `ps` shows to every user. */

@@ -82,6 +82,7 @@ static void add_text(const Match *match, const Judgement *plies, Buf *out) {
     board_text_write(&scene, out);
     buf_printf(out, "\n%s\n",
                match->result.reason ? words_result(match).text : "The game is unfinished.");
+    if (match->why) buf_printf(out, "Why: %s\n", match->why);
     for (int seat = 1; seat <= 2; seat++) add_summary(match, plies, seat, out);
 }
 

@@ -97,7 +97,7 @@ static void leave_room(Remote *remote) {
 /* With terms, a named room is tried as a new one first, and joined only after a look at its own. */
 static void enter(Remote *remote) {
     const Setup *setup = &remote->setup;
-    bool has_terms = setup_needs_own_room(setup) || setup->game || setup->clock.initial_ms;
+    bool has_terms = setup_needs_own_room(setup) || setup->game || clock_is_set(setup->clock);
     forget_room(remote, setup->entry == ENTRY_LOBBY ? STAGE_LOBBY : STAGE_CONNECTING);
     remote->view->has_lobby |= setup->entry == ENTRY_LOBBY;
     if (setup->entry == ENTRY_LOBBY || remote->rooms_due) return;
@@ -134,8 +134,9 @@ static const char *difference(const Setup *setup, const Json *state, const Terms
     if (setup->vs_computer && !json_is(state, "opponent", level_name(setup->level).text))
         return "has another opponent";
     if (setup->is_private && !terms->is_private) return "is public";
-    if (setup->clock.initial_ms && memcmp(&setup->clock, &terms->clock, sizeof terms->clock) != 0)
-        return terms->clock.initial_ms ? "has another clock" : "has no clock";
+    if (clock_is_set(setup->clock) &&
+        memcmp(&setup->clock, &terms->clock, sizeof terms->clock) != 0)
+        return clock_is_set(terms->clock) ? "has another clock" : "has no clock";
     if (setup->move_limit && setup->move_limit != terms->move_limit)
         return "has another move limit";
     if (setup->start.seat && memcmp(&setup->start, &terms->start, sizeof terms->start) != 0)

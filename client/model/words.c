@@ -77,7 +77,7 @@ Words words_time_left(int64_t ms) {
 }
 
 Words words_clock(TimeControl clock) {
-    if (!clock.initial_ms) return words_format("none");
+    if (!clock_is_set(clock)) return words_format("none");
     return words_format("%g+%g", (double)clock.initial_ms / 60000,
                         (double)clock.increment_ms / 1000);
 }

@@ -52,7 +52,7 @@ static void draw_player(Screen *screen, int number, int y) {
     bool empty = !*name && view->stage == STAGE_WAITING;
     Style style = page_seat_style(number) | STYLE_BOLD;
     int end = RIGHT_X;
-    if (view->match.terms.clock.initial_ms) {
+    if (clock_is_set(view->match.terms.clock)) {
         int64_t left_ms = view_clock_ms(view, number);
         Words clock = words_format(" %s ", words_time_left(left_ms).text);
         end -= canvas_width(canvas, clock.text);

@@ -49,6 +49,7 @@ static void print_heading(const View *view) {
 static void print_outcome(const View *view) {
     const Match *match = &view->match;
     printf("\n%s\n", words_result(match).text);
+    if (match->why) printf("Why: %s\n", match->why);
     if (view->is_replay) return;
     puts("Score:");
     for (int i = 0; i < 2; i++)
@@ -88,7 +89,7 @@ static void print_board(Plain *plain) {
     printf("\n%s", board.data);
     buf_free(&board);
     print_choices(view);
-    if (view->match.terms.clock.initial_ms)
+    if (clock_is_set(view->match.terms.clock))
         printf("Clocks: Player 1 has %s, Player 2 has %s.\n",
                words_time_left(view_clock_ms(view, 1)).text,
                words_time_left(view_clock_ms(view, 2)).text);

@@ -17,7 +17,9 @@ bool terms_have_usual_start(const Terms *terms) {
 static void rewind_match(Match *match) {
     match->position = match->terms.start;
     match->ply = match->last = match->turn_refusals = 0;
-    match->clock_ms[0] = match->clock_ms[1] = match->terms.clock.initial_ms;
+    TimeControl clock = match->terms.clock;
+    match->clock_ms[0] = match->clock_ms[1] =
+        clock.initial_ms ? clock.initial_ms : clock.increment_ms;
     match->refusals_kept[0] = match->refusals_kept[1] = 0;
 }
 
@@ -40,12 +42,14 @@ Match match_copy(const Match *match) {
     buf_add(&copy.steps, match->steps.data, match->steps.size);
     for (int i = 0; i < 2; i++)
         if (match->players[i].name) copy.players[i].name = mem_copy_text(match->players[i].name);
+    if (match->why) copy.why = mem_copy_text(match->why);
     return copy;
 }
 
 void match_free(Match *match) {
     free(match->players[0].name);
     free(match->players[1].name);
+    free(match->why);
     buf_free(&match->steps);
     *match = (Match){0};
 }
@@ -53,7 +57,7 @@ void match_free(Match *match) {
 /* Clocks */
 
 static bool is_on_clock(const Match *match, int seat) {
-    return match->terms.clock.initial_ms && match_status(match) == MATCH_PLAYING &&
+    return clock_is_set(match->terms.clock) && match_status(match) == MATCH_PLAYING &&
            match->position.seat == seat && !match->players[seat - 1].computer;
 }
 
@@ -193,6 +197,8 @@ void match_swap_seats(Match *match) {
     match->offers[0] = match->offers[1] = false;
     buf_truncate(&match->steps, 0);
     match->result = (Result){0};
+    free(match->why);
+    match->why = NULL;
     match->started_at = match->ended_at = 0;
     match->paused = false;
     rewind_match(match);

@@ -1,7 +1,7 @@
 /* One game between two players: its terms, its steps, its clocks, its offers and its result. It
  * serves the server's rooms, local play and self-play, and is also the record of a finished game.
  *
- * A Match does no I/O and reads no clock. It owns its names and steps: the holder calls match_free,
+ * A Match does no I/O and reads no clock. It owns its texts and steps: the holder calls match_free,
  * which also accepts {0}. */
 #pragma once
 
@@ -13,10 +13,14 @@ typedef struct {
     int64_t wall_ms; /* for records: since 1970 */
 } Now;
 
-/* An initial time of 0 is no clock. */
+/* {0} is no clock. With no initial time, each seat starts with one increment. */
 typedef struct {
     int64_t initial_ms, increment_ms;
 } TimeControl;
+
+static inline bool clock_is_set(TimeControl clock) {
+    return clock.initial_ms || clock.increment_ms;
+}
 
 typedef struct {
     const Game *game;
@@ -48,6 +52,7 @@ typedef struct {
     Buf steps;
     Result result;
     int64_t started_at, ended_at; /* wall time; 0 until it happens */
+    char *why; /* the loser gave up, as printable text that is not for the winner; or NULL */
 
     /* What lasts only while its players stay together */
     bool offers[2]; /* by seat: of a draw while playing, of a rematch once over */

@@ -71,12 +71,13 @@ static Seat *playing_seat(Session *session, Request *request) {
 }
 
 /* Made to fit, since a refusal would leave the game running. */
-static void note_why(Session *session, const char *why) {
+static void note_why(Session *session, Match *match, const char *why) {
     char kept[LIMIT_WHY_BYTES + 1];
     Buf printable = {0};
     text_copy(kept, sizeof kept, why);
     text_add_printable(&printable, kept);
     session_note_error(session, reason_code(NULL, REASON_RESIGNED), buf_text(&printable));
+    match->why = mem_copy_text(buf_text(&printable));
     buf_free(&printable);
 }
 
@@ -84,7 +85,7 @@ void handle_resign(Session *session, Request *request) {
     const char *why = request_text(request, "why");
     Seat *seat = playing_seat(session, request);
     if (!seat) return;
-    if (why && *why) note_why(session, why);
+    if (why && *why) note_why(session, &seat->room->match, why);
     reply_ok(session);
     room_finish(session->core, seat->room,
                 (Result){seat_other(seat_number(acting_seat(seat))), REASON_RESIGNED});

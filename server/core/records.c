@@ -76,11 +76,19 @@ static void write_summary(Buf *out, const Match *match) {
     write_unless_zero(out, "ended_at", match->ended_at);
 }
 
+static void write_why(Buf *out, const Session *session, const Match *match) {
+    if (!match->why) return;
+    int64_t author = match->players[seat_other(match->result.winner) - 1].account;
+    if (session->is_admin || author == session_player(session)->account.id)
+        write_text(out, "why", match->why);
+}
+
 static void reply_record(Session *session, StoredMatch *stored) {
     const Match *match = &stored->match;
     const Game *game = match->terms.game;
     Buf *out = reply_begin(session, "record");
     write_summary(out, match);
+    write_why(out, session, match);
     write_text(out, "room", stored->code);
     write_int(out, "started_at", match->started_at);
     write_terms_and_moves(out, match);
@@ -106,6 +114,7 @@ void handle_record(Session *session, Request *request) {
 static void write_steps(Session *session, const Match *match) {
     Buf *out = reply_begin(session, "steps");
     write_summary(out, match);
+    write_why(out, session, match);
     write_position(out, "start", match->terms.game, &match->terms.start);
     write_unless_zero(out, "started_at", match->started_at);
     write_array(out, "steps");

@@ -302,6 +302,7 @@ static bool describe_play(Buf *out, Archive *archive, const Fixture *fixture, Fa
     write_unless_zero(out, "started_at", match->started_at);
     write_unless_zero(out, "ended_at", match->ended_at);
     write_moves(out, "moves", match->terms.game, moves, match->ply);
+    write_text(out, "why", match->why);
     if (read == READ_FOUND) stored_match_free(&stored);
     return read != READ_FAILED;
 }

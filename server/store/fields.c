@@ -38,6 +38,7 @@ void fields_describe(Fields *fields, const StoredMatch *stored) {
     }
     values[FIELD_WINNER] = INT(match->result.winner);
     values[FIELD_REASON] = TEXT(reason_code(terms->game, match->result.reason));
+    values[FIELD_WHY] = text_or_null(match->why);
     values[FIELD_STARTED_AT] = INT(match->started_at);
     values[FIELD_ENDED_AT] = INT(match->ended_at);
     values[FIELD_STEPS] = BLOB(match->steps.data, match->steps.size);
@@ -127,7 +128,7 @@ static bool is_consistent(const StoredMatch *stored) {
     return match->number && *stored->code && players[0].account != players[1].account &&
            seated == (match_status(match) == MATCH_WAITING ? 1 : 2) &&
            over == (stored->cursor != 0) && (over || !match->result.winner) &&
-           is_whole_lines(&stored->chat);
+           (!match->why || match->result.winner) && is_whole_lines(&stored->chat);
 }
 
 static bool read_match(Reader *reader, Sql *sql, StoredMatch *stored) {
@@ -141,6 +142,8 @@ static bool read_match(Reader *reader, Sql *sql, StoredMatch *stored) {
     match->result = (Result){number(reader, FIELD_WINNER, 2), reason_find(terms.game, reason)};
     match->started_at = number(reader, FIELD_STARTED_AT, MOST_NUMBER);
     match->ended_at = number(reader, FIELD_ENDED_AT, MOST_NUMBER);
+    const char *why = text(reader, FIELD_WHY, LIMIT_WHY_BYTES + 1);
+    if (*why) match->why = mem_copy_text(why);
     bytes(reader, FIELD_STEPS, &match->steps);
     for (int i = 0; i < 3; i++) match->score[i] = (int)number(reader, FIELD_SCORE + i, INT_MAX / 2);
     stored->cursor = number(reader, FIELD_CURSOR, MOST_NUMBER);

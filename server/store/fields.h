@@ -30,7 +30,8 @@ typedef enum {
     FIELD_LEVEL = FIELD_SCORE + 3,
     FIELD_CHAT,
     FIELD_AWAY,
-    FIELD_COUNT = FIELD_AWAY + 2
+    FIELD_WHY = FIELD_AWAY + 2,
+    FIELD_COUNT
 } Field;
 
 /* The values are borrowed. One that is SQL_NULL reads as 0 or as empty. */

@@ -115,7 +115,7 @@ static TournamentSummary read_summary(Sql *sql, sqlite3_stmt *row) {
         .settings.rounds = ranged(sql, row, 8, 0, LIMIT_ENTRANTS),
         .settings.openings = ranged(sql, row, 9, 0, LIMIT_OPENINGS),
         .settings.seed = sql_int(row, 10),
-        .settings.clock.initial_ms = ranged(sql, row, 11, 1, LIMIT_CLOCK_MS),
+        .settings.clock.initial_ms = ranged(sql, row, 11, 0, LIMIT_CLOCK_MS),
         .settings.clock.increment_ms = ranged(sql, row, 12, 0, LIMIT_CLOCK_MS),
         .settings.move_limit = ranged(sql, row, 13, 0, GAME_MAX_PLIES),
         .settings.parallel = ranged(sql, row, 14, 1, LIMIT_PARALLEL),

@@ -39,7 +39,7 @@ static const char tables[] =
     " move_limit INTEGER NOT NULL, initial_ms INTEGER NOT NULL, increment_ms INTEGER NOT NULL,"
     " tournament INTEGER NOT NULL, refusal_limit INTEGER NOT NULL, started_at INTEGER NOT NULL,"
     " ended_at INTEGER NOT NULL, away1 INTEGER NOT NULL, away2 INTEGER NOT NULL,"
-    " steps BLOB NOT NULL);"
+    " why TEXT, steps BLOB NOT NULL);"
 
     "CREATE TABLE settings (members_only INTEGER NOT NULL); INSERT INTO settings VALUES (0);"
 
