@@ -11,9 +11,12 @@ void transcript_write(const Match *match, Buf *out) {
     const Terms *terms = &match->terms;
     const Game *game = terms->game;
     buf_printf(out, "game: %s\n", game->name);
-    for (int i = 0; i < 2; i++)
-        if (match->players[i].name)
-            buf_printf(out, "player %d: %s\n", i + 1, match->players[i].name);
+    for (int i = 0; i < 2; i++) {
+        char name[NAME_SIZE]; /* a bot's command can be longer */
+        if (!match->players[i].name) continue;
+        text_copy(name, sizeof name, match->players[i].name);
+        buf_printf(out, "player %d: %s\n", i + 1, name);
+    }
     char text[POSITION_TEXT_SIZE];
     game->write_position(&terms->start, text);
     if (!terms_have_usual_start(terms)) buf_printf(out, "start: %s\n", text);

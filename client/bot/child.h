@@ -1,9 +1,7 @@
-/* One run of a bot's command, with pipes to it. Its standard error goes to an Output. It has a
- * process group of its own, which is killed when it ends or is stopped, and also if this program
- * dies in any way, so nothing that it started is left behind. */
+/* One run of a bot's command, with pipes to it. Its standard error goes to an Output. Nothing that
+ * it starts outlives it, or this program. */
 #pragma once
 
-#include "common/base/fault.h"
 #include "common/net/output.h"
 
 enum {
@@ -14,20 +12,23 @@ enum {
 typedef struct Child Child;
 
 /* `on_change` is called from the loop when the child has printed something or ended. It may call
- * any function here. NULL if the command cannot be started. */
+ * any function here. NULL, with errno set, if the command cannot be started. */
 Child *child_start(uv_loop_t *loop, char *const *argv, Output *errors, void (*on_change)(void *),
-                   void *owner, Fault *fault);
+                   void *owner);
 
 /* Never blocks: what a child leaves unread beyond its pipe's capacity is lost. */
-void child_write(Child *child, const Buf *line);
-bool child_has_unread_input(const Child *child);
+void child_write(Child *child, Span line);
 void child_close_input(Child *child);
 
-/* The next line that is not blank, valid until the next call; or NULL, and then `on_change` is
- * called when there may be one. Once the child has ended, a last line needs no line end. */
-const char *child_next_line(Child *child);
-/* What it has printed since its last whole line. */
-const char *child_unfinished_line(const Child *child);
+/* As in process.h. A child that has ended awaits nothing. */
+bool child_has_unread_input(const Child *child);
+bool child_awaits_input(Child *child);
+bool child_only_awaits_input(const Child *child);
+
+/* The next line that is not blank, valid until the next line is; or NULL, and then `on_change` is
+ * called when there may be one. A last line needs no line end if the child has ended, or with
+ * `unfinished`. */
+const char *child_next_line(Child *child, bool unfinished);
 
 typedef struct {
     bool ended;

@@ -1,6 +1,7 @@
 #include "client/bot/kit.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <uv.h>
@@ -21,6 +22,13 @@ static void find_folder(void) {
     buf_printf(&folder, "%s/lib/tictactwo", path);
 }
 
+/* TICTACTWO_TOKEN, TICTACTWO_ADMIN_TOKEN and the like. */
+static bool is_token(const char *variable) {
+    const char *word = strstr(variable, "TOKEN");
+    return !strncmp(variable, "TICTACTWO_", strlen("TICTACTWO_")) && word &&
+           word < variable + strcspn(variable, "=");
+}
+
 static void prepare(void) {
     find_folder();
     static const char prefix[] = "PYTHONPATH=";
@@ -34,7 +42,8 @@ static void prepare(void) {
     char **next = environment = mem_alloc((count + 2) * sizeof *environment);
     *next++ = ours.data;
     for (size_t i = 0; i < count; i++)
-        if (strncmp(environ[i], prefix, strlen(prefix)) != 0) *next++ = environ[i];
+        if (strncmp(environ[i], prefix, strlen(prefix)) != 0 && !is_token(environ[i]))
+            *next++ = environ[i];
 }
 
 const char *kit_folder(void) {

@@ -5,6 +5,6 @@
 /* Its absolute path, which may not exist if the program was copied elsewhere by itself. */
 const char *kit_folder(void);
 
-/* The environment in which to start a bot's command: ours, with the module first on PYTHONPATH. It
- * lasts as long as the program, and any thread may ask for it. */
+/* The environment in which to start a bot's command: ours, less our tokens, with the module first
+ * on PYTHONPATH. It lasts as long as the program, and any thread may ask for it. */
 char **kit_environment(void);

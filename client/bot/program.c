@@ -9,36 +9,43 @@ struct Program {
     uv_loop_t loop;
     Output errors;
     Runner runner;
-    char *shell[4];
     Answer answer;
 };
 
 static void on_answer(void *owner, const Answer *answer) {
     Program *program = owner;
     program->answer = *answer;
+}
+
+static void on_idle(void *owner) {
+    Program *program = owner;
     uv_stop(&program->loop);
 }
 
-Program *program_open(char *const *argv) {
+static void run_until_idle(Program *program) {
+    if (program->runner.phase != RUNNER_IDLE) uv_run(&program->loop, UV_RUN_DEFAULT);
+}
+
+Program *program_open(BotCommand *command) {
     Program *program = mem_alloc(sizeof *program);
     CHECK(!uv_loop_init(&program->loop));
     output_open(&program->errors, &program->loop, STDERR_FILENO, CHILD_ERROR_BYTES);
-    program->runner = (Runner){argv, &program->errors, on_answer, program};
+    program->runner = (Runner){command, &program->errors, on_answer, on_idle, program};
     runner_open(&program->runner, &program->loop);
-    return program;
-}
-
-Program *program_open_shell(const char *command) {
-    Program *program = program_open(NULL);
-    memcpy(program->shell, (const char *[]){"/bin/sh", "-c", command, NULL}, sizeof program->shell);
-    program->runner.argv = program->shell;
     return program;
 }
 
 Answer program_ask(Program *program, const Question *question) {
     runner_ask(&program->runner, question);
-    uv_run(&program->loop, UV_RUN_DEFAULT);
+    run_until_idle(program);
+    /* What it wrote belongs before what the caller says of a fault. */
+    if (program->answer.kind != ANSWER_MOVE) output_drain(&program->errors);
     return program->answer;
+}
+
+void program_tell(Program *program, const Match *match, int seat) {
+    runner_tell(&program->runner, match, seat);
+    run_until_idle(program);
 }
 
 void program_close(Program *program) {

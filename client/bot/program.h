@@ -7,12 +7,15 @@
 
 typedef struct Program Program;
 
-/* `argv` is NULL-terminated and `command` is for /bin/sh. Both are borrowed. */
-Program *program_open(char *const *argv);
-Program *program_open_shell(const char *command);
+/* The command is borrowed. */
+Program *program_open(BotCommand *command);
 
-/* Telling a hang from a missing flush takes up to 2.5 s beyond the question's limit. */
+/* Beyond the question's limit, this waits for the command to load, and for up to 2.5 s to tell a
+ * hang from a missing flush. */
 Answer program_ask(Program *program, const Question *question);
+
+/* Tells a command that wants events how a game of its own has ended. */
+void program_tell(Program *program, const Match *match, int seat);
 
 /* Accepts NULL. */
 void program_close(Program *program);

@@ -1,225 +1,428 @@
 #include "client/bot/runner.h"
 
+#include <errno.h>
+
+#include "client/bot/startup.h"
 #include "common/base/text.h"
 #include "proto/messages.h"
+#include "proto/writer.h"
 
 /* Silence has several causes, and two experiments tell them apart once the time is up. Probing
  * sends the turn again: a command that reads it was waiting, and not thinking. Draining then closes
  * its input: one that prints a line as it exits had been keeping that in a buffer. */
 enum { PROBE_MS = 500, DRAIN_MS = 2000, PARTING_MS = 1000 };
 
+/* After a move, the command is given this long, or a quarter of the move's time, to read again. */
+enum { RETURN_MS = 1000 };
+enum { SLOWEST_LOOK_MS = 20, GREETING_LINES = 10000, GREETING_BYTES = 1024 * 1024 };
+
 static void on_change(void *owner);
+
+static uint64_t now_ms(Runner *runner) {
+    uv_update_time(runner->timer.loop);
+    return uv_now(runner->timer.loop);
+}
+
+static void on_timer(uv_timer_t *timer) { on_change(CONTAINER_OF(timer, Runner, timer)); }
+
+static void enter(Runner *runner, RunnerPhase phase, int64_t duration_ms) {
+    runner->phase = phase;
+    runner->began_ms = now_ms(runner);
+    runner->due_ms = runner->began_ms + (uint64_t)duration_ms;
+    uv_timer_start(&runner->timer, on_timer, phase < RUNNER_ASKING ? 0 : duration_ms, 0);
+}
+
+/* Nothing announces that a command has begun to read, so it is looked at, less and less often. */
+static void look_again_soon(Runner *runner) {
+    uint64_t pause_ms = 1 + (now_ms(runner) - runner->began_ms) / 8;
+    uv_timer_start(&runner->timer, on_timer,
+                   pause_ms < SLOWEST_LOOK_MS ? pause_ms : SLOWEST_LOOK_MS, 0);
+}
+
+static bool is_fresh(const Runner *runner) { return !runner->run.has_answered; }
+
+/* Starting and stopping */
 
 static void stop_child(Runner *runner, uint64_t grace_ms) {
     if (runner->child) child_stop(runner->child, grace_ms);
     runner->child = NULL;
 }
 
-static void finish(Runner *runner, const Answer *answer) {
-    uv_timer_stop(&runner->timer);
-    runner->phase = RUNNER_IDLE;
-    runner->answered_match = runner->asked.number;
-    if (answer->kind != ANSWER_MOVE) stop_child(runner, 0);
-    runner->on_answer(runner->owner, answer);
+void runner_start(Runner *runner) {
+    if (runner->child) return;
+    const BotCommand *command = runner->command;
+    char *shell[] = {"/bin/sh", "-c", (char *)command->shell, NULL};
+    runner->child = child_start(runner->timer.loop, command->shell ? shell : command->argv,
+                                runner->errors, on_change, runner);
+    runner->start_error = runner->child ? 0 : errno;
+    enter(runner, RUNNER_AWAITING, command->load_ms);
+    memset(&runner->run, 0, sizeof runner->run);
+    runner->run.load_due_ms = runner->due_ms;
 }
 
-#define DIAGNOSE(runner, fault_kind, ...)                                                          \
-    do {                                                                                           \
-        Answer diagnosed = {fault_kind};                                                           \
-        fault_format(&diagnosed.diagnosis, __VA_ARGS__);                                           \
-        finish(runner, &diagnosed);                                                                \
-    } while (0)
+/* Answers. The holder may close the runner, so nothing follows a call of finish. */
 
-static double limit_seconds(const Runner *runner) { return (double)runner->limit_ms / 1000; }
-
-static void diagnose_end(Runner *runner, ChildEnd end) {
-    bool never_ran = runner->answered_match < 0 && (end.status == 126 || end.status == 127);
-    if (end.signal)
-        DIAGNOSE(runner, ANSWER_CRASHED, "crashed: it was killed by signal %d (%s).", end.signal,
-                 strsignal(end.signal));
-    else if (never_ran)
-        DIAGNOSE(runner, ANSWER_CANNOT_START, "cannot be started: its shell exited with status %d.",
-                 end.status);
-    else if (end.status)
-        DIAGNOSE(runner, ANSWER_CRASHED, "crashed: it exited with status %d.", end.status);
-    else
-        DIAGNOSE(
-            runner, ANSWER_CRASHED,
-            "exited with status 0 before it moved. It must answer turns until its input ends.");
+static void finish(Runner *runner, Answer answer) {
+    if (runner->phase >= RUNNER_ASKING)
+        answer.took_ms = runner->phase > RUNNER_ASKING
+                             ? runner->limit_ms
+                             : (int64_t)(now_ms(runner) - runner->began_ms);
+    runner->unsent = runner->run.after_event = false;
+    runner->run.has_answered = true;
+    runner->run.answered_match = runner->asked.number;
+    runner->run.answered_ply = runner->asked.ply;
+    if (answer.kind != ANSWER_MOVE) stop_child(runner, 0);
+    if (answer.kind == ANSWER_CANNOT_START) buf_free(&runner->events);
+    enter(runner, RUNNER_AWAITING,
+          runner->limit_ms / 4 < RETURN_MS ? runner->limit_ms / 4 : RETURN_MS);
+    runner->on_answer(runner->owner, &answer);
 }
 
-static void diagnose_silence(Runner *runner) {
-    DIAGNOSE(runner, ANSWER_HUNG,
-             "read its turn but gave no move within %g s. It must print one line for each turn, "
-             "and flush it.",
-             limit_seconds(runner));
-}
-
-static Answer judge(const Runner *runner, const char *printed) {
-    if (runner->asked_rules && *printed == '{') return (Answer){ANSWER_MOVE, .object = printed};
-    const Match *match = &runner->asked;
-    Answer answer = {ANSWER_MOVE};
-    Fault why;
-    const char *refusal =
-        runner->asked_rules
-            ? REFUSAL_BAD_MOVE
-            : match->terms.game->read_move(&match->position, printed, &answer.move, &why);
-    if (!refusal) return answer;
-
-    char start[61];
-    const char *more = text_copy(start, sizeof start, printed) ? "" : "...";
-    Buf shown = {0};
-    text_add_printable(&shown, text_trim(start));
-    answer.kind = strcmp(refusal, REFUSAL_BAD_MOVE) != 0 ? ANSWER_ILLEGAL : ANSWER_NOT_A_MOVE;
-    if (answer.kind == ANSWER_ILLEGAL)
-        fault_format(&answer.diagnosis, "played the illegal move %s (%s). %s", buf_text(&shown),
-                     refusal, why.text);
-    else
-        fault_format(&answer.diagnosis,
-                     "printed \"%s%s\", which is not %s, and send debug text to standard error.",
-                     buf_text(&shown), more,
-                     runner->asked_rules ? "a JSON object. Print only one for each line"
-                                         : "a move. Print only one of the turn's \"legal\" moves");
-    buf_free(&shown);
+static PRINTF_LIKE(2, 3) Answer fault(AnswerKind kind, const char *format, ...) {
+    Answer answer = {kind};
+    Buf text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf_printable(&text, format, arguments);
+    va_end(arguments);
+    text_copy(answer.diagnosis.text, sizeof answer.diagnosis.text, text.data);
+    buf_free(&text);
     return answer;
 }
 
-static void judge_line(Runner *runner, const char *line) {
-    if (runner->phase == RUNNER_ASKING) {
-        Answer answer = judge(runner, line);
-        finish(runner, &answer);
-    } else if (runner->phase == RUNNER_PROBING) {
-        DIAGNOSE(runner, ANSWER_HUNG, "is too slow: it answered after the limit of %g s.",
+typedef struct {
+    char text[64];
+} Excerpt;
+
+static Excerpt excerpt(const char *line) {
+    Excerpt start;
+    if (!text_copy(start.text, sizeof start.text - 3, line))
+        memcpy(strchr(start.text, '\0'), "...", 4);
+    return start;
+}
+
+static Answer judge(const Runner *runner, const char *line) {
+    if (runner->asked_rules && *line == '{') return (Answer){ANSWER_MOVE, .object = line};
+    const Match *match = &runner->asked;
+    Move move = 0;
+    Fault why;
+    const char *refusal = runner->asked_rules || !match->terms.game
+                              ? REFUSAL_BAD_MOVE
+                              : match->terms.game->read_move(&match->position, line, &move, &why);
+    if (!refusal) return (Answer){ANSWER_MOVE, move};
+    if (strcmp(refusal, REFUSAL_BAD_MOVE) != 0)
+        return fault(ANSWER_ILLEGAL, "played the illegal move %s (%s). %s", excerpt(line).text,
+                     refusal, why.text);
+    return fault(ANSWER_NOT_A_MOVE,
+                 "printed \"%s\", which is not %s, and send debug text to standard error.",
+                 excerpt(line).text,
+                 runner->asked_rules ? "a JSON object. Print only one for each line"
+                                     : "a move. Print only one of the turn's \"legal\" moves");
+}
+
+static double limit_seconds(const Runner *runner) { return (double)runner->limit_ms / 1000; }
+
+static Answer silence(const Runner *runner) {
+    if (is_fresh(runner) && runner->run.doubt.kind) return runner->run.doubt;
+    return fault(ANSWER_HUNG,
+                 runner->asked_rules
+                     ? "read its question but gave no answer within %g s. It must print one line "
+                       "for each, and flush it."
+                     : "read its turn but gave no move within %g s. It must print one line for "
+                       "each turn, and flush it.",
                  limit_seconds(runner));
-    } else {
-        DIAGNOSE(runner, ANSWER_UNFLUSHED,
-                 "does not flush its output: its answer came only when its input was closed. Flush "
-                 "after each move, as in print(move, flush=True) or fflush(stdout).");
-    }
 }
 
-static void on_timer(uv_timer_t *timer);
-
-static void enter(Runner *runner, int phase, uint64_t duration_ms) {
-    runner->phase = phase;
-    uv_update_time(runner->timer.loop);
-    uv_timer_start(&runner->timer, on_timer, duration_ms, 0);
+static bool explain_start(const Runner *runner, Fault *cause) {
+    const BotCommand *command = runner->command;
+    return command->shell ? startup_explain_line(command->shell, cause)
+                          : startup_explain(command->argv[0], cause);
 }
 
-static void on_begin(uv_timer_t *timer) {
-    Runner *runner = CONTAINER_OF(timer, Runner, timer);
-    if (!runner->child) {
-        DIAGNOSE(runner, ANSWER_CANNOT_START, "cannot be started: %s.", runner->start_fault.text);
-        return;
-    }
-    enter(runner, RUNNER_ASKING, (uint64_t)runner->limit_ms);
-    on_change(runner);
+static Answer failed_start(const Runner *runner) {
+    const BotCommand *command = runner->command;
+    Fault cause;
+    if (!explain_start(runner, &cause))
+        fault_format(&cause, "%s: %s", command->shell ? "/bin/sh" : command->argv[0],
+                     strerror(runner->start_error));
+    return fault(ANSWER_CANNOT_START, "cannot be started: %s.", cause.text);
 }
 
-static void send_question(Runner *runner) {
-    if (runner_start(runner, &runner->start_fault)) child_write(runner->child, &runner->line);
-    runner->phase = RUNNER_ASKING;
-    uv_timer_start(&runner->timer, on_begin, 0, 0);
+/* Its ending */
+
+static Answer ending(const Runner *runner, ChildEnd end) {
+    if (end.signal)
+        return fault(ANSWER_CRASHED, "crashed: it was killed by signal %d (%s).", end.signal,
+                     strsignal(end.signal));
+    if (is_fresh(runner) && (end.status == 126 || end.status == 127))
+        return fault(ANSWER_CANNOT_START, "cannot be started: its shell exited with status %d.",
+                     end.status);
+    if (end.status) return fault(ANSWER_CRASHED, "crashed: it exited with status %d.", end.status);
+    if (is_fresh(runner) && runner->run.doubt.kind) return runner->run.doubt;
+    return fault(
+        ANSWER_CRASHED,
+        "exited with status 0 before it moved. It must answer turns until its input ends.");
 }
 
-static void drop_ended_child(Runner *runner, const char *when) {
+/* Whether a question that it has not read is the first of a game that should not pay for what the
+ * command did after an earlier one. */
+static bool is_between_games(const Runner *runner) {
+    return !is_fresh(runner) && runner->run.answered_match != runner->asked.number;
+}
+
+static void drop_ended_child(Runner *runner) {
     ChildEnd end = child_end(runner->child);
     if (end.signal || end.status)
         output_say(runner->errors,
                    "tictactwo: the command crashed %s, with %s %d; the next turn starts it again.",
-                   when, end.signal ? "signal" : "exit status",
-                   end.signal ? end.signal : end.status);
+                   is_fresh(runner) ? "before its first turn" : "after its last move",
+                   end.signal ? "signal" : "exit status", end.signal ? end.signal : end.status);
+    if (is_fresh(runner)) buf_free(&runner->events); /* or it would be started for them for ever */
     stop_child(runner, 0);
+    enter(runner, RUNNER_AWAITING, 0);
 }
 
-/* Whether it ended after an earlier game, so that this one should not pay for it. */
-static bool ended_between_games(const Runner *runner) {
-    return runner->phase == RUNNER_ASKING && runner->answered_match >= 0 &&
-           runner->answered_match != runner->asked.number && child_has_unread_input(runner->child);
-}
-
-/* Acts on a line or on the child's end, and returns whether there was either. */
-static bool look(Runner *runner) {
-    const char *line = child_next_line(runner->child);
+static void take_end(Runner *runner) {
     ChildEnd end = child_end(runner->child);
-    if (line) {
-        judge_line(runner, line);
-    } else if (!end.ended) {
-        return false;
+    bool was_sent = runner->phase >= RUNNER_HANDING;
+    bool may_not_have_run = is_fresh(runner) && end.status &&
+                            (!runner->run.loaded || end.status == 126 || end.status == 127);
+    if (may_not_have_run && explain_start(runner, &(Fault){0})) {
+        finish(runner, failed_start(runner));
     } else if (runner->phase == RUNNER_DRAINING) {
-        diagnose_silence(runner);
-    } else if (ended_between_games(runner)) {
-        drop_ended_child(runner, "after its last move");
-        send_question(runner);
+        finish(runner, silence(runner));
+    } else if (!was_sent && !runner->unsent) {
+        drop_ended_child(runner);
+    } else if (runner->phase <= RUNNER_ASKING && is_between_games(runner) &&
+               (!was_sent || child_has_unread_input(runner->child))) {
+        drop_ended_child(runner);
+        runner->unsent = true;
     } else {
-        diagnose_end(runner, end);
+        finish(runner, ending(runner, end));
     }
+}
+
+/* Its lines */
+
+/* Fails once there has been too much of it. */
+static bool pass_greeting_on(Runner *runner, const char *line) {
+    if (++runner->run.greeting_lines > GREETING_LINES ||
+        (runner->run.greeting_bytes += strlen(line)) > GREETING_BYTES)
+        return false;
+    if (!atomic_exchange(&runner->command->warned, true))
+        output_say(runner->errors,
+                   "tictactwo: warning: the command printed this before its first move. Standard "
+                   "output is for moves, so send other text to standard error.");
+    output_say(runner->errors, "%s", line);
     return true;
 }
 
-static void on_change(void *owner) {
-    Runner *runner = owner;
-    if (runner->phase != RUNNER_IDLE)
-        look(runner);
-    else if (runner->answered_match < 0 && child_end(runner->child).ended)
-        drop_ended_child(runner, "before its first turn"); /* so that no game has to show it */
+/* A line from a command that has answered all that it was asked. Returns whether that ended it. */
+static bool take_extra_line(Runner *runner, const char *line) {
+    if (runner->run.after_event) {
+        output_say(
+            runner->errors,
+            "tictactwo: the command printed \"%s\" after an `over`, which it must not answer.",
+            excerpt(line).text);
+        return false;
+    }
+    Answer answer = fault(ANSWER_EXTRA_LINE,
+                          "printed a second line, \"%s\", for its turn at ply %d. Print one line "
+                          "for each turn, and send debug text to standard error.",
+                          excerpt(line).text, runner->run.answered_ply);
+    if (!is_between_games(runner)) {
+        finish(runner, answer);
+        return true;
+    }
+    output_say(runner->errors, "tictactwo: in match %lld, the command %s",
+               (long long)runner->run.answered_match, answer.diagnosis.text);
+    stop_child(runner, 0);
+    enter(runner, RUNNER_AWAITING, 0);
+    return true;
 }
 
-static void on_timer(uv_timer_t *timer) {
-    Runner *runner = CONTAINER_OF(timer, Runner, timer);
-    if (look(runner)) return;
+/* Returns whether the line ended the phase. */
+static bool take_line(Runner *runner, const char *line) {
+    bool was_sent = runner->phase >= RUNNER_HANDING;
+    if (!was_sent && !is_fresh(runner)) return take_extra_line(runner, line);
+    Answer answer = judge(runner, line);
+    if (is_fresh(runner) && (!was_sent || answer.kind == ANSWER_NOT_A_MOVE)) {
+        if (was_sent) runner->run.doubt = answer;
+        if (pass_greeting_on(runner, line)) return false;
+        answer = fault(ANSWER_NOT_A_MOVE,
+                       "printed more than %d lines or 1 MiB before its first "
+                       "move, such as \"%s\".",
+                       GREETING_LINES, excerpt(line).text);
+    } else if (runner->phase == RUNNER_PROBING) {
+        answer = fault(ANSWER_HUNG, "is too slow: it answered after the limit of %g s.",
+                       limit_seconds(runner));
+    } else if (runner->phase == RUNNER_DRAINING) {
+        answer = fault(ANSWER_UNFLUSHED,
+                       "does not flush its output: its answer came only when its input was closed. "
+                       "Flush after each move, as in print(move, flush=True) or fflush(stdout).");
+    }
+    finish(runner, answer);
+    return true;
+}
+
+/* Acts on its lines and on its end, and returns whether either ended the phase. */
+static bool take_news(Runner *runner, bool unfinished) {
+    for (const char *line; (line = child_next_line(runner->child, unfinished));)
+        if (take_line(runner, line)) return true;
+    if (!child_end(runner->child).ended) return false;
+    /* What an end after a move means depends on which game asks next. */
+    if (runner->phase <= RUNNER_AWAITING && !is_fresh(runner) && !runner->unsent &&
+        !runner->events.size)
+        return false;
+    take_end(runner);
+    return true;
+}
+
+/* The phases */
+
+static void send_event(Runner *runner) {
+    Span line = {runner->events.data, strcspn(runner->events.data, "\n") + 1};
+    child_write(runner->child, line);
+    buf_consume(&runner->events, line.size);
+    runner->run.after_event = true;
+    enter(runner, RUNNER_AWAITING, runner->command->load_ms); /* it may stop to learn */
+}
+
+static void send_question(Runner *runner) {
+    const Match *match = &runner->asked;
+    /* A server's clock has run all the while. Ours starts now. */
+    int64_t clock_now_ms = *runner->room ? (int64_t)now_ms(runner) : match->turn_began_ms;
+    if (match_deadline(match) < clock_now_ms + runner->limit_ms)
+        runner->limit_ms = match_clock(match, match->position.seat, clock_now_ms);
+    buf_truncate(&runner->line, 0);
+    if (runner->asked_rules) {
+        write_rules_question(&runner->line, match->terms.game, &match->position);
+    } else {
+        write_turn_head(&runner->line, *runner->room ? runner->room : "LOCAL", match, clock_now_ms);
+        write_turn_end(&runner->line, match, true);
+    }
+    child_write(runner->child, (Span){runner->line.data, runner->line.size});
+    runner->unsent = false;
+    enter(runner, is_fresh(runner) ? RUNNER_HANDING : RUNNER_ASKING, runner->limit_ms);
+}
+
+/* Whether it is time to go on, whether or not the command was seen to wait. */
+static bool has_waited(Runner *runner) {
+    if (runner->run.unwatched || child_end(runner->child).ended) return true;
+    if (child_awaits_input(runner->child)) return runner->run.loaded = true;
+    return runner->run.unwatched = now_ms(runner) >= runner->due_ms;
+}
+
+static void await_command(Runner *runner) {
+    /* In this order, so that all it printed before it waited is seen. */
+    bool ready = !runner->child || has_waited(runner);
+    if (runner->child && take_news(runner, ready && is_fresh(runner))) return;
+    if (runner->start_error) {
+        Answer answer = failed_start(runner);
+        runner->start_error = 0;
+        finish(runner, answer);
+    } else if (!ready) {
+        look_again_soon(runner);
+    } else if (!runner->unsent && !runner->events.size) {
+        runner->phase = RUNNER_IDLE;
+        uv_timer_stop(&runner->timer);
+        runner->on_idle(runner->owner);
+    } else if (!runner->child) {
+        runner_start(runner);
+    } else {
+        (runner->events.size ? send_event : send_question)(runner);
+    }
+}
+
+/* Part of a command can wait for input while the rest still loads, and some cannot be seen into. */
+static void await_reading(Runner *runner) {
+    if (now_ms(runner) >= runner->run.load_due_ms || !child_has_unread_input(runner->child))
+        enter(runner, RUNNER_ASKING, runner->limit_ms);
+    look_again_soon(runner);
+}
+
+static void time_up(Runner *runner) {
     Child *child = runner->child;
-    if (*child_unfinished_line(child)) {
-        Answer answer = judge(runner, child_unfinished_line(child));
-        if (answer.kind == ANSWER_MOVE)
-            DIAGNOSE(runner, ANSWER_UNFLUSHED, "printed its move with no newline after it.");
-        else
-            finish(runner, &answer);
+    const char *unfinished = child_next_line(child, true);
+    if (unfinished && judge(runner, unfinished).kind == ANSWER_MOVE) {
+        finish(runner, fault(ANSWER_UNFLUSHED, "printed its move with no newline after it."));
+    } else if (unfinished) {
+        finish(runner, judge(runner, unfinished));
     } else if (runner->phase == RUNNER_ASKING) {
-        child_write(child, &runner->line);
+        child_write(child, (Span){runner->line.data, runner->line.size});
         enter(runner, RUNNER_PROBING, PROBE_MS);
     } else if (runner->phase == RUNNER_DRAINING) {
-        diagnose_silence(runner);
+        finish(runner, silence(runner));
     } else if (child_has_unread_input(child)) {
-        DIAGNOSE(runner, ANSWER_HUNG, "hangs: it gave no move within %g s, and is still busy.",
-                 limit_seconds(runner));
+        finish(runner,
+               fault(ANSWER_HUNG, "hangs: it gave no %s within %g s, and is still busy.%s",
+                     runner->asked_rules ? "answer" : "move", limit_seconds(runner),
+                     runner->run.loaded ? "" : " If it was still loading, raise --load-time."));
     } else {
         child_close_input(child);
         enter(runner, RUNNER_DRAINING, DRAIN_MS);
     }
 }
 
-void runner_open(Runner *runner, uv_loop_t *loop) { uv_timer_init(loop, &runner->timer); }
-
-bool runner_start(Runner *runner, Fault *fault) {
-    if (runner->child) return true;
-    runner->answered_match = -1;
-    runner->child =
-        child_start(runner->timer.loop, runner->argv, runner->errors, on_change, runner, fault);
-    return runner->child != NULL;
+static void await_answer(Runner *runner) {
+    /* A greeting may have been all that it had to say, and then the time need not run out. */
+    bool doubted = is_fresh(runner) && runner->run.doubt.kind;
+    bool is_done = doubted && child_only_awaits_input(runner->child);
+    if (take_news(runner, false)) return;
+    uint64_t now = now_ms(runner);
+    if (runner->phase == RUNNER_HANDING)
+        await_reading(runner);
+    else if (now >= runner->due_ms)
+        time_up(runner);
+    else if (is_done)
+        finish(runner, runner->run.doubt);
+    else if (is_fresh(runner) && runner->run.doubt.kind)
+        look_again_soon(runner);
+    else
+        uv_timer_start(&runner->timer, on_timer, runner->due_ms - now, 0);
 }
+
+static void on_change(void *owner) {
+    Runner *runner = owner;
+    if (runner->phase == RUNNER_AWAITING)
+        await_command(runner);
+    else if (runner->phase != RUNNER_IDLE)
+        await_answer(runner);
+    else
+        take_news(runner, false);
+}
+
+void runner_open(Runner *runner, uv_loop_t *loop) { uv_timer_init(loop, &runner->timer); }
 
 void runner_ask(Runner *runner, const Question *question) {
     CHECK(runner->phase == RUNNER_IDLE);
-    buf_truncate(&runner->line, 0);
-    const Match *match = question->match;
-    if (question->rules) {
-        write_rules_question(&runner->line, match->terms.game, &match->position);
-    } else {
-        write_turn_head(&runner->line, question->room ? question->room : "LOCAL", match,
-                        match->turn_began_ms);
-        write_turn_end(&runner->line, match, true);
-    }
-    runner->asked_rules = question->rules;
     match_free(&runner->asked);
-    runner->asked = match_copy(match);
+    runner->asked = match_copy(question->match);
+    text_copy(runner->room, sizeof runner->room, question->room ? question->room : "");
     runner->limit_ms = question->limit_ms;
-    send_question(runner);
+    runner->asked_rules = question->rules;
+    runner->unsent = true;
+    enter(runner, RUNNER_AWAITING, 0);
+}
+
+void runner_tell(Runner *runner, const Match *match, int seat) {
+    if (!runner->command->events) return;
+    const Game *game = match->terms.game;
+    Buf *out = &runner->events;
+    write_message(out, "over");
+    write_int(out, "match", match->number);
+    write_text(out, "game", game->name);
+    write_int(out, "seat", seat);
+    write_position(out, "position", game, &match->position);
+    write_result(out, game, match->result);
+    write_message_end(out);
+    if (runner->phase == RUNNER_IDLE) enter(runner, RUNNER_AWAITING, 0);
 }
 
 void runner_close(Runner *runner) {
-    stop_child(runner, runner->phase == RUNNER_IDLE ? PARTING_MS : 0);
+    stop_child(runner, runner->phase <= RUNNER_AWAITING ? PARTING_MS : 0);
     match_free(&runner->asked);
     buf_free(&runner->line);
+    buf_free(&runner->events);
     uv_close((uv_handle_t *)&runner->timer, NULL);
 }

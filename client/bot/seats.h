@@ -1,7 +1,7 @@
 /* A bot's unfinished games, and how it moves in them. Each turn is answered once, by a built-in
- * level or by the first free copy of a command; the answer is sent again if the server asks again;
- * and a game in which the command fails is resigned. The holder calls seats_close, and keeps the
- * struct until the loop has run out. */
+ * level or by the copy of a command that has its game; the answer is sent again if the server asks
+ * again; and a game in which the command fails is resigned. The holder calls seats_close, and keeps
+ * the struct until the loop has run out. */
 #pragma once
 
 #include "client/bot/runner.h"
@@ -15,15 +15,25 @@ enum { BOT_MAX_JOBS = 64 };
 
 /* Where the moves come from. */
 typedef struct {
-    char *const *command; /* NULL: play at `level` */
-    int64_t jobs;         /* copies of the command, each started when first needed */
-    int64_t move_ms;      /* that the command may take */
+    BotCommand *command; /* NULL: play at `level` */
+    int64_t jobs;        /* copies of the command */
+    int64_t move_ms;     /* that the command may take */
     Level level;
     Tables *tables; /* until a table is ready, `perfect` plays as `hard` does */
 } BotPlayer;
 
+typedef struct Seats Seats;
+
+typedef struct {
+    Seats *seats;
+    Runner runner;
+    List queue; /* of the seats whose turns wait for it */
+    int games;
+} BotJob;
+
 typedef struct {
     ListLink in_all, in_queue;
+    BotJob *job; /* has had this match since its first turn; or NULL */
     char room[CODE_SIZE];
     int64_t match;
     bool playing;   /* or else waiting for an opponent */
@@ -33,33 +43,27 @@ typedef struct {
     Match turn;           /* the latest one; {0} before the first */
     enum { SEAT_THINKING, SEAT_MOVED, SEAT_RESIGNED } progress;
     Move move;
-    char why[LIMIT_WHY_BYTES + 1]; /* it resigned, for the host to see */
+    char why[LIMIT_WHY_BYTES + 1]; /* it resigned */
 } BotSeat;
 
-typedef struct Seats Seats;
-
-typedef struct {
-    Seats *seats;
-    Runner runner;
-    BotSeat *seat; /* whose turn it has; NULL once that game is over */
-} BotJob;
-
 struct Seats {
-    /* Set by the holder, before seats_open */
+    /* Set by the holder: the link before the first turn, and the rest before seats_open */
     const BotPlayer *player;
-    Link *link;
+    uv_loop_t *loop;
     Output *errors;
-    void (*on_answer)(Seats *seats, AnswerKind kind); /* the command's, once it is dealt with */
+    /* A copy has nothing more to do; or, with a `failure`, the command cannot be started. */
+    void (*on_change)(Seats *seats, const char *failure);
+    Link *link;
 
-    List all, queue; /* the queue's turns wait for a job */
+    List all;
     Map by_room;
     size_t playing;
     Rng rng;
     BotJob jobs[BOT_MAX_JOBS];
 };
 
-/* Fails if the command cannot be started. Call seats_close even then. */
-bool seats_open(Seats *seats, uv_loop_t *loop, Fault *fault);
+/* Starts every copy of the command. */
+void seats_open(Seats *seats);
 void seats_close(Seats *seats);
 
 /* Finds or adds the room's seat, and notes which match it has. */
@@ -70,6 +74,9 @@ void seats_remove(Seats *seats, BotSeat *seat);
 void seats_take_turn(Seats *seats, const Json *turn);
 /* `fault` goes after "the command ". */
 void seats_resign(Seats *seats, BotSeat *seat, const char *fault);
+/* Takes the final `state` of a game in which the bot had that seat, before it is removed. */
+void seats_take_result(Seats *seats, const Json *state, int seat_number);
 
-/* Whether the command still owes an answer, even in a game that is over. */
+/* Whether the command is loading, or still owes an answer, even in a game that is over. */
 bool seats_are_busy(const Seats *seats);
+bool seats_are_loading(const Seats *seats);

@@ -27,6 +27,12 @@ bool argument_level(const Argument *argument, Level *level) {
                 argument->name);
 }
 
+const char *argument_command(const Argument *argument) {
+    size_t size = strlen(EXEC_PREFIX);
+    bool is_command = !strncmp(argument->text, EXEC_PREFIX, size) && argument->text[size];
+    return is_command ? argument->text + size : NULL;
+}
+
 static bool read_level(const Argument *argument) {
     return argument_level(argument, argument->option->target);
 }
@@ -104,6 +110,15 @@ Option option_seconds(const char *form, int64_t *ms, int64_t min_ms, const char 
 Option option_move_time(int64_t *ms) {
     return option_seconds("--move-time SECONDS", ms, 1,
                           "how long COMMAND may take for a move (default 10)");
+}
+
+Option option_load_time(int64_t *ms) {
+    return option_seconds("--load-time SECONDS", ms, 0,
+                          "how long COMMAND may take to load, on no clock (default 10)");
+}
+
+Option option_events(bool *events) {
+    return option_switch("--events", events, "also send COMMAND an `over` line for each game");
 }
 
 static bool read_clock(const Argument *argument) {

@@ -15,11 +15,13 @@ Option option_level(const char *form, Level *level, const char *help);
 Option option_name(const char **name, const char *help);
 Option option_room(const char **room, const char *help);
 Option option_move_limit(int *plies);
+Option option_events(bool *events);
 
 /* A time is a number, perhaps with a fraction, and the unit ms, s, m or h; it is at most
  * LIMIT_CLOCK_MS. A clock is as in "5", "5+3" (minutes, and seconds a move) or "10s+100ms". */
 Option option_seconds(const char *form, int64_t *ms, int64_t min_ms, const char *help);
 Option option_move_time(int64_t *ms);
+Option option_load_time(int64_t *ms);
 Option option_clock(TimeControl *clock, const char *help);
 
 Option option_token(LinkConfig *link);
@@ -31,6 +33,10 @@ Option option_server_note(void);
 /* For rows of other kinds that hold a name or a level. */
 bool argument_is_name(const Argument *argument);
 bool argument_level(const Argument *argument, Level *level);
+
+/* The COMMAND of an argument that reads "exec:COMMAND", or else NULL. */
+#define EXEC_PREFIX "exec:"
+const char *argument_command(const Argument *argument);
 
 /* These follow options_read, and like it they end the program on wrong usage. */
 

@@ -19,6 +19,7 @@ enum { DEFAULT_PATIENCE_MS = 30 * 1000, PATIENCE_CHECK_MS = 250 };
 typedef struct {
     LinkConfig link;
     BotPlayer player;
+    BotCommand command;
 
     const Game *game;
     bool game_given;
@@ -35,19 +36,22 @@ typedef struct {
     uv_signal_t signals[2];
     uv_timer_t patience;
     Output out, errors;
-    Link *link; /* NULL once the bot has stopped */
+    Link *link; /* NULL until the command has loaded, and once the bot has stopped */
     Seats seats;
     int awaited; /* replies that must come before we know how many games we have */
     int64_t wins, losses, draws, others;
-    bool creating;    /* the latest request to enter a room was not to join one */
-    bool in_our_room; /* as far as this connection has said */
-    bool welcomed, reconnected, failed;
+    bool creating;      /* the latest request to enter a room was not to join one */
+    bool in_our_room;   /* as far as this connection has said */
+    bool wants_rematch; /* there, as soon as the command has loaded */
+    bool is_done;       /* but for what the command is still owed */
+    bool welcomed, reconnected, stopped, failed;
     Fault fault;
 } Bot;
 
 static void stop(Bot *bot) {
-    if (!bot->link) return;
-    link_close(bot->link);
+    if (bot->stopped) return;
+    bot->stopped = true;
+    if (bot->link) link_close(bot->link);
     bot->link = NULL;
     seats_close(&bot->seats);
 }
@@ -96,14 +100,19 @@ static void open_game(Bot *bot) {
 /* Ends the bot, or looks for one more game, if it is time to. */
 static void advance(Bot *bot) {
     const BotConfig *config = bot->config;
+    if (bot->is_done && !seats_are_busy(&bot->seats)) stop(bot);
     if (!bot->link || !config->games || bot->awaited) return;
+    if (bot->wants_rematch && !seats_are_loading(&bot->seats)) {
+        bot->wants_rematch = false;
+        send_simple(bot, "rematch", config->room, 0);
+    }
     int64_t playing = (int64_t)bot->seats.playing;
     bool waiting = bot->seats.all.count > bot->seats.playing;
     /* A command that lost the last game on time is still owed its diagnosis. */
     if (finished(bot) >= config->games && !playing && !seats_are_busy(&bot->seats))
         stop(bot);
     else if (!config->room && !waiting && playing < config->parallel &&
-             finished(bot) + playing < config->games)
+             finished(bot) + playing < config->games && !seats_are_loading(&bot->seats))
         open_game(bot);
 }
 
@@ -140,6 +149,7 @@ static void count_result(Bot *bot, const Json *state) {
     int64_t winner = json_count(state, "result.winner"), plies = json_count(state, "ply");
     bool aborted = json_is(state, "result.reason", reason_code(NULL, REASON_ABORTED));
     bool won = winner == seat;
+    seats_take_result(&bot->seats, state, seat);
     if (!aborted || plies >= 2) /* one that was called off is made up for */
         ++*(aborted ? &bot->others : won ? &bot->wins : winner ? &bot->losses : &bot->draws);
     const char *verb = aborted ? "no result with" : won ? "beat" : winner ? "lost to" : "drew with";
@@ -155,7 +165,7 @@ static void take_parting(Bot *bot, const char *room, const char *cause) {
     if (finished(bot) < bot->config->games)
         fail(bot, cause);
     else
-        stop(bot);
+        bot->is_done = true;
 }
 
 static void take_rematch_offer(Bot *bot, const char *room) {
@@ -178,7 +188,7 @@ static void take_final_state(Bot *bot, const Json *state, const char *room) {
     if (json_bool(of_seat(state, "left", opponent), ""))
         take_parting(bot, room, "the opponent has left the room");
     else if (is_our_room(bot, room) && finished(bot) < bot->config->games)
-        send_simple(bot, "rematch", room, 0);
+        bot->wants_rematch = true;
     else if (json_bool(of_seat(state, "rematch", opponent), ""))
         take_rematch_offer(bot, room);
 }
@@ -292,7 +302,7 @@ static void on_message(void *owner, const Json *message) {
         seats_take_turn(&bot->seats, message);
     } else if (!strcmp(type, "welcome")) {
         LIST_EACH(each, &bot->seats.all, BotSeat, in_all) each->confirmed = false;
-        bot->in_our_room = false;
+        bot->in_our_room = bot->wants_rematch = false;
         bot->awaited = 0;
         send_simple(bot, "ping", NULL, ID_RESUMED); /* its reply follows all that is resumed */
     } else if (!strcmp(type, "joined") && !seat) {
@@ -336,10 +346,19 @@ static void on_status(void *owner, LinkStatus status, const char *detail) {
     bot->welcomed = true;
 }
 
-static void on_answer(Seats *seats, AnswerKind kind) {
+/* The bot connects once it can move, since a tournament may start its clock at that moment. */
+static void on_seats_change(Seats *seats, const char *failure) {
     Bot *bot = CONTAINER_OF(seats, Bot, seats);
-    if (kind == ANSWER_CANNOT_START) fail(bot, "there is no command to play with");
-    advance(bot);
+    if (failure) {
+        Fault cause;
+        fault_format(&cause, "the command %s", failure);
+        fail(bot, cause.text);
+    } else if (!bot->link && !seats_are_loading(seats)) {
+        seats->link = bot->link =
+            link_open(&bot->loop, &bot->config->link, &(LinkEvents){bot, on_message, on_status});
+    } else if (bot->welcomed) {
+        advance(bot);
+    }
 }
 
 static void on_signal(uv_signal_t *signal, int number UNUSED) { stop(signal->data); }
@@ -360,10 +379,9 @@ static int play(const BotConfig *config) {
     uv_timer_init(&bot->loop, &bot->patience);
     uv_timer_start(&bot->patience, call_off_overdue, PATIENCE_CHECK_MS, PATIENCE_CHECK_MS);
     uv_unref((uv_handle_t *)&bot->patience);
-    bot->link = link_open(&bot->loop, &config->link, &(LinkEvents){bot, on_message, on_status});
-    bot->seats = (Seats){&config->player, bot->link, &bot->errors, on_answer};
-    Fault fault;
-    if (!seats_open(&bot->seats, &bot->loop, &fault)) fail(bot, fault.text);
+    bot->seats = (Seats){&config->player, &bot->loop, &bot->errors, on_seats_change};
+    seats_open(&bot->seats);
+    on_seats_change(&bot->seats, NULL);
     uv_run(&bot->loop, UV_RUN_DEFAULT);
 
     if (finished(bot))
@@ -408,8 +426,10 @@ static void read_options(CommandLine line, BotConfig *config) {
         option_int64("--parallel N", &config->parallel, 1, LIMIT_PLAYER_ROOMS,
                      "have up to N of the games in play at once (default 1)"),
         option_int64("--jobs N", &config->player.jobs, 1, BOT_MAX_JOBS,
-                     "run up to N copies of COMMAND when turns wait (default 1)"),
+                     "run N copies of COMMAND, and share out the games (default 1)"),
         option_move_time(&config->player.move_ms),
+        option_load_time(&config->command.load_ms),
+        option_events(&config->command.events),
         option_seconds("--patience TIME", &config->patience_ms, 1,
                        "call a game off if the opponent's first move takes longer (default 30s)"),
         option_timeout(&config->link),
@@ -420,7 +440,8 @@ static void read_options(CommandLine line, BotConfig *config) {
         {0}};
     int own = 1;
     while (own < line.argc && strcmp(line.argv[own], "--") != 0) own++;
-    if (own + 1 < line.argc) config->player.command = line.argv + own + 1;
+    config->command.argv = line.argv + own + 1;
+    if (own + 1 < line.argc) config->player.command = &config->command;
     line.argv[line.argc = own] = NULL;
     char **operands = options_read(&line, options, ANY_OPERANDS);
     if (operands[0] && operands[1])
@@ -454,6 +475,7 @@ static bool prepare_tables(const BotConfig *config) {
 
 static int run(const CommandLine *line) {
     BotConfig config = {.player = {.jobs = 1, .move_ms = QUESTION_DEFAULT_MS, .level = LEVEL_COUNT},
+                        .command.load_ms = LOAD_DEFAULT_MS,
                         .patience_ms = DEFAULT_PATIENCE_MS,
                         .parallel = 1};
     read_options(*line, &config);

@@ -29,7 +29,7 @@ static const char about[] =
 
 typedef struct {
     const Game *game;
-    char *const *command;
+    BotCommand *command;
     int64_t move_ms, seed;
     const char *position; /* the only one to ask, or NULL */
     int depth, each;
@@ -142,8 +142,10 @@ static void add_retry(const Exam *exam, int index, Buf *out) {
     if (exam->game != game_list[0]) buf_printf(out, " --game %s", exam->game->name);
     if (exam->move_ms != QUESTION_DEFAULT_MS)
         buf_printf(out, " --move-time %g", (double)exam->move_ms / 1000);
+    if (exam->command->load_ms != LOAD_DEFAULT_MS)
+        buf_printf(out, " --load-time %g", (double)exam->command->load_ms / 1000);
     buf_printf(out, " --position '%s' --", position);
-    for (char *const *word = exam->command; *word; word++) add_shell_word(out, *word);
+    for (char *const *word = exam->command->argv; *word; word++) add_shell_word(out, *word);
 }
 
 /* Goes after "the command ". */
@@ -278,7 +280,7 @@ static int check_rules(const CommandLine *line, const Exam *exam) {
     if (exam->position && !game_read_position(exam->game, exam->position, &only, &fault))
         options_misused(line, "bad --position: %s", fault.text);
     Buf quoted = {0};
-    for (char *const *word = exam->command; *word; word++) add_shell_word(&quoted, *word);
+    for (char *const *word = exam->command->argv; *word; word++) add_shell_word(&quoted, *word);
     int status = rules_exam_run(&(RulesExam){exam->game, exam->command, quoted.data,
                                              exam->position ? &only : NULL, exam->move_ms,
                                              exam->seed, exam->json});
@@ -288,7 +290,9 @@ static int check_rules(const CommandLine *line, const Exam *exam) {
 
 static int run(const CommandLine *line) {
     bool rules = false;
-    Exam exam = {game_list[0], .move_ms = QUESTION_DEFAULT_MS, .seed = 1, .depth = 9, .each = 10};
+    BotCommand command = {.load_ms = LOAD_DEFAULT_MS};
+    Exam exam = {game_list[0], &command,   .move_ms = QUESTION_DEFAULT_MS,
+                 .seed = 1,    .depth = 9, .each = 10};
     Option rows[] = {
         option_game(&exam.game, NULL),
         option_int("--depth N", &exam.depth, 1, PUZZLES_MAX_DEPTH,
@@ -300,11 +304,12 @@ static int run(const CommandLine *line) {
         option_text("--position TEXT", &exam.position, "ask only this one, and show what is sent"),
         option_switch("--rules", &rules, "check the command's own rules of the game"),
         option_move_time(&exam.move_ms),
+        option_load_time(&command.load_ms),
         option_switch("--json", &exam.json, "print one line of JSON"),
         option_note("\nExample: tictactwo exam -- python3 stdio_bot.py\n"),
         {0}};
-    exam.command = options_read(line, rows, ANY_OPERANDS);
-    if (!*exam.command) options_misused(line, "name the bot's command after --");
+    command.argv = options_read(line, rows, ANY_OPERANDS);
+    if (!*command.argv) options_misused(line, "name the bot's command after --");
     for (const Option *row = rows; rules && row->read; row++)
         if (row->given && (row->target == &exam.depth || row->target == &exam.each))
             options_misused(line, "--rules chooses its own positions: leave out %s", row->form);

@@ -7,18 +7,32 @@ static bool read_player(const Argument *argument) {
     return argument_is_name(argument);
 }
 
+static bool read_opponent(const Argument *argument) {
+    Setup *setup = argument->option->target;
+    setup->vs_computer = true;
+    setup->level = LEVEL_RANDOM;
+    setup->command = argument_command(argument);
+    return setup->command || argument_level(argument, &setup->level);
+}
+
 static int run(const CommandLine *line) {
-    AppOptions app = {.start = START_LOCAL};
+    AppOptions app = {.start = START_LOCAL, .move_ms = QUESTION_DEFAULT_MS};
+    BotCommand command = {.load_ms = LOAD_DEFAULT_MS};
     const char *position = NULL, *file = NULL;
     Option options[] = {
         option_game(&app.setup.game, NULL),
-        option_vs(&app.setup),
+        {"--vs LEVEL", "play the computer: %s; or exec:COMMAND for a bot, run by the shell",
+         read_opponent, &app.setup, LEVEL_NAMES},
         OPTIONS_START(&app.setup, &position),
         option_text("--load FILE", &file, "go on with a game that was written by 'save FILE'"),
         {"--name NAME", "your name; give it again for the second person's", read_player, &app},
+        option_move_time(&app.move_ms),
+        option_load_time(&command.load_ms),
         OPTIONS_DISPLAY(&app),
         {0}};
     options_read(line, options, 0);
+    command.shell = app.setup.command;
+    if (command.shell) app.command = &command;
     launch_take_position(line, position, &app.setup);
     if (file && (app.setup.game || position || app.setup.move_limit))
         options_misused(line, "--load brings its own game, position and move limit");

@@ -31,7 +31,7 @@ static int run(const CommandLine *line) {
 
 const Command command_replay = {
     "replay", GROUP_STUDY, "step through a finished game, or export it as text",
-    "Usage: tictactwo replay FILE [OPTION]...\n"
+    "Usage: tictactwo replay FILE [--match NUMBER] [OPTION]...\n"
     "       tictactwo replay [SERVER] --match NUMBER [OPTION]...\n"
     "Step through a game from a file (- is standard input) or from a server, whose\n"
     "numbers 'tictactwo history' lists. A file can be as short as: A5 a1 B2 b8\n",

@@ -10,7 +10,7 @@
 #include "proto/writer.h"
 
 static const char about[] =
-    "Usage: tictactwo review FILE [--json]\n"
+    "Usage: tictactwo review FILE [--match NUMBER] [--json]\n"
     "       tictactwo review [SERVER] --match NUMBER [OPTION]...\n"
     "Go through a game and mark each move that threw away a win or a draw, or caused\n"
     "a big drop in the estimated score, with a better one. The game comes from a file\n"

@@ -1,5 +1,7 @@
 /* tictactwo simulate: many games between two players, with no server. */
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "client/cli/options.h"
 #include "client/study/count.h"
@@ -8,12 +10,13 @@
 #include "common/ai/openings.h"
 #include "common/ai/parallel.h"
 
-#define EXEC "exec:"
+enum { USUAL_GAMES = 1000, SPRT_GAMES = 20000, SPRT_OPENINGS = SPRT_GAMES / 2, MOST_ELO = 1000 };
 
 static const char about[] =
     "Usage: tictactwo simulate [OPTION]...\n"
     "Play many games with no server, and report the results with 95% confidence\n"
-    "intervals and the games' lengths. Ctrl-C reports what was played so far.\n";
+    "intervals, the lead in Elo and the games' lengths. Ctrl-C reports what was\n"
+    "played so far.\n";
 
 typedef struct {
     Simulation simulation;
@@ -26,12 +29,11 @@ typedef struct {
 static bool read_player(const Argument *argument, int player) {
     Simulation *simulation = argument->option->target;
     const char *text = argument->text;
-    bool is_command = !strncmp(text, EXEC, strlen(EXEC)) && text[strlen(EXEC)];
-    simulation->commands[player] = is_command ? text + strlen(EXEC) : NULL;
+    const char *command = simulation->commands[player].shell = argument_command(argument);
     simulation->plan.players[player].level = LEVEL_RANDOM;
-    return is_command || level_find(text, &simulation->plan.players[player].level) ||
-           FAIL(argument->fault,
-                "unknown player '%s': choose " LEVEL_CHOICES ", or " EXEC "COMMAND", text);
+    return command || level_find(text, &simulation->plan.players[player].level) ||
+           FAIL(argument->fault, "unknown player '%s': choose " LEVEL_CHOICES ", or exec:COMMAND",
+                text);
 }
 
 static bool read_first(const Argument *argument) { return read_player(argument, 0); }
@@ -41,22 +43,38 @@ static bool read_games(const Argument *argument) {
     return count_read(argument->text, argument->option->target);
 }
 
-static int simulate(Options *options, Tables *tables, Position starts[OPENINGS_MAX]) {
+static bool read_sprt(const Argument *argument) {
+    Simulation *simulation = argument->option->target;
+    double *elo = simulation->sprt.elo;
+    const char *text = argument->text;
+    for (int i = 0; i < 2; i++) {
+        char *end;
+        elo[i] = strtod(text, &end);
+        if (end == text || *end != (i ? '\0' : ',') || !(fabs(elo[i]) <= MOST_ELO)) return false;
+        text = end + 1;
+    }
+    simulation->has_sprt = simulation->plan.alternate = true;
+    return elo[0] < elo[1];
+}
+
+static int simulate(Options *options, Tables *tables, Position starts[SPRT_OPENINGS]) {
     Simulation *simulation = &options->simulation;
     Selfplay *plan = &simulation->plan;
     const Game *game = plan->game;
     bool uses_values = options->openings || level_needs_table(game, plan->players[0].level) ||
                        level_needs_table(game, plan->players[1].level);
     if (uses_values && !progress_await_table(tables, game, &plan->table)) return EXIT_FAILED;
-    bool has_command = simulation->commands[0] || simulation->commands[1];
     plan->seed = (uint64_t)options->seed;
-    if (!plan->threads) plan->threads = has_command ? 1 : parallel_cores();
+    if (!plan->threads) plan->threads = simulation_has_command(simulation) ? 1 : parallel_cores();
     if (!plan->move_limit) plan->move_limit = game->move_limit;
+    if (!plan->games) plan->games = simulation->has_sprt ? SPRT_GAMES : USUAL_GAMES;
     plan->starts = starts;
     plan->start_count = 1;
     if (options->openings)
         plan->start_count =
             openings_choose(game, plan->table, plan->seed, options->openings, starts);
+    else if (simulation->has_sprt && !options->position)
+        plan->start_count = openings_vary(game, plan->seed, SPRT_OPENINGS, starts);
     if (plan->start_count < options->openings)
         fprintf(stderr, "%s has only %d such openings.\n", game->title, plan->start_count);
 
@@ -69,7 +87,9 @@ static int simulate(Options *options, Tables *tables, Position starts[OPENINGS_M
 
 static int run(const CommandLine *line) {
     Options options = {
-        .simulation = {{.game = game_list[0], .games = 1000}, .move_ms = QUESTION_DEFAULT_MS},
+        .simulation = {{.game = game_list[0]},
+                       {{.load_ms = LOAD_DEFAULT_MS}},
+                       .move_ms = QUESTION_DEFAULT_MS},
         .seed = (int64_t)(rng_system_seed() % 1000000000)}; /* short enough to type again */
     Simulation *simulation = &options.simulation;
     Selfplay *plan = &simulation->plan;
@@ -87,6 +107,15 @@ static int run(const CommandLine *line) {
         option_text("--position TEXT", &options.position, "start from this position"),
         option_move_limit(&plan->move_limit),
         option_move_time(&simulation->move_ms),
+        option_load_time(&simulation->commands[0].load_ms),
+        option_clock(&plan->clock, "a clock for each COMMAND: %s"),
+        option_events(&simulation->commands[0].events),
+        {"--sprt ELO0,ELO1",
+         "play pairs of games on varied openings until it is clear which is the first player's "
+         "lead, or until --games (default 20,000)",
+         read_sprt, simulation, "two numbers from -1000 to 1000, the lower first, such as 0,20"},
+        option_text("--save FILE", &simulation->save_path,
+                    "write each game as a line of JSON, for replay and review"),
         option_int64("--seed S", &options.seed, 0, INT64_MAX,
                      "repeat a run; the number of threads makes no difference"),
         option_int("--threads T", &plan->threads, 1, PARALLEL_MAX_THREADS,
@@ -95,8 +124,7 @@ static int run(const CommandLine *line) {
         option_note(
             "\nCOMMAND reads a `turn` message a line and prints a move a line; a fault loses\n"
             "it the game. To compare two versions of a bot:\n"
-            "  tictactwo simulate --first exec:./new --second exec:./old \\\n"
-            "      --games 200 --openings 100 --alternate --seed 1\n"),
+            "  tictactwo simulate --first exec:./new --second exec:./old --sprt 0,20\n"),
         {0}};
     const char *stray = *options_read(line, rows, ANY_OPERANDS);
     if (stray)
@@ -108,8 +136,11 @@ static int run(const CommandLine *line) {
         const char *objection = level_objection(plan->game, plan->players[player].level);
         if (objection) options_misused(line, "%s", objection);
     }
-    Position starts[OPENINGS_MAX] = {game_start(plan->game)};
-    if (options.position) starts[0] = options_position(line, plan->game, options.position);
+    simulation->commands[1].load_ms = simulation->commands[0].load_ms;
+    simulation->commands[1].events = simulation->commands[0].events;
+    static Position starts[SPRT_OPENINGS];
+    starts[0] = options.position ? options_position(line, plan->game, options.position)
+                                 : game_start(plan->game);
     Tables *tables = tables_open(NULL, NULL, NULL);
     int status = simulate(&options, tables, starts);
     tables_close(tables);

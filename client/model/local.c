@@ -2,6 +2,7 @@
 
 #include "client/model/words.h"
 #include "common/ai/advice.h"
+#include "common/base/text.h"
 #include "proto/names.h"
 
 static Now now_of(const View *view) { return (Now){.ms = view->now_ms}; }
@@ -84,8 +85,18 @@ void local_tick(Local *local) {
     }
     view_show_table(view, status.state == TABLE_BUILDING ? status.percent : -1);
     if (view->busy) give_hint(local, status);
-    if (view->stage == STAGE_PLAYING && !view->seats[view->position.seat - 1].mine)
+    if (!local->vs_command && view->stage == STAGE_PLAYING &&
+        !view->seats[view->position.seat - 1].mine)
         move_computer(local, status);
+}
+
+static void seat_command(Match *match, int seat, const char *command) {
+    char name[LIMIT_NAME_CHARACTERS + 1];
+    Buf printable = {0};
+    text_add_printable(&printable, command);
+    text_copy(name, sizeof name, buf_text(&printable));
+    match_seat(match, seat, name, 0);
+    buf_free(&printable);
 }
 
 static void seat_players(Match *match, const Setup *setup, const char *const names[2]) {
@@ -94,7 +105,9 @@ static void seat_players(Match *match, const Setup *setup, const char *const nam
         int seat = setup->seat == 2 ? 2 - person : 1 + person;
         MatchPlayer *player = &match->players[seat - 1];
         player->computer = setup->vs_computer && person == 1;
-        if (player->computer)
+        if (player->computer && setup->command)
+            seat_command(match, seat, setup->command);
+        else if (player->computer)
             match_seat(match, seat,
                        words_format(COMPUTER_NAME_PREFIX "%s)", level_name(setup->level).text).text,
                        0);
@@ -116,6 +129,7 @@ void local_start(Local *local, const Setup *setup, const char *const names[2], c
         match_init(&view->match, &terms);
     seat_players(&view->match, setup, names);
     local->level = setup->level;
+    local->vs_command = setup->command;
     const char *objection = level_objection(view->match.terms.game, setup->level);
     if (setup->vs_computer && objection)
         view_fail(view, objection);

@@ -13,6 +13,7 @@ typedef struct {
     int64_t pause_ms; /* before the computer's move, so that the eye can follow */
 
     Level level;
+    bool vs_command; /* whose moves the holder plays */
 } Local;
 
 /* `names` are the people's, in order, and `saved` is a game to go on with. Any may be NULL. */

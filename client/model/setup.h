@@ -19,6 +19,7 @@ typedef struct {
     const Game *game; /* NULL: the default, but an unfinished game of any kind is resumed */
     bool vs_computer;
     Level level;
+    const char *command; /* with no server: the bot that plays in the level's place, or NULL */
     int seat;
     Position start; /* its seat is 0 for the game's usual start */
     int move_limit;

@@ -1,11 +1,11 @@
 /* `exam --rules`: holds an author's own rules against the engine's. */
 #pragma once
 
-#include "common/rules/game.h"
+#include "client/bot/question.h"
 
 typedef struct {
     const Game *game;
-    char *const *command;
+    BotCommand *command;
     const char *quoted_command; /* for a shell, with a blank before each word */
     const Position *only;       /* the one position to ask, or NULL */
     int64_t answer_ms, seed;

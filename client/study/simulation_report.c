@@ -15,12 +15,38 @@ static const struct {
                {TALLY_SECOND, "second", "Second wins"},
                {TALLY_DRAW, "draws", "Draws"}};
 
-static Estimate share_of(const Tally *tally, TallyKind kind) {
-    return tally_estimate((double)tally_of_kind(tally, kind), (double)tally_total(tally));
+static const char *const hypotheses[] = {[SPRT_H0] = "H0", [SPRT_H1] = "H1"};
+
+static uint64_t different_games(const Simulation *simulation) {
+    return tally_total(&simulation->tally) - simulation->repeats;
 }
 
-static void add_player(const Simulation *simulation, int player, Buf *out) {
-    const char *command = simulation->commands[player];
+static Estimate share_of(const Simulation *simulation, TallyKind kind) {
+    uint64_t games = tally_of_kind(&simulation->tally, kind);
+    uint64_t counts[] = {tally_total(&simulation->tally) - games, games};
+    return tally_mean(counts, COUNT_OF(counts), (double)different_games(simulation));
+}
+
+static Estimate score_of(const Simulation *simulation) {
+    return tally_score(&simulation->tally, simulation->repeats);
+}
+
+static uint64_t pairs_tested(const Simulation *simulation) {
+    uint64_t pairs = 0;
+    for (int i = 0; i < PAIR_SCORES; i++) pairs += simulation->sprt.pairs[i];
+    return pairs;
+}
+
+/* The first player's lead. With a test, it comes from the same pairs. */
+static Estimate elo_of(const Simulation *simulation) {
+    double pairs = (double)pairs_tested(simulation);
+    Estimate score =
+        pairs ? tally_mean(simulation->sprt.pairs, PAIR_SCORES, pairs) : score_of(simulation);
+    return (Estimate){elo_of_score(score.share), elo_of_score(score.low), elo_of_score(score.high)};
+}
+
+void simulation_add_player(const Simulation *simulation, int player, Buf *out) {
+    const char *command = simulation->commands[player].shell;
     buf_add_text(out, command ? "exec:" : level_name(simulation->plan.players[player].level).text);
     if (command) text_add_printable(out, command);
 }
@@ -34,7 +60,7 @@ static void add_heading(const Simulation *simulation, uint64_t games, Buf *out) 
                count_write((uint64_t)((double)games / simulation->seconds)).text, plan->seed);
     for (int player = 0; player < 2; player++) {
         buf_add_text(out, player ? "Second: " : "First:  ");
-        add_player(simulation, player, out);
+        simulation_add_player(simulation, player, out);
         if (faults_total(&simulation->faults[player])) {
             buf_add_text(out, "\n        games forfeited: ");
             faults_describe(&simulation->faults[player], out);
@@ -89,11 +115,19 @@ static void add_histogram(const Tally *tally, uint64_t games, Buf *out) {
     }
 }
 
-static bool all_alike(const Tally *tally, uint64_t games) {
-    for (int plies = 0; plies <= GAME_MAX_PLIES; plies++)
-        for (int kind = 0; kind < TALLY_KINDS; kind++)
-            if (tally->games[plies][kind] == games) return true;
-    return false;
+static void add_test(const Simulation *simulation, Buf *out) {
+    const Sprt *sprt = &simulation->sprt;
+    SprtResult result = sprt_result(sprt);
+    buf_printf(out, "\nSPRT of %g against %g Elo, on %s pairs: LLR %.2f (bounds %.2f and %.2f)\n",
+               sprt->elo[0], sprt->elo[1], count_write(pairs_tested(simulation)).text,
+               sprt_llr(sprt), -sprt_bound(), sprt_bound());
+    if (result == SPRT_H1)
+        buf_printf(out, "H1: the first player leads by more than %g Elo.\n", sprt->elo[0]);
+    else if (result == SPRT_H0)
+        buf_printf(out, "H0: the first player does not lead by as much as %g Elo.\n", sprt->elo[1]);
+    else
+        buf_add_text(out,
+                     "Undecided: it needs more games that differ, or hypotheses further apart.\n");
 }
 
 void simulation_write_text(const Simulation *simulation, Buf *out) {
@@ -104,12 +138,19 @@ void simulation_write_text(const Simulation *simulation, Buf *out) {
     buf_printf(out, "\n%29s %9s   95%% interval\n", "games", "share");
     for (size_t i = 0; i < COUNT_OF(results); i++)
         add_estimate(results[i].label, count_write(tally_of_kind(tally, results[i].kind)).text,
-                     share_of(tally, results[i].kind), games, out);
-    add_estimate("First's score", "", tally_score(tally), games, out);
+                     share_of(simulation, results[i].kind), games, out);
+    add_estimate("First's score", "", score_of(simulation), games, out);
+    Estimate elo = elo_of(simulation);
+    buf_printf(out, "%-29s %+9.0f   %+.0f to %+.0f\n", "First's lead in Elo", elo.share, elo.low,
+               elo.high);
     add_histogram(tally, games, out);
-    if (simulation->commands[0] && simulation->commands[1] && games > 2 && all_alike(tally, games))
-        buf_add_text(out, "\nEvery game ended alike. If the commands never vary, this is one game "
-                          "many times over,\nand the intervals mean nothing: add --openings.\n");
+    if (simulation->repeats)
+        buf_printf(out, "\n%s of the games repeated an earlier one, so the intervals count %s.\n",
+                   count_write(simulation->repeats).text,
+                   count_write(different_games(simulation)).text);
+    if (simulation->repeats > games / 2 && !simulation->has_sprt)
+        buf_add_text(out, "To vary them, add --openings or --sprt.\n");
+    if (simulation->has_sprt) add_test(simulation, out);
 }
 
 static void write_interval(Buf *out, const char *key, Estimate estimate) {
@@ -132,6 +173,17 @@ static void write_lengths(const Tally *tally, Buf *out) {
     write_array_end(out);
 }
 
+static void write_test(const Sprt *sprt, Buf *out) {
+    write_object(out, "sprt");
+    write_text(out, "result", hypotheses[sprt_result(sprt)]);
+    write_real(out, "llr", sprt_llr(sprt));
+    write_real(out, "bound", sprt_bound());
+    write_array(out, "pairs");
+    for (int i = 0; i < PAIR_SCORES; i++) write_int(out, NULL, (int64_t)sprt->pairs[i]);
+    write_array_end(out);
+    write_object_end(out);
+}
+
 void simulation_write_json(const Simulation *simulation, Buf *out) {
     const Tally *tally = &simulation->tally;
     write_object(out, NULL);
@@ -141,12 +193,16 @@ void simulation_write_json(const Simulation *simulation, Buf *out) {
     write_text(out, "game", simulation->plan.game->name);
     write_int(out, "seed", (int64_t)simulation->plan.seed);
     write_bool(out, "interrupted", simulation->interrupted);
-    write_real(out, "score", tally_score(tally).share);
+    write_real(out, "score", score_of(simulation).share);
+    write_real(out, "elo", elo_of(simulation).share);
+    write_int(out, "repeats", (int64_t)simulation->repeats);
     write_object(out, "intervals");
     for (size_t i = 0; i < COUNT_OF(results); i++)
-        write_interval(out, results[i].key, share_of(tally, results[i].kind));
-    write_interval(out, "score", tally_score(tally));
+        write_interval(out, results[i].key, share_of(simulation, results[i].kind));
+    write_interval(out, "score", score_of(simulation));
+    write_interval(out, "elo", elo_of(simulation));
     write_object_end(out);
+    if (simulation->has_sprt) write_test(&simulation->sprt, out);
     write_object(out, "forfeits");
     faults_write_json(&simulation->faults[0], out, "first");
     faults_write_json(&simulation->faults[1], out, "second");

@@ -135,7 +135,7 @@ void app_act(App *app, const Action *action) {
 static void make_forced_move(App *app) {
     View *view = &app->view;
     const SceneButton *forced = view->scene.forced_button;
-    int pause_ms = view->match.terms.clock.initial_ms ? 0 : app->local.pause_ms;
+    int pause_ms = clock_is_set(view->match.terms.clock) ? 0 : app->local.pause_ms;
     if (!forced || view_question(view) != QUESTION_MOVE ||
         view->now_ms - view->shown_at_ms < pause_ms)
         return;
@@ -153,6 +153,7 @@ static void on_wake(uv_idle_t *waker) {
         remote_tick(app->remote);
     else if (!view->is_replay)
         local_tick(&app->local);
+    if (app->options.command) opponent_tick(&app->opponent);
     make_forced_move(app);
     send_requests(app);
     if (view->stage == STAGE_FAILED && app->options.start == START_MENU) {
@@ -169,6 +170,8 @@ static void on_wake(uv_idle_t *waker) {
 void app_wake(App *app) {
     if (!app->quitting) uv_idle_start(&app->waker, on_wake);
 }
+
+static void on_opponent(void *owner) { app_wake(owner); }
 
 static void on_tick(uv_timer_t *ticker) { app_wake(CONTAINER_OF(ticker, App, ticker)); }
 
@@ -188,6 +191,7 @@ void app_quit(App *app) {
         printf("Your seat in room %s is kept for a short while: run play again to go on.\n",
                app->view.room);
     disconnect(app);
+    if (app->options.command) opponent_stop(&app->opponent);
     uv_close((uv_handle_t *)&app->waker, NULL);
     uv_close((uv_handle_t *)&app->ticker, NULL);
     for (size_t i = 0; i < COUNT_OF(app->signals); i++)
@@ -223,6 +227,11 @@ int app_run(const AppOptions *options, Display *(*open_display)(App *app)) {
                          {rng_system_seed()},
                          app->display->is_full_screen ? COMPUTER_PAUSE_MS : 0};
 
+    if (options->command) {
+        app->opponent = (Opponent){view, options->move_ms, app->local.pause_ms, on_opponent, app};
+        opponent_open(&app->opponent, &app->loop, options->command, app->display->is_full_screen);
+    }
+
     if (options->start == START_LOCAL) app_start(app, &options->setup);
     if (options->start == START_REMOTE) app_connect(app, &options->setup);
     if (options->start == START_REPLAY) {
@@ -230,6 +239,8 @@ int app_run(const AppOptions *options, Display *(*open_display)(App *app)) {
         view->match = match_copy(options->saved);
         view_show(view, 0);
     }
+    uv_run(&app->loop, UV_RUN_DEFAULT);
+    if (options->command) opponent_close(&app->opponent);
     uv_run(&app->loop, UV_RUN_DEFAULT);
 
     CHECK(!uv_loop_close(&app->loop));

@@ -4,6 +4,7 @@
 #include "client/link/link.h"
 #include "client/model/local.h"
 #include "client/model/remote.h"
+#include "client/term/opponent.h"
 
 typedef enum { START_MENU, START_LOCAL, START_REMOTE, START_REPLAY } Start;
 
@@ -14,6 +15,8 @@ typedef struct {
     LinkConfig link;
     const char *names[2]; /* of a local game's players */
     const Match *saved;   /* to replay, or to go on with */
+    BotCommand *command;  /* the one that `setup` names, or NULL */
+    int64_t move_ms;
     bool plain, ascii;
 } AppOptions;
 
@@ -33,6 +36,7 @@ typedef struct {
     AppOptions options;
     Display *display;
     Local local;
+    Opponent opponent; /* if there is a command */
 
     /* While on a server */
     Remote *remote;

@@ -1,10 +1,11 @@
 #include "client/term/launch.h"
 
+#include <sys/stat.h>
+
 #include "client/link/ask.h"
-#include "common/base/files.h"
 #include "common/base/text.h"
 #include "proto/reading.h"
-#include "proto/transcript.h"
+#include "proto/saved.h"
 
 int launch(const AppOptions *options) {
     return app_run(options, !options->plain && screen_is_possible() ? screen_open : plain_open);
@@ -30,21 +31,19 @@ void launch_take_room(const CommandLine *line, const char *server, const char *r
     text_copy(app->setup.room, sizeof app->setup.room, room ? room : app->link.address.room);
 }
 
-static bool read_file(const char *path, Match *record, Fault *fault) {
-    Buf text = {0};
-    Fault cause;
-    bool loaded = files_read(path, TRANSCRIPT_TEXT_LIMIT, &text, fault) &&
-                  (transcript_read(text.data, text.size, record, &cause) ||
-                   FAIL(fault, "%s: %s", path, cause.text));
-    buf_free(&text);
-    return loaded;
+/* As against a server. A missing file of saved games is no host to look up. */
+static bool is_file(const char *operand) {
+    struct stat status;
+    return operand &&
+           (!strcmp(operand, "-") || (!stat(operand, &status) && !S_ISDIR(status.st_mode)) ||
+            strstr(operand, ".jsonl"));
 }
 
 bool launch_read_record(const CommandLine *line, const char *operand, int64_t match,
                         LinkConfig *link, Match *record, Fault *fault) {
     if (!match && !operand)
         options_misused(line, "give a FILE, or --match and a number from 'history'");
-    if (!match) return read_file(operand, record, fault);
+    if (!match || is_file(operand)) return saved_read(operand, match, record, fault);
     options_server(line, operand, link);
     Ask *ask = ask_look_on(link, fault);
     if (!ask) return false;

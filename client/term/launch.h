@@ -22,7 +22,8 @@ Option option_vs(Setup *setup);
                                "bot of that name plays on"),                                       \
         option_token(link), option_ca(link)
 #define OPTIONS_RECORD(match, link)                                                                \
-    option_int64("--match NUMBER", match, 1, INT64_MAX, "take this game from the server"),         \
+    option_int64("--match NUMBER", match, 1, INT64_MAX,                                            \
+                 "take this game from a server, or from a file of several"),                       \
         option_name(&(link)->name, "one of its players, if the game is private"),                  \
         option_token(link), option_ca(link)
 
@@ -31,7 +32,7 @@ void launch_take_position(const CommandLine *line, const char *text, Setup *setu
 /* Takes SERVER and the text of --room; either may be NULL, and a link may name the room. */
 void launch_take_room(const CommandLine *line, const char *server, const char *room,
                       AppOptions *app);
-/* Reads the game in the file `operand`, or fetches a --match from the server `operand`, for the
- * caller to match_free. */
+/* Reads a game from `operand`, which is a file or, with a --match, may be a server. The caller
+ * calls match_free. */
 bool launch_read_record(const CommandLine *line, const char *operand, int64_t match,
                         LinkConfig *link, Match *record, Fault *fault);

@@ -6,6 +6,7 @@
 #include "common/ai/level.h"
 #include "common/ai/search.h"
 #include "common/ai/shape.h"
+#include "common/base/set.h"
 
 enum { TRIES_PER_LENGTH = 2000, LENGTHS = 4, USUAL_PLIES = 2, SEARCHES_FOR_EACH = 10 };
 
@@ -70,6 +71,37 @@ int openings_choose(const Game *game, const Table *table, uint64_t seed, int cou
         if (!solved && seen == SEARCHES_FOR_EACH * OPENINGS_MAX) break;
     }
     free(shapes);
+    if (!found) openings[found++] = start;
+    return found;
+}
+
+static bool can_end_at_once(const Game *game, const Position *position) {
+    Move moves[GAME_MAX_MOVES];
+    for (int i = game->legal(position, moves); i--;) {
+        Position after = *position;
+        game->play(&after, moves[i]);
+        if (after.result.reason) return true;
+    }
+    return position->result.reason;
+}
+
+int openings_vary(const Game *game, uint64_t seed, int count, Position *openings) {
+    enum { MOST_PLIES = 12, MISSES_IN_A_ROW = 50 };
+    Rng rng = {rng_mix(seed)};
+    const Position start = game_start(game);
+    Set shapes = {0};
+    int found = 0;
+    for (int plies = USUAL_PLIES; plies <= MOST_PLIES; plies += 2)
+        for (int misses = 0; misses < MISSES_IN_A_ROW && found < count; misses++) {
+            Position position = start;
+            for (int ply = 0; ply < plies && !position.result.reason; ply++)
+                game->play(&position, level_choose(game, NULL, LEVEL_RANDOM, &position, 1, &rng));
+            if (can_end_at_once(game, &position) || !set_add(&shapes, shape_of(game, &position)))
+                continue;
+            openings[found++] = position;
+            misses = -1;
+        }
+    set_free(&shapes);
     if (!found) openings[found++] = start;
     return found;
 }

@@ -14,3 +14,8 @@ enum { OPENINGS_MAX = 100 };
  */
 int openings_choose(const Game *game, const Table *table, uint64_t seed, int count,
                     Position *openings);
+
+/* For tests that need thousands of starts, and play each from both seats so that it need not be
+ * even: random ones that cannot be won at once, the shortest first. Otherwise as above, but with no
+ * limit to `count` and no table. */
+int openings_vary(const Game *game, uint64_t seed, int count, Position *openings);

@@ -32,7 +32,7 @@ static int most_plies(const Selfplay *plan) {
 
 static bool is_plain_random_play(const Selfplay *plan) {
     Position usual = game_start(plan->game);
-    return !has_outsider(plan) && plan->players[0].level == LEVEL_RANDOM &&
+    return !has_outsider(plan) && !plan->finished && plan->players[0].level == LEVEL_RANDOM &&
            plan->players[1].level == LEVEL_RANDOM && !plan->alternate && plan->start_count == 1 &&
            !memcmp(plan->starts, &usual, sizeof usual) && most_plies(plan) >= PLAYOUT_LEAST_LIMIT;
 }
@@ -41,15 +41,18 @@ static uint64_t seed_for(const Selfplay *plan, uint64_t number) {
     return rng_mix(rng_mix(plan->seed + 1) ^ rng_mix(~number));
 }
 
-static void play_ply(const Selfplay *plan, const SelfplayTurn *turn, Match *match, Rng *rng) {
+static void play_ply(const Selfplay *plan, SelfplayTurn *turn, Rng *rng) {
+    Match *match = turn->match;
     const SelfplayPlayer *player = &plan->players[turn->player];
     Move move = player->ask ? player->ask(plan->context, turn)
                             : level_choose(plan->game, plan->table, player->level, &match->position,
                                            match_plies_left(match), rng);
+    Now now = {.ms = match->turn_began_ms + turn->took_ms};
+    Reason loss = now.ms >= match_deadline(match) ? REASON_TIMEOUT : REASON_RESIGNED;
     if (move)
-        match_play(match, move, (Now){0});
+        match_play(match, move, now);
     else
-        match_end(match, (Result){seat_other(match->position.seat), REASON_ILLEGAL}, (Now){0});
+        match_end(match, (Result){seat_other(match->position.seat), loss}, now);
 }
 
 /* Returns false if the run was stopped first. */
@@ -59,15 +62,19 @@ static bool play_game(Run *run, int worker, uint64_t number) {
     int first_seat = plan->alternate && number % 2 ? seat_other(start->seat) : start->seat;
     Rng rng = {seed_for(plan, number)};
     Match match;
-    match_init(&match, &(Terms){plan->game, *start, .move_limit = plan->move_limit});
+    match_init(&match, &(Terms){plan->game, *start, plan->clock, plan->move_limit});
+    for (int seat = 1; seat <= 2; seat++)
+        match.players[seat - 1].computer = !plan->players[seat != first_seat].ask;
     match.number = (int64_t)number + 1;
     match_start(&match, (Now){0});
     while (!match.result.reason && !run->stopped)
-        play_ply(plan, &(SelfplayTurn){worker, match.position.seat != first_seat, &match}, &match,
-                 &rng);
+        play_ply(plan, &(SelfplayTurn){worker, match.position.seat != first_seat, &match}, &rng);
     bool finished = match.result.reason;
-    TallyKind winner = match.result.winner == first_seat ? TALLY_FIRST : TALLY_SECOND;
-    run->tallies[worker].games[match.ply][match.result.winner ? winner : TALLY_DRAW] += finished;
+    if (!plan->finished)
+        run->tallies[worker].games[match.ply][tally_kind(match.result.winner, first_seat)] +=
+            finished;
+    else if (finished && !plan->finished(plan->context, worker, &match, first_seat))
+        run->stopped = true;
     match_free(&match);
     return finished;
 }

@@ -40,16 +40,21 @@ static Estimate wilson(double mean, double variance, double trials) {
                       mean < 1 ? fmin(centre + margin, 1) : 1};
 }
 
-Estimate tally_estimate(double successes, double trials) {
+Estimate tally_mean(const uint64_t *counts, int kinds, double trials) {
     if (!trials) return (Estimate){0, 0, 1};
-    double share = successes / trials;
-    return wilson(share, share * (1 - share), trials);
+    double total = 0, sum = 0, squares = 0;
+    for (int i = 0; i < kinds; i++) {
+        double score = (double)i / (kinds - 1);
+        total += (double)counts[i];
+        sum += (double)counts[i] * score;
+        squares += (double)counts[i] * score * score;
+    }
+    double mean = sum / total;
+    return wilson(mean, squares / total - mean * mean, trials);
 }
 
-Estimate tally_score(const Tally *tally) {
-    double games = (double)tally_total(tally);
-    if (!games) return (Estimate){0, 0, 1};
-    double wins = (double)tally_of_kind(tally, TALLY_FIRST) / games;
-    double draws = (double)tally_of_kind(tally, TALLY_DRAW) / games, mean = wins + draws / 2;
-    return wilson(mean, wins + draws / 4 - mean * mean, games);
+Estimate tally_score(const Tally *tally, uint64_t repeats) {
+    uint64_t counts[] = {tally_of_kind(tally, TALLY_SECOND), tally_of_kind(tally, TALLY_DRAW),
+                         tally_of_kind(tally, TALLY_FIRST)};
+    return tally_mean(counts, TALLY_KINDS, (double)(tally_total(tally) - repeats));
 }

@@ -9,6 +9,10 @@ typedef struct {
     uint64_t games[GAME_MAX_PLIES + 1][TALLY_KINDS]; /* by length in plies, and result */
 } Tally;
 
+static inline TallyKind tally_kind(int winner, int first_seat) {
+    return !winner ? TALLY_DRAW : winner == first_seat ? TALLY_FIRST : TALLY_SECOND;
+}
+
 void tally_add(Tally *sum, const Tally *more);
 uint64_t tally_of_kind(const Tally *tally, TallyKind kind);
 uint64_t tally_of_length(const Tally *tally, int plies);
@@ -20,7 +24,10 @@ typedef struct {
     double share, low, high;
 } Estimate;
 
-/* Wilson's interval, which stays honest for few trials and for shares near 0 and 1. */
-Estimate tally_estimate(double successes, double trials);
-/* The first player's points a game, a draw being half a point. */
-Estimate tally_score(const Tally *tally);
+/* The mean of a score from 0 to 1 in even steps, given how often each of `kinds` came. Only
+ * `trials` of them were independent. The interval is Wilson's, which stays honest for few trials
+ * and near 0 and 1. */
+Estimate tally_mean(const uint64_t *counts, int kinds, double trials);
+/* The first player's points a game, a draw being half a point. `repeats` of the games add nothing
+ * to its certainty. */
+Estimate tally_score(const Tally *tally, uint64_t repeats);

@@ -75,9 +75,13 @@ void output_say(Output *output, const char *format, ...) {
     output_flush(output);
 }
 
-void output_close(Output *output) {
+void output_drain(Output *output) {
     write_queue(output, PARTING_MS);
     write_queue(output, 0); /* the note of what was dropped */
+}
+
+void output_close(Output *output) {
+    output_drain(output);
     buf_free(&output->queue);
     if (output->reopened) close(output->file);
     uv_close((uv_handle_t *)&output->retry, NULL);

@@ -27,5 +27,6 @@ void output_flush(Output *output);
 /* Adds one line, as printable text, and flushes. */
 void output_say(Output *output, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Blocks while the reader is still taking what is queued. */
+/* These two block while the reader is still taking what is queued. */
+void output_drain(Output *output);
 void output_close(Output *output);

@@ -126,7 +126,7 @@ void room_attend(Core *core, Room *room) {
     Match *match = &room->match;
     int present = !!seat_session(&room->seats[0]) + !!seat_session(&room->seats[1]);
     if (room_status(room) != MATCH_PLAYING || (present && !match->paused) ||
-        (room_computer(room) && match->terms.clock.initial_ms))
+        (room_computer(room) && clock_is_set(match->terms.clock)))
         return;
     bool all_present = present == !!room->seats[0].device + !!room->seats[1].device;
     match_pause(match, !all_present, core->now.ms);

@@ -63,7 +63,8 @@ def test_a_crash_at_the_start_is_told_at_once_and_can_be_mended_before_the_game(
 def test_a_command_that_outlasts_the_clock_is_diagnosed(server, user):
     ann = server.hello("ann")
     ann.call("create", game="tictactoe", room="r", seat=2, clock={"initial_ms": 300})
-    bot = start_bot(user, server.address, "--room", "r", "--games", 1, command=["sleep", "600"])
+    bot = start_bot(user, server.address, "--room", "r", "--games", 1, "--load-time", 0,
+                    command=["sleep", "600"])
     assert play_out(ann)["result"]["winner"] == 2
     assert "hangs: it gave no move within 0." in bot.wait().stderr
 

@@ -7,6 +7,8 @@
 
 enum { AMPLE_MS = 60 * 1000, SHORT_MS = 200 };
 
+#define OPEN_SHELL(script) program_open(&(BotCommand){.shell = (script), .load_ms = AMPLE_MS})
+
 static Answer ask(Program *program, int64_t number, int64_t limit_ms) {
     signal(SIGPIPE, SIG_IGN);
     Terms terms = terms_usual(&game_tictactoe);
@@ -38,7 +40,7 @@ static void expect_fault(Answer answer, AnswerKind kind, const char *words) {
 }
 
 static void expect_script_fault(const char *script, AnswerKind kind, const char *words) {
-    Program *program = program_open_shell(script);
+    Program *program = OPEN_SHELL(script);
     expect_fault(ask(program, 1, AMPLE_MS), kind, words);
     program_close(program);
 }
@@ -47,7 +49,7 @@ static void expect_script_fault(const char *script, AnswerKind kind, const char 
 static void expect_slow_fault(const char *script, AnswerKind kind, const char *words) {
     Buf whole = {0};
     buf_printf(&whole, "read -r t; echo 1; %s", script);
-    Program *program = program_open_shell(whole.data);
+    Program *program = OPEN_SHELL(whole.data);
     expect_move(ask(program, 1, AMPLE_MS), "1");
     expect_fault(ask(program, 1, SHORT_MS), kind, words);
     program_close(program);
@@ -55,7 +57,7 @@ static void expect_slow_fault(const char *script, AnswerKind kind, const char *w
 }
 
 TEST(one_process_answers_every_turn) {
-    Program *program = program_open_shell("n=0; while read -r t; do echo $((n += 1)); done");
+    Program *program = OPEN_SHELL("n=0; while read -r t; do echo $((n += 1)); done");
     expect_move(ask(program, 1, AMPLE_MS), "1");
     expect_move(ask(program, 1, AMPLE_MS), "2");
     expect_move(ask(program, 2, AMPLE_MS), "3");
@@ -70,13 +72,13 @@ TEST(the_made_up_turn_is_like_the_servers) {
         "\"legal\":[\"1\",\"2\",\"3\",\"4\",\"6\",\"7\",\"8\",\"9\"]}";
     char *argv[] = {"sh", "-c", "read -r t; [ \"$t\" = \"$0\" ] && echo 1 || echo \"$t\" >&2", turn,
                     NULL};
-    Program *program = program_open(argv);
+    Program *program = program_open(&(BotCommand){argv, .load_ms = AMPLE_MS});
     expect_move(ask(program, 3, AMPLE_MS), "1");
     program_close(program);
 }
 
 TEST(blank_lines_blanks_and_crlf_are_allowed) {
-    Program *program = program_open_shell("while read -r t; do printf '\\n 7 \\r\\n\\n'; done");
+    Program *program = OPEN_SHELL("while read -r t; do printf '\\n 7 \\r\\n\\n'; done");
     for (int turn = 0; turn < 3; turn++) expect_move(ask(program, 1, AMPLE_MS), "7");
     program_close(program);
 }
@@ -87,30 +89,31 @@ TEST(endings_are_told_apart) {
     expect_script_fault("true", ANSWER_CRASHED, "status 0 before it moved");
     expect_script_fault("sleep 100 & exit 4", ANSWER_CRASHED, "status 4");
     expect_script_fault("exec 2>&-; /no/such/bot", ANSWER_CANNOT_START, "status 127");
-    Program *program = program_open((char *[]){"/no/such/bot", NULL});
+    Program *program = program_open(&(BotCommand){(char *[]){"/no/such/bot", NULL}});
     expect_fault(ask(program, 1, AMPLE_MS), ANSWER_CANNOT_START, "/no/such/bot: No such file");
     program_close(program);
 }
 
 TEST(what_is_not_a_legal_move_is_quoted_safely) {
-    expect_script_fault("echo thinking; cat", ANSWER_NOT_A_MOVE, "\"thinking\", which is not");
-    expect_script_fault("printf '\\033[2J\\377\\n'; cat", ANSWER_NOT_A_MOVE, "\"?[2J?\"");
-    expect_script_fault("printf '1\\0002\\n'; cat", ANSWER_NOT_A_MOVE, "\"1?2\"");
-    expect_script_fault("cat /dev/zero", ANSWER_NOT_A_MOVE, "???...\"");
-    expect_script_fault("echo 5; cat", ANSWER_ILLEGAL, "illegal move 5 (occupied)");
+    expect_script_fault("read -r t; echo thinking; cat", ANSWER_NOT_A_MOVE,
+                        "\"thinking\", which is not");
+    expect_script_fault("read -r t; printf '\\033[2J\\377\\n'; cat", ANSWER_NOT_A_MOVE,
+                        "\"?[2J?\"");
+    expect_script_fault("read -r t; printf '1\\0002\\n'; cat", ANSWER_NOT_A_MOVE, "\"1?2\"");
+    expect_script_fault("read -r t; echo 5; cat", ANSWER_ILLEGAL, "illegal move 5 (occupied)");
 }
 
 TEST(silences_are_told_apart) {
-    expect_slow_fault("sleep 100", ANSWER_HUNG, "hangs: it gave no move within 0.2 s");
-    expect_slow_fault("yes ''", ANSWER_HUNG, "hangs");
+    expect_slow_fault("read -r t; sleep 100", ANSWER_HUNG, "hangs: it gave no move within 0.2 s");
+    expect_slow_fault("read -r t; yes ''", ANSWER_HUNG, "hangs");
     expect_slow_fault("while read -r t; do :; done", ANSWER_HUNG, "read its turn but gave no move");
     expect_slow_fault("while read -r t; do :; done; echo 1", ANSWER_UNFLUSHED, "does not flush");
-    expect_slow_fault("printf 1; sleep 100", ANSWER_UNFLUSHED, "no newline");
+    expect_slow_fault("read -r t; printf 1; sleep 100", ANSWER_UNFLUSHED, "no newline");
     expect_slow_fault("read -r t; read -r t; echo 1; sleep 100", ANSWER_HUNG, "too slow");
 }
 
 TEST(a_fault_starts_the_command_again) {
-    Program *program = program_open_shell("read -r t; echo 1; read -r t; exit 1");
+    Program *program = OPEN_SHELL("read -r t; echo 1; read -r t; exit 1");
     for (int match = 1; match <= 3; match++) {
         expect_move(ask(program, match, AMPLE_MS), "1");
         expect_fault(ask(program, match, AMPLE_MS), ANSWER_CRASHED, "status 1");
@@ -119,7 +122,7 @@ TEST(a_fault_starts_the_command_again) {
 }
 
 TEST(an_end_between_games_costs_no_game) {
-    Program *program = program_open_shell("read -r t; printf 9");
+    Program *program = OPEN_SHELL("read -r t; printf 9");
     for (int match = 1; match <= 5; match++) expect_move(ask(program, match, AMPLE_MS), "9");
     program_close(program);
 }

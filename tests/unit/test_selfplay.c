@@ -115,7 +115,7 @@ TEST(a_stopped_run_keeps_what_was_played) {
     assert_in_range(tally_total(&tally), 1, COUNT_MAX - 1);
 }
 
-static Move forfeit(void *context UNUSED, const SelfplayTurn *turn UNUSED) { return 0; }
+static Move forfeit(void *context UNUSED, SelfplayTurn *turn UNUSED) { return 0; }
 
 TEST(results_follow_the_players_and_not_the_seats) {
     Position seat_2_wins = position_from(toe, "XX./OO./X.. 2");
@@ -136,15 +136,16 @@ TEST(the_move_limit_draws) {
 }
 
 TEST(intervals_are_wilsons) {
-    Estimate some = tally_estimate(8, 10), none = tally_estimate(0, 10);
+    Estimate some = tally_mean((uint64_t[]){2, 8}, 2, 10),
+             none = tally_mean((uint64_t[]){10, 0}, 2, 10);
     assert_float_equal(some.low, 0.4902, 0.0001);
     assert_float_equal(some.high, 0.9433, 0.0001);
     assert_true(none.low == 0);
     assert_float_equal(none.high, 0.2775, 0.0001);
     Tally tally = {.games[9] = {[TALLY_FIRST] = 8, [TALLY_SECOND] = 2}};
-    assert_float_equal(tally_score(&tally).low, some.low, 0.0001);
+    assert_float_equal(tally_score(&tally, 0).low, some.low, 0.0001);
     tally.games[9][TALLY_DRAW] = 10;
-    assert_float_equal(tally_score(&tally).share, 0.65, 0.0001);
+    assert_float_equal(tally_score(&tally, 0).share, 0.65, 0.0001);
 }
 
 TEST(counts_are_read_as_people_write_them) {

@@ -63,7 +63,7 @@ TEST(each_level_beats_the_one_below) {
                                      .threads = 2,
                                      .games = game == two && level >= LEVEL_HARD ? 20 : 600},
                          &tally);
-            assert_true(tally_score(&tally).low > 0.5);
+            assert_true(tally_score(&tally, 0).low > 0.5);
         }
     }
 }
