@@ -175,6 +175,11 @@ def test_a_forced_pass_is_made_and_told_and_takes_no_line_of_input(user, request
     assert "X's discs: 8" in output and "9. Player 1" not in output
 
 
+def test_a_hint_that_proves_nothing_is_called_an_estimate(user):
+    output = local(user, ["hint"], "--game", "reversi", "--vs", "easy")
+    assert re.search(r"Hint: \w\d looks good, for an estimated score of", output)
+
+
 def test_the_largest_board_has_its_keys_on_its_edges(user):
     output = user.run("gomoku", program=PLAY_TEST_GAME, input="a15\n").stdout
     assert "\n   a b c d e f g h i j k l m n o\n15 X" + " ." * 14 + "\n14 ." in output

@@ -2,6 +2,8 @@
 import pytest
 from browser import square
 from games import BEFORE_A_PASS, WHOLE_GAMES
+from harness import play, wait_until
+from selenium.webdriver.common.keys import Keys
 
 pytest_plugins = ["browser"]
 
@@ -81,3 +83,75 @@ def test_a_forced_pass_is_made_once_and_told(server, new_tab):
     await_move(tab, 10)
     tab.see("You could not place a disc, and passed.", ".detail")
     assert tab.texts(".rim button") == [] and tab.texts(".refusal") == []
+
+
+def test_the_levels_the_rules_and_the_hints_fit_the_chosen_game(server, new_tab):
+    tab = new_tab(server)
+    tab.press("Options")
+    tab.press("Perfect")
+    tab.press("Reversi")
+    tab.see("Hard", "summary")
+    assert tab.texts(".choice label", "Perfect") == []
+    tab.press("Play the computer")
+    tab.see("Level: hard")
+    tab.press("Hint")
+    tab.see("Your chances are estimated at", ".remark")
+    tab.press("How to play")
+    tab.see("Enclose and turn", ".lessons")
+
+
+def test_a_review_charts_the_game_and_calls_only_what_is_proved_a_win(server, new_tab):
+    ann, bob, _ = server.pair(game="connect4")
+    play(ann, bob, WHOLE_GAMES["connect4"][0])
+    tab = new_tab(server, f"?review={ann.wait_for('state', status='over')['match']}")
+    tab.see("Grey is estimated", ".curve")
+    assert len(tab.texts(".chart .step")) == 7
+    assert len(tab.texts(".chart .drop")) == len(tab.texts(".moves .mistake")) > 0
+    tab.keys(Keys.RIGHT)
+    tab.see("Their chances are now estimated at", ".detail")
+    tab.keys(Keys.END, Keys.LEFT)
+    tab.see("It leads to a loss in 1 move.", ".detail")
+    tab.tap(".chart")
+    tab.see("", ".moves li:is(:nth-child(3), :nth-child(4)) [aria-current]")
+
+
+def test_the_link_outwaits_a_long_search_and_no_other_silence(server, new_tab):
+    assert new_tab(server).front.execute_async_script("""
+        const done = arguments[0];
+        import("./js/net/link.js").then(async ({ Link }) => {
+          const later = setTimeout;
+          window.setTimeout = (task, ms) => later(task, ms / 1000);
+          let socket;
+          window.WebSocket = class {
+            constructor() { socket = this; }
+            close() {}
+            send(line) { setTimeout(() => this.onmessage?.({ data: line }), 20000); }
+          };
+          const outcomes = [];
+          for (const type of ["review", "hint", "history"]) {
+            const link = new Link({ dropped() {}, received() {} });
+            link.open();
+            socket.onmessage({ data: '{"type": "welcome"}' });
+            await link.request(type).then(
+              () => outcomes.push("answered"), ({ code }) => outcomes.push(code));
+            link.close();
+          }
+          done(outcomes);
+        });""") == ["answered", "answered", "offline"]
+
+
+def test_leaving_a_review_that_is_still_being_searched_frees_the_next_game(server, new_tab):
+    tab = alone(server, new_tab, "Four in a Row")
+    type_moves(tab, WHOLE_GAMES["connect4"][0].split())
+    tab.run("""
+        const { send } = WebSocket.prototype;
+        WebSocket.prototype.send = function (line) {
+          if (JSON.parse(line).type === "review") window.held = this;
+          if (window.held !== this) send.call(this, line);
+        };""")
+    tab.press("Review")
+    tab.see("Working out the verdicts")
+    wait_until(lambda: tab.run("return Boolean(window.held)"))
+    tab.press("Back to the room")
+    wait_until(lambda: tab.run("return held.readyState > WebSocket.OPEN"))
+    tab.see("Player 1 wins", "h1")

@@ -5,6 +5,9 @@
 const PING_EVERY_MS = 10000;
 const SILENCE_MS = 8000;
 const WAKING_SILENCE_MS = 3000;
+/** These wait their turn for the server's search, and nothing sent after them is answered sooner.
+ * @type {Record<string, number>} */
+const SEARCH_SILENCE_MS = { hint: 30000, review: 600000 };
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 
@@ -38,7 +41,8 @@ export class Link {
   wanted = false;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Refusal) => void}>} */
+  /** @type {Map<number, {type: string, resolve: (reply: any) => void,
+   *                    reject: (error: Refusal) => void}>} */
   #pending = new Map();
   #listener;
   #lastId = 0;
@@ -95,9 +99,11 @@ export class Link {
   request(type, fields) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
     const id = ++this.#lastId;
-    this.#expectAnswer(SILENCE_MS);
     this.#socket.send(JSON.stringify({ ...fields, type, id }));
-    return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
+    return new Promise((resolve, reject) => {
+      this.#pending.set(id, { type, resolve, reject });
+      this.#expectAnswer(SILENCE_MS);
+    });
   }
 
   /** @param {any} message */
@@ -138,7 +144,8 @@ export class Link {
 
   /** @param {number} patienceMs */
   #expectAnswer(patienceMs) {
-    this.#silenceTimer ||= setTimeout(() => this.#drop(), patienceMs);
+    const searches = [...this.#pending.values()].map(({ type }) => SEARCH_SILENCE_MS[type] ?? 0);
+    this.#silenceTimer ||= setTimeout(() => this.#drop(), Math.max(patienceMs, ...searches));
   }
 
   #heard() {

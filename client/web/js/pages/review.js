@@ -161,7 +161,7 @@ class Review {
     const before = this.#scenes[ply - 1];
     const mover = isolated(players[before.seat - 1]);
     const { counts, counted: things } = this.#scenes[ply];
-    const standing = counts ? ` (${counts.join(" to ")} ${things})` : "";
+    const standing = counts ? ` (${things} ${counts.join("–")})` : "";
     const played = `${mover}: ${nextMoveText(before, moves[ply - 1])}${standing}.`;
     const judged = this.#plies?.[ply - 1];
     if (!judged) return { title: `Move ${ply}`, detail: played };
@@ -183,7 +183,10 @@ function pressKey(event, review) {
 export function showReview({ session, root, signal }, match) {
   /** @type {Review | null} */
   let review = null;
+  let searching = false;
   setTitle("Review");
+  // Only a new connection ends the search, behind which the next game's moves would wait.
+  signal.addEventListener("abort", () => searching && session.online && session.connect());
 
   /** @param {GameRecord} record */
   const open = async (record) => {
@@ -204,7 +207,10 @@ export function showReview({ session, root, signal }, match) {
   const load = async () => {
     try {
       review ??= await open(await session.request("record", { match }));
-      review.judge((await session.request("review", { match })).plies);
+      if (signal.aborted) return;
+      searching = true;
+      const asked = session.request("review", { match }).finally(() => (searching = false));
+      review.judge((await asked).plies);
     } catch (error) {
       if (review) review.judge(reasonOf(error));
       else if (!refusedWith(error, "offline")) {
