@@ -102,7 +102,7 @@ def test_following_the_hints_beats_perfect_play(user, table):
 
 
 def test_play_goes_on_while_the_table_is_built(user):
-    output = local(user, ["hint", "A5", "x"], "--vs", "easy")
+    output = local(user, ["hint", "A5", "x"], "--game", "tictactwo-original", "--vs", "easy")
     assert "Exact hints need the solved table" in output and "Move 2" in output
 
 

@@ -87,6 +87,7 @@ def test_a_game_by_mouse_against_a_socket(terminal, server):
     screen.click("[Resign]")
     screen.click("[Resign? Press again]")
     screen.find("Player 2 resigned")
+    screen.find("[Play again]")  # which comes with the reply, and moves the other buttons
     screen.click("[Exit]")
     assert screen.wait() == 0
 
