@@ -61,7 +61,12 @@ enum {
 
     /* Tournaments */
     LIMIT_ROSTER_NAMES = 2000,
-    LIMIT_ENTRANTS = 256,
+    LIMIT_ENTRANTS = 512,
+    LIMIT_LEVELS = 8,             /* in a ladder, where they count as entrants */
+    LIMIT_ENTRANT_VERSIONS = 64,  /* of one bot */
+    LIMIT_LADDER_VERSIONS = 3584, /* earlier ones, of all its bots together */
+    LIMIT_LADDER_GAMES = 2000000,
+    LIMIT_CROSS_SIZE = 64,  /* rows or columns, in a reply */
     LIMIT_TOURNAMENTS = 16, /* unfinished */
     LIMIT_TOURNAMENT_GAMES = 100000,
     LIMIT_OPENINGS = 16,

@@ -2,7 +2,7 @@
 
 #include "common/base/text.h"
 
-static const char *const formats[FORMAT_COUNT] = {"round-robin", "swiss"};
+static const char *const formats[FORMAT_COUNT] = {"round-robin", "swiss", "ladder"};
 static const char *const statuses[TOURNAMENT_STATUS_COUNT] = {"preparing", "running", "paused",
                                                               "finished"};
 

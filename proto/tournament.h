@@ -5,7 +5,9 @@
 
 #define TOURNAMENT_MAX_SEED ((INT64_C(1) << 53) - 1) /* exact in any JSON reader */
 
-typedef enum { FORMAT_ROUND_ROBIN, FORMAT_SWISS, FORMAT_COUNT } TournamentFormat;
+#define TOURNAMENT_FORMATS "round-robin, swiss or ladder"
+
+typedef enum { FORMAT_ROUND_ROBIN, FORMAT_SWISS, FORMAT_LADDER, FORMAT_COUNT } TournamentFormat;
 
 typedef enum {
     TOURNAMENT_PREPARING, /* waits for the solved table */

@@ -12,6 +12,7 @@
 #include "common/base/files.h"
 #include "common/base/text.h"
 #include "proto/messages.h"
+#include "proto/tournament.h"
 
 /* Sends the action's request, with the name, room or match that it was given. */
 static bool call(Task *task) {
@@ -251,24 +252,32 @@ static void write_settings(Buf *request, const NewTournament *settings) {
     write_if_given(request, "rest_ms", settings->rest_ms);
     write_if_given(request, "move_limit", settings->move_limit);
     write_clock(request, settings->clock);
+    if (!settings->against) return;
+    char *copy = mem_copy_text(settings->against);
+    write_array(request, "against");
+    for (char *rest = copy; rest;) write_text(request, NULL, text_trim(strsep(&rest, ",")));
+    write_array_end(request);
+    free(copy);
 }
 
 static bool start(Task *task) {
     Session *session = &task->session;
     const char *group = task->entrants ? task->entrants : "connected";
+    bool ladder =
+        task->settings.format && tournament_format_find(task->settings.format) == FORMAT_LADDER;
     int total = 0;
     if (task->entrant_file || (!text_same(group, "connected") && !text_same(group, "roster"))) {
         total = task->entrant_file ? send_file(session, task->entrant_file)
                                    : send_list(session, group, ",");
         if (!total) return false;
-    } else if (text_same(group, "connected")) {
+    } else if (text_same(group, "connected") && !ladder) {
         session_begin(session, "admin_who");
         if (!session_send(session)) return false;
         print_missing(stderr, "Left out, as they are not connected", session->reply);
     }
     Buf *request = session_begin(session, task->action->request);
     write_settings(request, &task->settings);
-    write_text(request, "entrants", total ? "listed" : group);
+    write_text(request, "entrants", total ? "listed" : task->entrants);
     write_int(request, "total", total);
     if (!session_send(session)) return false;
     fprintf(stderr,
@@ -296,10 +305,16 @@ static bool action_standings(Task *task) {
 }
 
 static bool action_list(Task *task) {
-    static const Column columns[] = {
-        {"tournament", "ID"}, {"name", "Name"},     {"game", "Game"},
-        {"format", "Format"}, {"status", "Status"}, {"entrants", "Entrants"},
-        {"played", "Played"}, {"total", "Of"},      {0}};
+    static const Column columns[] = {{"tournament", "ID"},
+                                     {"name", "Name"},
+                                     {"game", "Game"},
+                                     {"format", "Format"},
+                                     {"status", "Status"},
+                                     {"entrants", "Entrants"},
+                                     {"played", "Played"},
+                                     {"total", "Of"},
+                                     {"stopped", "Stopped", .optional = true},
+                                     {0}};
     if (!call(task)) return false;
     session_print(&task->session, "tournaments", columns);
     return true;
@@ -307,7 +322,7 @@ static bool action_list(Task *task) {
 
 static bool action_games(Task *task) {
     static const Column columns[] = {{"number"},
-                                     {"round", "Round"},
+                                     {"round", "Round", .optional = true},
                                      {"match", "Match"},
                                      {"players.0", "Seat 1", "first"},
                                      {"players.1", "Seat 2", "second"},

@@ -7,6 +7,7 @@
 /* A new tournament. What is NULL, negative or no clock is left to the server. */
 typedef struct {
     const char *name, *format;
+    const char *against; /* levels, between commas */
     const Game *game;
     TimeControl clock;
     int64_t rounds, openings, seed, parallel, wait_ms, rest_ms;

@@ -14,12 +14,15 @@ enum { POLL_MS = 200, HEADING_WIDTH = 18, MOST_BOARDS = 64 };
 static const Column columns[] = {
     {"rank", "#"},
     {"name", "Name"},
+    {"version", "Version", "", .optional = true},
     {"points", "Points"},
+    {"rating", "Rating", ""},
+    {"rating_error", "+/-", ""},
     {"games", "Games"},
     {"wins", "W"},
     {"draws", "D"},
     {"losses", "L"},
-    {"tiebreak", "Tie-break"},
+    {"tiebreak", "Tie-break", .optional = true},
     {"accuracy", "Accuracy", .style = CELL_PERCENT},
     {"byes", "Byes", .optional = true},
     {"forfeits"},
@@ -28,6 +31,11 @@ static const Column columns[] = {
     {"timeout", "Timeout", .optional = true},
     {"illegal", "Illegal", .optional = true},
     {"withdrawn", "Withdrawn", .optional = true},
+    {"earlier.0.rating", "Before", "", .optional = true},
+    {"rating"},
+    {"rating_error"},
+    {"version"},
+    {"level"},
     {0},
 };
 
@@ -35,10 +43,17 @@ static TournamentStatus status_of(const Json *reply) {
     return tournament_status_find(json_text(reply, "status"));
 }
 
+static bool is_ladder(const Json *reply) {
+    return tournament_format_find(json_text(reply, "format")) == FORMAT_LADDER;
+}
+
 static void add_progress(Buf *out, const Json *reply) {
-    buf_printf(out, "%s: %s, ", json_text(reply, "name"), json_text(reply, "status"));
+    buf_printf(out, "%s: %s, ", json_text(reply, "name"),
+               json_bool(reply, "stopped") ? "stopped" : json_text(reply, "status"));
     if (status_of(reply) == TOURNAMENT_PREPARING)
         buf_add_text(out, "while the server solves the game (needed only once)\n");
+    else if (is_ladder(reply))
+        buf_printf(out, "%" PRId64 " games played\n", json_count(reply, "played"));
     else
         buf_printf(out, "%" PRId64 " of %" PRId64 " games, round %" PRId64 " of %" PRId64 "\n",
                    json_count(reply, "played"), json_count(reply, "total"),
@@ -47,11 +62,16 @@ static void add_progress(Buf *out, const Json *reply) {
 
 static void print_notes(const Json *reply) {
     bool buchholz = text_same(json_text(reply, "tiebreak_name"), "buchholz");
-    printf("\nTournament %" PRId64 ": %s, %s, seed %" PRId64 ".\n"
-           "Ties are broken by %s, then accuracy, then wins.\n"
-           "Accuracy is the share of moves that kept the position's value.\n",
-           json_count(reply, "tournament"), json_text(reply, "game"), json_text(reply, "format"),
-           json_count(reply, "settings.seed"), buchholz ? "Buchholz" : "Sonneborn-Berger");
+    printf("\nTournament %" PRId64 ": %s, %s, seed %" PRId64 ".\n", json_count(reply, "tournament"),
+           json_text(reply, "game"), json_text(reply, "format"),
+           json_count(reply, "settings.seed"));
+    if (is_ladder(reply))
+        puts("Ranks go by rating. Before is the rating of a bot's previous version.");
+    else
+        printf("Ties are broken by %s, then accuracy, then wins.\n",
+               buchholz ? "Buchholz" : "Sonneborn-Berger");
+    puts("+/- is one standard error of the rating.\n"
+         "Accuracy is the share of moves that kept the position's value.");
 }
 
 void scoreboard_print(const Session *session) {
@@ -223,7 +243,7 @@ static void draw(const Json *reply) {
 /* A line for each change of status, and for each tenth of the games. */
 static void report(const Json *reply, int64_t *last_stage) {
     int64_t total = json_count(reply, "total");
-    int64_t tenths = total ? 10 * json_count(reply, "played") / total : 0;
+    int64_t tenths = total && !is_ladder(reply) ? 10 * json_count(reply, "played") / total : 0;
     int64_t stage = tenths * (TOURNAMENT_STATUS_COUNT + 1) + status_of(reply);
     if (stage == *last_stage) return;
     *last_stage = stage;

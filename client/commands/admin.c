@@ -81,15 +81,19 @@ static int run(const CommandLine *line) {
         option_text("--name TEXT", &settings->name, "its title"),
         option_game(&settings->game, NULL),
         {"--format FORMAT", "%s (default: the first)", read_format, &settings->format,
-         "round-robin or swiss"},
+         TOURNAMENT_FORMATS},
+        option_text(
+            "--against LEVELS", &settings->against,
+            "computer levels that play in a ladder, between commas; the first is rated 1500"),
         option_int64("--rounds N", &settings->rounds, 1, LIMIT_ENTRANTS / 2,
                      "Swiss rounds (default: enough to find a winner)"),
-        option_text(
-            "--entrants WHO", &task.entrants,
-            "connected (default: the registered players who are), roster, or names between commas"),
+        option_text("--entrants WHO", &task.entrants,
+                    "connected (default: the registered players who are), roster, or names between "
+                    "commas; a ladder's default is the roster, if there is one"),
         option_text("--entrants-file FILE", &task.entrant_file, "the names in this class list"),
         option_int64("--openings N", &settings->openings, 0, LIMIT_OPENINGS,
-                     "drawn openings that each pair plays from both seats (default 2); 0 plays "
+                     "drawn openings that each pair plays from both seats (default 2); a ladder "
+                     "takes them in turn (default 16); 0 plays "
                      "from the empty board"),
         option_int64("--seed N", &settings->seed, 0, TOURNAMENT_MAX_SEED,
                      "chooses the openings and the first Swiss round"),
@@ -99,8 +103,9 @@ static int run(const CommandLine *line) {
                      "games at once for each entrant (default 1)"),
         option_seconds("--wait TIME", &settings->wait_ms, 0,
                        "for an absent entrant (default: the server's --grace)"),
-        option_seconds("--rest TIME", &settings->rest_ms, 0,
-                       "between an entrant's games (default 0s)"),
+        option_seconds(
+            "--rest TIME", &settings->rest_ms, 0,
+            "between an entrant's games (default 0s; in a ladder it grows with the games played)"),
         option_server_note(),
         {0}};
     char **words = options_read(line, options, ANY_OPERANDS);

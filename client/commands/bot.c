@@ -12,7 +12,7 @@
 #include "proto/writer.h"
 
 /* The ids of our requests, by what their replies mean. */
-enum { ID_RESUMED = 1, ID_LOOK, ID_ENTER, ID_CALL_OFF };
+enum { ID_RESUMED = 1, ID_LOOK, ID_ENTER, ID_CALL_OFF, ID_VERSION };
 
 enum { DEFAULT_PATIENCE_MS = 30 * 1000, PATIENCE_CHECK_MS = 250 };
 
@@ -28,6 +28,7 @@ typedef struct {
     int64_t parallel;    /* how many of those may be in play at once */
     const char *room;    /* play there, with rematches, in place of seeking; or NULL */
     LevelName opponent;  /* play the server's computer at this level; or "" */
+    const char *version; /* of the bot, for a ladder; or NULL */
 } BotConfig;
 
 typedef struct {
@@ -81,6 +82,14 @@ static void send_simple(Bot *bot, const char *type, const char *room, int id) {
     write_message(&request, type);
     if (room) write_text(&request, "room", room);
     send_and_free(bot, &request, id);
+}
+
+static void send_version(Bot *bot) {
+    if (!bot->config->version) return;
+    Buf request = {0};
+    write_message(&request, "version");
+    write_text(&request, "version", bot->config->version);
+    send_and_free(bot, &request, ID_VERSION);
 }
 
 static void open_game(Bot *bot) {
@@ -265,7 +274,7 @@ static void take_error(Bot *bot, const Json *error) {
         open_game(bot);
     else if (entering && code == ERROR_ROOM_EXISTS)
         send_simple(bot, "state", bot->config->room, ID_LOOK);
-    else if (entering)
+    else if (entering || json_count(error, "id") == ID_VERSION)
         fail(bot, json_text(error, "message"));
     else if (code != ERROR_NOT_PLAYING) /* a resignation that the clock overtook */
         output_say(&bot->errors, "tictactwo: the server says: %s", json_text(error, "message"));
@@ -304,6 +313,7 @@ static void on_message(void *owner, const Json *message) {
         LIST_EACH(each, &bot->seats.all, BotSeat, in_all) each->confirmed = false;
         bot->in_our_room = bot->wants_rematch = false;
         bot->awaited = 0;
+        send_version(bot);
         send_simple(bot, "ping", NULL, ID_RESUMED); /* its reply follows all that is resumed */
     } else if (!strcmp(type, "joined") && !seat) {
         seats_enter(&bot->seats, room, 0, false);
@@ -319,6 +329,7 @@ static void on_message(void *owner, const Json *message) {
     } else if (!strcmp(type, "tournament")) {
         output_say(&bot->out, "Tournament %" PRId64 " (%s): %s", json_count(message, "tournament"),
                    json_text(message, "name"), json_text(message, "status"));
+        if (!json_is(message, "status", "finished")) send_version(bot); /* a ladder may be new */
     } else if (!strcmp(type, "rejected") && yours) {
         take_rejection(bot, message, seat);
     } else if (!strcmp(type, "error")) {
@@ -418,6 +429,8 @@ static void read_options(CommandLine line, BotConfig *config) {
         option_name(&config->link.name, "the bot's name"),
         option_token(&config->link),
         option_level("--level LEVEL", &config->player.level, "%s"),
+        option_text("--bot-version LABEL", &config->version,
+                    "a ladder rates each version by itself; give a new label when the bot changes"),
         option_game(&config->game, NULL),
         option_int64("--games N", &config->games, 1, INT32_MAX, "seek N games, then exit"),
         option_level("--vs LEVEL", &opponent,

@@ -5,7 +5,9 @@
 static const Column columns[] = {{"rank", "#", .style = CELL_ROW_NUMBER},
                                  {"name", "Name"},
                                  {"rating", "Rating"},
+                                 {"rating_error", "+/-", ""},
                                  {"games", "Games"},
+                                 {"rating_error"},
                                  {0}};
 
 static bool show(Session *session, const Game *game, int64_t limit) {
@@ -38,8 +40,8 @@ static int run(const CommandLine *line) {
 const Command command_leaderboard = {
     "leaderboard",
     GROUP_HOST,
-    "list a server's registered players by Elo rating",
+    "list a server's registered players by rating",
     "Usage: tictactwo leaderboard [SERVER] [OPTION]...\n"
-    "List the registered players by Elo rating. Each game has its own ratings.\n",
+    "List the registered players by rating. Each game has its own ratings.\n",
     run,
 };

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <unistd.h>
 
 #include "client/admin/scoreboard.h"
@@ -11,18 +12,41 @@ static bool show(Session *session, bool once) {
     return true;
 }
 
+static bool show_entrant(Session *session, const char *name) {
+    static const Column versions[] = {{"version", "Version", .optional = true},
+                                      {"rating", "Rating"},
+                                      {"rating_error", "+/-"},
+                                      {"games", "Games"},
+                                      {0}};
+    static const Column losses[] = {
+        {"match", "Match"},          {"version", "Version", .optional = true},
+        {"opponent", "Lost to"},     {"seat", "Seat"},
+        {"result.reason", "Reason"}, {0}};
+    write_text(session_begin(session, "entrant"), "name", name);
+    if (!session_send(session)) return false;
+    session_print(session, "versions", versions);
+    if (session->format != PRINT_TABLE || !json_first(session->reply, "losses")) return true;
+    puts("\nThe latest lost games, which 'tictactwo replay' and 'tictactwo review' show:");
+    session_print(session, "losses", losses);
+    return true;
+}
+
 static int run(const CommandLine *line) {
     Session session = {0};
     bool once = false;
+    const char *entrant = NULL;
     Option options[] = {
         option_tournament(&session),
         option_switch("--once", &once, "print the standings and exit, as happens in a pipe"),
+        option_text("--entrant NAME", &entrant,
+                    "print the rating of each version of this bot, and its latest lost games"),
         OPTIONS_SESSION(&session),
         OPTIONS_MEMBER(&session),
         option_server_note(),
         {0}};
     bool opened = session_open(&session, line, *options_read(line, options, 1), false);
-    return session_end(&session, opened && show(&session, once));
+    return session_end(
+        &session, opened && (entrant ? show_entrant(&session, entrant) : show(&session, once)));
 }
 
 const Command command_standings = {

@@ -14,6 +14,9 @@ void reply_error(Session *session, ErrorCode error, const char *format, ...) PRI
 void reply_read_failed(Session *session, Request *request, const Fault *fault);
 void jobs_submit(Core *core, Job *job);
 
+/* A level that this server can play in that game; any other name refuses the request. */
+Level computer_read_level(Request *request, const char *key, const Game *game, const char *name);
+
 /* Compares in constant time. `token` may be NULL. */
 bool token_hashes_to(const char *token, const uint8_t digest[TOKEN_HASH_SIZE]);
 /* Fills `token` with one that only the admin token can make again from this salt. */

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "proto/names.h"
+#include "server/core/answer.h"
 #include "server/core/directory.h"
 #include "server/core/jobs.h"
 #include "server/core/player.h"
@@ -18,6 +19,18 @@ typedef struct {
     Rng rng;
     Move move;
 } MoveJob;
+
+Level computer_read_level(Request *request, const char *key, const Game *game, const char *name) {
+    Level level = {0};
+    if (!level_find(name, &level))
+        request_refuse(request, ERROR_BAD_REQUEST, "\"%s\" must be " LEVEL_NAMES ".", key);
+    if (level_playouts(level) > LIMIT_PLAYOUTS)
+        request_refuse(request, ERROR_BAD_REQUEST, "This server plays mcts:N with N from 1 to %d.",
+                       LIMIT_PLAYOUTS);
+    const char *objection = level_objection(game, level);
+    if (objection) request_refuse(request, ERROR_BAD_REQUEST, "%s", objection);
+    return level;
+}
 
 void computer_sit(Room *room, int seat, Level level) {
     char name[NAME_SIZE];
@@ -47,7 +60,7 @@ static void play_move(Core *core, Job *base) {
 static const Room *next_owed(const Player *opponent) {
     bool competes = opponent->owed_moves.count && player_is_competing(opponent);
     LIST_EACH(room, &opponent->owed_moves, Room, owed_link) {
-        if (!competes || !computer_is_strong(room->level)) return room;
+        if (!competes || room->match.terms.tournament || !computer_is_strong(room->level)) return room;
     }
     return NULL;
 }

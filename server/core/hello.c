@@ -405,6 +405,7 @@ void handle_register(Session *session, Request *request) {
         player_save(core, player);
         rate->used++;
         core->registered++;
+        tell_host(core, &(Event){EVENT_PRESENCE, .account = account->id});
         log_event(&core->config.log, LOG_INFO, "registered address=%s name=%s", session->address,
                   log_value(account->name).text);
     }

@@ -52,18 +52,6 @@ static void free_code(Session *session, Room *spent) {
     if (!closes) room_close(session->core, spent);
 }
 
-static Level read_level(Request *request, const Game *game, const char *name) {
-    Level level = {0};
-    if (!level_find(name, &level))
-        request_refuse(request, ERROR_BAD_REQUEST, "\"opponent\" must be " LEVEL_NAMES ".");
-    if (level_playouts(level) > LIMIT_PLAYOUTS)
-        request_refuse(request, ERROR_BAD_REQUEST, "This server plays mcts:N with N from 1 to %d.",
-                       LIMIT_PLAYOUTS);
-    const char *objection = level_objection(game, level);
-    if (objection) request_refuse(request, ERROR_BAD_REQUEST, "%s", objection);
-    return level;
-}
-
 void handle_create(Session *session, Request *request) {
     Core *core = session->core;
     const Player *player = session_player(session);
@@ -74,7 +62,8 @@ void handle_create(Session *session, Request *request) {
     terms.move_limit = request_int(request, "move_limit", 1, GAME_MAX_PLIES, terms.move_limit);
     terms.is_private = request_bool(request, "private") || partner;
     int seat = request_int(request, "seat", 1, 2, 1);
-    Level level = opponent ? read_level(request, terms.game, opponent) : (Level){0};
+    Level level =
+        opponent ? computer_read_level(request, "opponent", terms.game, opponent) : (Level){0};
     Fault fault;
     if (code && names_room_fault(code))
         request_refuse(request, ERROR_BAD_REQUEST, "%s", names_room_fault(code));

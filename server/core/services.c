@@ -2,6 +2,7 @@
 
 #include "proto/writer.h"
 #include "server/core/announce.h"
+#include "server/core/computer.h"
 #include "server/core/directory.h"
 #include "server/core/jobs.h"
 #include "server/core/output.h"
@@ -30,6 +31,12 @@ void core_list_present(const Core *core, Buf *accounts) {
         if (player->account.registered && player_ready_device(player))
             buf_add(accounts, &player->account, sizeof(Account));
     }
+}
+
+bool core_has_bot(const Core *core, int64_t account) {
+    const Player *player = player_find(core, account);
+    const Device *device = player ? player_device(player, "") : NULL;
+    return device && device->session;
 }
 
 void core_tell(Core *core, int64_t account, const Buf *lines) {
@@ -70,6 +77,7 @@ void core_update_account(Core *core, Account *account, const char *token) {
     player->account.member = account->member;
     player_save(core, player);
     *account = player->account;
+    tell_host(core, &(Event){EVENT_PRESENCE, .account = account->id});
 }
 
 void core_shut_out(Core *core, int64_t account, const char *why) {
@@ -80,9 +88,13 @@ void core_shut_out(Core *core, int64_t account, const char *why) {
     }
 }
 
-int64_t core_seat(Core *core, const Terms *terms, const int64_t accounts[2]) {
+int64_t core_seat(Core *core, const Terms *terms, const int64_t accounts[2], Level level) {
     Room *room = room_open(core, NULL, terms);
     for (int seat = 1; seat <= 2; seat++) {
+        if (!accounts[seat - 1]) {
+            computer_sit(room, seat, level);
+            continue;
+        }
         Device *device = player_ready_device(player_find(core, accounts[seat - 1]));
         room_sit(core, room, seat, device);
         Buf *out = output_of(device->session);

@@ -25,6 +25,8 @@ Asker core_asker(Session *session);
 bool core_is_present(const Core *core, int64_t account);
 /* Appends the Account of each registered player who is. */
 void core_list_present(const Core *core, Buf *accounts);
+/* Whether the default device is connected, as a bot's is. It is then the one that gets games. */
+bool core_has_bot(const Core *core, int64_t account);
 /* Sends whole lines to the account's connections that can play. */
 void core_tell(Core *core, int64_t account, const Buf *lines);
 
@@ -40,8 +42,9 @@ void core_shut_out(Core *core, int64_t account, const char *why);
 
 /* Games */
 
-/* Starts a game between two players who are present, and returns its match number. */
-int64_t core_seat(Core *core, const Terms *terms, const int64_t accounts[2]);
+/* Starts a game between two players who are present, and returns its match number. One
+ * of the accounts may be 0, for the computer at that level. */
+int64_t core_seat(Core *core, const Terms *terms, const int64_t accounts[2], Level level);
 /* A match that is waiting or in play, or NULL. */
 const Match *core_find_match(const Core *core, int64_t number);
 /* These two take a match in play. The first brings its EVENT_GAME_ENDED before it returns. */

@@ -70,7 +70,7 @@ struct Job {
 typedef struct {
     enum {
         EVENT_GAME_ENDED,
-        EVENT_PRESENCE, /* a registered player came or went: ask core_is_present */
+        EVENT_PRESENCE, /* a registered player may have come, gone or joined the roster */
         EVENT_TABLE,    /* a table is ready, or cannot be had: `table` is NULL then */
     } kind;
     const Match *match; /* that ended */

@@ -4,10 +4,11 @@
 
 #include "common/base/text.h"
 #include "common/games/list.h"
+#include "server/host/ladder.h"
 #include "server/host/reports.h"
+#include "server/host/results.h"
 #include "server/host/roster.h"
 #include "server/tournament/pairing.h"
-#include "server/tournament/standings.h"
 
 enum {
     DEFAULT_OPENINGS = 2,
@@ -20,7 +21,7 @@ enum {
 
 static void conclude(Session *session, Run *run) {
     director_advance(run);
-    reports_reply_standings(session, run);
+    results_reply_standings(session, run);
 }
 
 /* Starting */
@@ -30,23 +31,25 @@ static void read_settings(const CoreConfig *config, Request *request,
     const char *name = request_text(request, "name"), *format = request_text(request, "format");
     const Game *game = request_game(request, game_list[0]);
     TimeControl clock = request_clock(request);
+    bool ladder = format && tournament_format_find(format) == FORMAT_LADDER;
     uint32_t random;
     config->random_bytes(&random, sizeof random);
     *settings = (TournamentSettings){
         .game = game,
         .format = format ? tournament_format_find(format) : FORMAT_ROUND_ROBIN,
         .rounds = request_int(request, "rounds", 1, LIMIT_ENTRANTS / 2, 0),
-        .openings = request_int(request, "openings", 0, LIMIT_OPENINGS, DEFAULT_OPENINGS),
+        .openings = request_int(request, "openings", 0, LIMIT_OPENINGS,
+                                ladder ? LIMIT_OPENINGS : DEFAULT_OPENINGS),
         .seed = request_int(request, "seed", 0, TOURNAMENT_MAX_SEED, random % RANDOM_SEEDS),
         .clock =
             clock_is_set(clock) ? clock : (TimeControl){DEFAULT_INITIAL_MS, DEFAULT_INCREMENT_MS},
         .move_limit = request_int(request, "move_limit", 1, GAME_MAX_PLIES, game->move_limit),
         .parallel = request_int(request, "parallel", 1, LIMIT_PARALLEL, 1),
         .wait_ms = request_int(request, "wait_ms", 0, LIMIT_CLOCK_MS, config->grace_ms),
-        .rest_ms = request_int(request, "rest_ms", 0, LIMIT_CLOCK_MS, 0),
+        .rest_ms = request_int(request, "rest_ms", 0, LIMIT_CLOCK_MS, ladder ? REST_GROWS : 0),
     };
     if (settings->format == FORMAT_COUNT)
-        request_refuse(request, ERROR_BAD_REQUEST, "\"format\" must be round-robin or swiss.");
+        request_refuse(request, ERROR_BAD_REQUEST, "\"format\" must be " TOURNAMENT_FORMATS ".");
     long length = name ? text_printable_length(name) : 0;
     if (length < 0 || length > LIMIT_NAME_CHARACTERS)
         request_refuse(request, ERROR_BAD_REQUEST,
@@ -55,9 +58,25 @@ static void read_settings(const CoreConfig *config, Request *request,
     if (name) text_copy(settings->name, sizeof settings->name, name);
 }
 
+static void read_levels(Request *request, Tournament *tournament) {
+    const char *names[LIMIT_LEVELS];
+    size_t count = request_texts(request, "against", names, LIMIT_LEVELS);
+    if (count && !tournament_is_ladder(tournament))
+        request_refuse(request, ERROR_NOT_ALLOWED, "Only a ladder is played against levels.");
+    for (size_t i = 0; i < count && !request->error; i++) {
+        Entrant entrant = entrant_of_level(
+            computer_read_level(request, "against", tournament->settings.game, names[i]));
+        if (tournament_find_entrant(tournament, entrant.name) != ENTRANT_NONE)
+            request_refuse(request, ERROR_BAD_REQUEST, "\"against\" has %s twice.",
+                           level_name(entrant.level).text);
+        tournament_add_entrant(tournament, &entrant);
+    }
+}
+
 static void enter(Tournament *tournament, Request *request, const Account *account) {
     Entrant entrant = {account->id};
     text_copy(entrant.name, sizeof entrant.name, account->name);
+    if (tournament_is_ladder(tournament)) strcpy(entrant.version, FIRST_VERSION);
     if (!account->registered)
         request_refuse(request, ERROR_NO_SUCH_PLAYER,
                        "%s is not registered. Check the spelling, or import the name first.",
@@ -70,15 +89,29 @@ static void enter(Tournament *tournament, Request *request, const Account *accou
         tournament_add_entrant(tournament, &entrant);
 }
 
+static bool has_roster(Session *session, Request *request) {
+    Buf members = accounts_on_roster(session, request);
+    bool any = members.size;
+    buf_free(&members);
+    return any;
+}
+
 static void read_entrants(Session *session, Request *request, Tournament *tournament) {
     Buf accounts = roster_take_names(session, request);
     const char *group = request_text(request, "entrants");
-    if (!group) group = accounts.size ? "listed" : "connected";
+    bool ladder = tournament_is_ladder(tournament);
+    if (!group)
+        group = accounts.size                            ? "listed"
+                : ladder && has_roster(session, request) ? "roster"
+                                                         : "connected";
     if (text_same(group, "roster") && !accounts.size) {
         accounts = accounts_on_roster(session, request);
+        if (ladder) tournament->settings.admits = ADMITS_MEMBERS;
     } else if (text_same(group, "connected") && !accounts.size) {
         core_list_present(core_asker(session).core, &accounts);
-        if (roster_count(&accounts) < 2)
+        if (ladder)
+            tournament->settings.admits = ADMITS_REGISTERED;
+        else if (roster_count(&accounts) < 2)
             request_refuse(
                 request, ERROR_NOT_ALLOWED,
                 "A tournament needs at least 2 entrants, and %s registered player is "
@@ -98,6 +131,7 @@ void handle_admin_start(Session *session, Request *request) {
     Tournament tournament = {0};
     Fault fault;
     read_settings(core_config(asker.core), request, &tournament.settings);
+    read_levels(request, &tournament);
     read_entrants(session, request, &tournament);
     if (director_count_unfinished(asker.host) >= LIMIT_TOURNAMENTS)
         request_refuse(request, ERROR_LIMIT_REACHED, TOO_MANY_UNFINISHED, LIMIT_TOURNAMENTS);
@@ -141,21 +175,18 @@ void handle_admin_stop(Session *session, Request *request) {
     steer(session, request, director_stop);
 }
 
-/* Replies with an error if it gives ENTRANT_NONE. */
-static int find_entrant(Session *session, const Tournament *tournament, const char *name) {
-    int entrant = tournament_find_entrant(tournament, name);
-    if (entrant == ENTRANT_NONE)
-        reply_error(session, ERROR_NO_SUCH_PLAYER, "%.128s is not in tournament %" PRId64 ".", name,
-                    tournament->id);
-    return entrant;
-}
-
 void handle_admin_withdraw(Session *session, Request *request) {
     Run *run = find_unfinished(session, request);
     request_need(request, "name");
     const char *name = request_text(request, "name");
-    int entrant = request->error ? ENTRANT_NONE : find_entrant(session, &run->tournament, name);
+    int entrant =
+        request->error ? ENTRANT_NONE : reports_find_entrant(session, &run->tournament, name);
     if (entrant == ENTRANT_NONE) return;
+    if (!run->tournament.entrants[entrant].account) {
+        request_refuse(request, ERROR_NOT_ALLOWED,
+                       "A ladder's levels fix its scale, and cannot withdraw.");
+        return;
+    }
     director_set_withdrawn(run, entrant, true);
     conclude(session, run);
 }
@@ -177,12 +208,12 @@ static bool reopen(Session *session, Run *run) {
 static bool was_forfeited_by(const Fixture *fixture, int entrant) {
     int seat = fixture_seat_of(fixture, entrant);
     return seat && fixture_counts(fixture) && fixture->result.winner != seat &&
-           (!fixture->match || standings_is_forfeit(fixture->result.reason));
+           (!fixture->match || reason_is_forfeit(fixture->result.reason));
 }
 
 static void replay_forfeits(Session *session, Run *run, const Subject *subject) {
     const Tournament *tournament = &run->tournament;
-    int entrant = find_entrant(session, tournament, subject->name);
+    int entrant = reports_find_entrant(session, tournament, subject->name);
     if (entrant == ENTRANT_NONE) return;
     bool any = tournament->entrants[entrant].withdrawn;
     for (int i = 0; i < tournament->fixture_count; i++)
@@ -230,4 +261,39 @@ void handle_admin_replay(Session *session, Request *request) {
     const char *name = request_text(request, "name");
     if (name) text_copy(subject.name, sizeof subject.name, name);
     reports_find_tournament(session, request, &subject);
+}
+
+/* A player's own */
+
+static int entrant_in_ladder(const Run *run, int64_t account) {
+    const Tournament *tournament = &run->tournament;
+    bool open = tournament_is_ladder(tournament) && tournament->status != TOURNAMENT_FINISHED;
+    return open ? tournament_find_account(tournament, account) : ENTRANT_NONE;
+}
+
+void handle_version(Session *session, Request *request) {
+    Asker asker = core_asker(session);
+    request_need(request, "version");
+    const char *version = request_text(request, "version");
+    long length = version ? text_printable_length(version) : 0;
+    if (length < 1 || length > LIMIT_NAME_CHARACTERS)
+        request_refuse(request, ERROR_BAD_REQUEST, "A version has 1 to %d characters, on one line.",
+                       LIMIT_NAME_CHARACTERS);
+    LIST_EACH(run, &asker.host->runs, Run, link) {
+        int entrant = request->error ? ENTRANT_NONE : entrant_in_ladder(run, asker.account);
+        if (entrant != ENTRANT_NONE &&
+            !ladder_has_room_for_version(&run->tournament, entrant, version))
+            request_refuse(request, ERROR_LIMIT_REACHED,
+                           "Tournament %" PRId64 " holds no more versions: the limits are %d for "
+                           "a bot and %d earlier ones in all. Go on with one that you have.",
+                           run->tournament.id, LIMIT_ENTRANT_VERSIONS, LIMIT_LADDER_VERSIONS);
+    }
+    if (request->error) return;
+    LIST_EACH(run, &asker.host->runs, Run, link) {
+        int entrant = entrant_in_ladder(run, asker.account);
+        if (entrant == ENTRANT_NONE) continue;
+        ladder_set_version(run, entrant, version);
+        seating_wake_by(run, core_now(asker.core).ms);
+    }
+    reply_ok(session);
 }

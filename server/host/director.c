@@ -7,11 +7,15 @@
 #include "common/ai/advice.h"
 #include "common/ai/openings.h"
 #include "proto/writer.h"
+#include "server/host/ladder.h"
 #include "server/host/ratings.h"
 #include "server/tournament/pairing.h"
+#include "server/tournament/standings.h"
 
 enum {
     FINISHED_RUNS_KEPT = 8,
+    REFIT_MS = 2000,
+    MEETINGS_FITTED_FOR_A_GAME = 64,
     SAVES_IN_A_PASS = 2048, /* fixtures, so that a large tournament holds up no other game */
 };
 
@@ -34,7 +38,8 @@ static void set_status(Run *run, TournamentStatus status) {
     write_text(&news, "status", tournament_status_code(status));
     write_message_end(&news);
     for (int i = 0; i < tournament->entrant_count; i++)
-        core_tell(run->core, tournament->entrants[i].account, &news);
+        if (!tournament->entrants[i].retired)
+            core_tell(run->core, tournament->entrants[i].account, &news);
     buf_free(&news);
 }
 
@@ -78,13 +83,11 @@ static void grade_stored_game(Job *job) {
 static void keep_late_grade(Core *core, Job *job) {
     const LateGrade *late = (LateGrade *)job;
     Run *run = late->run;
-    Fixture *fixture = &run->tournament.fixtures[late->index];
     if (late->read == READ_FAILED)
         log_event(&core_config(core)->log, LOG_ERROR, "%s", job->fault.text);
-    if (fixture->match == late->fixture.match && late->read == READ_FOUND) {
-        *fixture = late->fixture;
-        seating_set_fixture(run, late->index, fixture->match, fixture->result);
-    }
+    if (run->tournament.fixtures[late->index].match == late->fixture.match &&
+        late->read == READ_FOUND)
+        seating_set_fixture(run, late->index, late->fixture);
     buf_truncate(&run->ungraded, run->ungraded.size - sizeof(int));
     run->in_job = false;
     wake(run);
@@ -135,14 +138,14 @@ static void keep_openings(Core *core UNUSED, Job *base) {
     Run *run = job->run;
     memcpy(run->tournament.openings, job->openings, job->count * sizeof(Position));
     run->tournament.settings.openings = job->count;
-    run->has_openings = true;
+    run->tournament.has_openings = true;
     run->in_job = false;
     wake(run);
 }
 
 static void prepare(Run *run) {
     const TournamentSettings *settings = &run->tournament.settings;
-    if (!settings->openings || run->has_openings) {
+    if (!settings->openings || run->tournament.has_openings) {
         set_status(run, TOURNAMENT_RUNNING);
     } else if (!run->in_job) {
         OpeningsJob *job = mem_alloc(sizeof *job);
@@ -154,13 +157,48 @@ static void prepare(Run *run) {
     }
 }
 
+/* Ratings */
+
+typedef struct {
+    Job job;
+    Run *run;
+    RatingFit fit;
+} Refit;
+
+static void run_refit(Job *job) { standings_run_fit(&((Refit *)job)->fit); }
+static void release_refit(Job *job) { standings_free_fit(&((Refit *)job)->fit); }
+
+static void keep_refit(Core *core UNUSED, Job *job) {
+    const Refit *refit = (Refit *)job;
+    standings_keep_fit(&refit->run->tournament, &refit->fit);
+    refit->run->fitting = false;
+    if (refit->fit.changes != refit->run->tournament.changes) wake(refit->run);
+}
+
+/* A larger fit waits for more games, so that each game's share of the cost stays the same. */
+static void refit_if_due(Run *run) {
+    const Tournament *tournament = &run->tournament;
+    int64_t news = tournament->changes - tournament->changes_fitted;
+    int64_t now_ms = core_now(run->core).ms;
+    if (!news || run->fitting || is_finished(run)) return;
+    if (news * MEETINGS_FITTED_FOR_A_GAME < tournament->meeting_count &&
+        now_ms < run->fitted_ms + REFIT_MS) {
+        seating_wake_by(run, run->fitted_ms + REFIT_MS);
+        return;
+    }
+    Refit *refit = mem_alloc(sizeof *refit);
+    *refit = (Refit){{run_refit, keep_refit, release_refit}, run, standings_begin_fit(tournament)};
+    run->fitting = true;
+    run->fitted_ms = now_ms;
+    jobs_submit(run->core, &refit->job);
+}
+
 /* Going on */
 
 static bool pair_round(Run *run) {
     int index = run->tournament.fixture_count;
     if (!pairing_add_round(&run->tournament)) return false;
-    for (; index < run->tournament.fixture_count; index++)
-        seating_set_fixture(run, index, 0, (Result){0});
+    seating_save_new(run, index);
     return true;
 }
 
@@ -169,18 +207,34 @@ static bool has_games_left(const Run *run) {
 }
 
 /* A round robin is paired ahead of its games, and a Swiss round only after the one before. */
-static void play_on(Run *run) {
+static void play_rounds(Run *run) {
     Tournament *tournament = &run->tournament;
-    TournamentSettings *settings = &tournament->settings;
-    if (tournament->status == TOURNAMENT_PREPARING) prepare(run);
-    grade_late(run);
     while (tournament->status == TOURNAMENT_RUNNING && run->saves_left > 0) {
-        bool may_pair = settings->format == FORMAT_ROUND_ROBIN || !has_games_left(run);
+        bool may_pair = tournament->settings.format == FORMAT_ROUND_ROBIN || !has_games_left(run);
         bool paired = may_pair && pair_round(run);
         if (!has_games_left(run)) set_status(run, TOURNAMENT_FINISHED);
         if (tournament->waiting) seating_fill(run);
         if (!paired && has_games_left(run)) break;
     }
+}
+
+/* A ladder that was stopped runs again only for a replay. */
+static void play_ladder(Run *run) {
+    const Tournament *tournament = &run->tournament;
+    ladder_fill(run);
+    if (tournament->playing || run->ungraded.size) return;
+    if (ladder_is_full(tournament) || (tournament->stop.happened && !tournament->waiting))
+        director_stop(run);
+}
+
+static void play_on(Run *run) {
+    if (run->tournament.status == TOURNAMENT_PREPARING) prepare(run);
+    grade_late(run);
+    if (run->tournament.status != TOURNAMENT_RUNNING) return;
+    if (tournament_is_ladder(&run->tournament))
+        play_ladder(run);
+    else
+        play_rounds(run);
 }
 
 void director_advance(Run *run) {
@@ -194,6 +248,7 @@ void director_advance(Run *run) {
     else if (run->table_failed && !is_finished(run))
         director_pause(run);
     if (run->saves_left <= 0) wake(run);
+    refit_if_due(run);
     Storage *storage = core_storage(run->core);
     storage->host->save_tournament(storage, &run->tournament);
 }
@@ -227,13 +282,17 @@ void director_stop(Run *run) {
     const Result aborted = {0, REASON_ABORTED};
     Tournament *tournament = &run->tournament;
     Storage *storage = core_storage(run->core);
+    tournament->stop.total = tournament_total(tournament);
+    tournament->stop.round = tournament_round(tournament);
+    tournament->stop.happened = true;
     LIST_EACH(game, &run->live, LiveGame, link) core_end_match(run->core, game->match, aborted);
-    for (int i = 0; i < tournament->fixture_count; i++)
-        if (fixture_is_waiting(&tournament->fixtures[i]))
-            tournament_set_fixture(tournament, i, 0, aborted);
+    for (int i = 0; i < tournament->fixture_count; i++) {
+        Fixture fixture = tournament->fixtures[i];
+        if (!fixture_is_waiting(&fixture)) continue;
+        fixture.result = aborted;
+        tournament_set_fixture(tournament, i, &fixture);
+    }
     storage->host->abort_waiting(storage, tournament);
-    /* so that a replay does not bring back the rest */
-    tournament->settings.rounds = tournament_rounds_paired(tournament);
     set_status(run, TOURNAMENT_FINISHED);
 }
 
@@ -243,8 +302,10 @@ void director_set_withdrawn(Run *run, int entrant, bool withdrawn) {
     storage->host->save_entrant(storage, &run->tournament, entrant);
     LIST_EACH(game, &run->live, LiveGame, link) {
         int seat = fixture_seat_of(&run->tournament.fixtures[game->fixture], entrant);
-        if (withdrawn && seat)
-            core_end_match(run->core, game->match, (Result){seat_other(seat), REASON_RESIGNED});
+        Result result = tournament_is_ladder(&run->tournament)
+                            ? (Result){0, REASON_ABORTED}
+                            : (Result){seat_other(seat), REASON_RESIGNED};
+        if (withdrawn && seat) core_end_match(run->core, game->match, result);
     }
 }
 
@@ -253,46 +314,57 @@ void director_strike(Run *run, int index) {
     if (fixture_is_playing(fixture))
         core_end_match(run->core, fixture->match, (Result){0, REASON_ABORTED});
     ratings_take_back(core_storage(run->core), &run->tournament, fixture);
-    fixture->graded = fixture->rated = false;
-    fixture->rating_gain = 0;
-    for (int side = 0; side < 2; side++) fixture->moves[side] = fixture->kept[side] = 0;
-    seating_set_fixture(run, index, 0, (Result){0});
+    seating_set_fixture(run, index, fixture_afresh(fixture));
 }
 
 /* What the core reports */
 
-static void hear_result(Run *run, const Match *match, bool rated, double rating_gain) {
-    LIST_EACH(game, &run->live, LiveGame, link) {
-        if (game->match != match->number) continue;
-        Fixture *fixture = &run->tournament.fixtures[game->fixture];
-        fixture->rated = rated;
-        fixture->rating_gain = rating_gain;
+/* Returns whether the game is rated. */
+static bool hear_result(Run *run, const Match *match) {
+    LiveGame *game = NULL;
+    LIST_EACH(each, &run->live, LiveGame, link) {
+        if (each->match != match->number) continue;
+        game = each;
+        break;
+    }
+    if (!game) return false;
+    Fixture fixture = run->tournament.fixtures[game->fixture];
+    if (ladder_excuses(run, match)) {
+        fixture = fixture_afresh(&fixture);
+    } else {
+        fixture.result = match->result;
+        fixture.rated = ratings_count(match);
         if (has_table(run))
-            grade(fixture, match, run->table);
+            grade(&fixture, match, run->table);
         else
             buf_add(&run->ungraded, &game->fixture, sizeof(int));
-        seating_set_fixture(run, game->fixture, match->number, match->result);
-        seating_release(run, game, match);
-        return;
     }
+    seating_set_fixture(run, game->fixture, fixture);
+    seating_release(run, game, match);
+    return fixture.rated;
 }
 
 static void hear_presence(Run *run, int64_t account) {
-    for (int i = 0; i < run->tournament.entrant_count; i++) {
-        if (run->tournament.entrants[i].account != account) continue;
-        run->attendance[i].away_since_ms = core_now(run->core).ms;
-        run->attendance[i].silent_games = 0;
+    int entrant = tournament_find_account(&run->tournament, account);
+    if (tournament_is_ladder(&run->tournament)) {
+        ladder_hear_presence(run, account);
+        wake(run);
+    } else if (entrant != ENTRANT_NONE) {
+        run->attendance[entrant].away_since_ms = core_now(run->core).ms;
+        run->attendance[entrant].silent_games = 0;
         wake(run);
     }
 }
 
 void director_hear(Host *host, const Event *event) {
     const Match *match = event->kind == EVENT_GAME_ENDED ? event->match : NULL;
-    bool rated = match && event->registered && ratings_count(match);
-    double gain = rated ? ratings_add(core_storage(host->core), match) : 0;
+    if (match) {
+        Run *own = director_find(host, match->terms.tournament);
+        bool rated = own ? hear_result(own, match) : ratings_count(match);
+        if (rated && event->registered) ratings_add(core_storage(host->core), match);
+    }
     LIST_EACH(run, &host->runs, Run, link) {
         if (match && match->terms.tournament) {
-            if (run->tournament.id == match->terms.tournament) hear_result(run, match, rated, gain);
             wake(run); /* the players may be entered in others too */
         } else if (event->kind == EVENT_PRESENCE && !is_finished(run)) {
             hear_presence(run, event->account);
@@ -324,42 +396,33 @@ static void drop(Host *host, Run *run) {
     list_remove(&host->runs, &run->link);
     LIST_EACH(game, &run->live, LiveGame, link) free(game);
     buf_free(&run->ungraded);
+    buf_free(&run->queue);
     tournament_free(&run->tournament);
     free(run);
-}
-
-static int *games_in_play(Host *host, int64_t account) {
-    struct {
-        int games;
-        char key[24];
-    } wanted = {0}, *entry;
-    snprintf(wanted.key, sizeof wanted.key, "%" PRId64, account);
-    if (!(entry = map_get(&host->games_in_play, wanted.key))) {
-        *(entry = mem_alloc(sizeof *entry)) = wanted;
-        map_add(&host->games_in_play, entry->key, entry);
-    }
-    return &entry->games;
 }
 
 static void drop_oldest_finished(Host *host, const Run *spared) {
     int finished = (int)host->runs.count - director_count_unfinished(host);
     LIST_EACH(run, &host->runs, Run, link) {
-        bool needed = run == spared || run->in_job || run->tournament.id == host->newest;
+        bool needed =
+            run == spared || run->in_job || run->fitting || run->tournament.id == host->newest;
         if (is_finished(run) && !needed && finished-- > FINISHED_RUNS_KEPT) drop(host, run);
     }
 }
 
 Run *director_adopt(Host *host, Tournament *tournament) {
     Run *run = mem_alloc(sizeof *run);
-    *run = (Run){host->core, *tournament, .due_ms = INT64_MAX};
+    *run =
+        (Run){host->core, *tournament, .games_in_play = &host->games_in_play, .due_ms = INT64_MAX};
     *tournament = (Tournament){0};
-    for (int i = 0; i < run->tournament.entrant_count; i++)
-        run->attendance[i].games_in_play = games_in_play(host, run->tournament.entrants[i].account);
-    for (int i = 0; i < run->tournament.fixture_count; i++) {
-        if (fixture_is_playing(&run->tournament.fixtures[i])) seating_add_live(run, i);
-        if (needs_grade(&run->tournament.fixtures[i])) buf_add(&run->ungraded, &i, sizeof i);
-    }
     seating_forgive(run);
+    for (int i = 0; i < run->tournament.fixture_count; i++) {
+        const Fixture *fixture = &run->tournament.fixtures[i];
+        if (fixture_is_playing(fixture)) seating_add_live(run, i);
+        if (needs_grade(fixture)) buf_add(&run->ungraded, &i, sizeof i);
+        if (fixture_is_waiting(fixture) && tournament_is_ladder(&run->tournament))
+            buf_add(&run->queue, &i, sizeof i);
+    }
     list_append(&host->runs, &run->link);
     wake(run);
     drop_oldest_finished(host, run);

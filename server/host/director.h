@@ -1,9 +1,8 @@
 /* Runs tournaments. Whatever might let one go on only wakes it; it then looks at everything afresh,
- * at the end of the pass. A game's result, its fixture and its ratings are stored in one
- * transaction, so a crash can neither lose a game nor count it twice. */
+ * at the end of the pass. A game's result, its fixture and its part in the ratings are stored in
+ * one transaction, so a crash can neither lose a game nor count it twice. */
 #pragma once
 
-#include "common/base/map.h"
 #include "server/host/seating.h"
 
 struct Host {

@@ -1,13 +1,19 @@
 #include "server/host/host.h"
 
 #include "server/host/controls.h"
+#include "server/host/ratings.h"
 #include "server/host/reports.h"
+#include "server/host/results.h"
 #include "server/host/roster.h"
 
 static const Command commands[] = {
     {"leaderboard", WELCOMED, handle_leaderboard},
+    {"rating", WELCOMED, handle_rating},
     {"tournaments", WELCOMED, handle_tournaments},
     {"standings", WELCOMED, handle_standings},
+    {"cross", WELCOMED, handle_cross},
+    {"entrant", WELCOMED, handle_entrant},
+    {"version", PLAYERS, handle_version},
     {"admin_names", ADMINS, handle_admin_names},
     {"admin_import", ADMINS, handle_admin_import},
     {"admin_roster", ADMINS, handle_admin_roster},

@@ -1,15 +1,11 @@
 #include "server/host/ratings.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-#include "server/tournament/standings.h"
-
-enum { ELO_START = 1500, ELO_K = 32 };
-
-double ratings_gain(double rating, double opponent, double score) {
-    double expected = 1 / (1 + pow(10, (opponent - rating) / 400));
-    return ELO_K * (score - expected);
-}
+#include "common/games/list.h"
+#include "proto/writer.h"
+#include "server/core/services.h"
 
 /* A player who sets up the position or the move limit could hand out any result. And an absence
  * that began with both away may be the server's own. */
@@ -24,24 +20,141 @@ bool ratings_count(const Match *match) {
             terms_have_usual_start(terms));
 }
 
-double ratings_add(Storage *storage, const Match *match) {
-    const Game *game = match->terms.game;
-    int64_t first = match->players[0].account, second = match->players[1].account;
-    double ratings[] = {storage->host->rating_to_change(storage, game, first, ELO_START),
-                        storage->host->rating_to_change(storage, game, second, ELO_START)};
-    double gain = ratings_gain(ratings[0], ratings[1], standings_points(match->result, 1));
-    storage->host->save_rating(storage, game, first, ratings[0] + gain, 1);
-    storage->host->save_rating(storage, game, second, ratings[1] - gain, 1);
-    return gain;
+void ratings_add(Storage *storage, const Match *match) {
+    int64_t accounts[] = {match->players[0].account, match->players[1].account};
+    storage->host->rate_game(storage, match->terms.game, match->number, accounts,
+                             result_points(match->result, 1), 1);
 }
 
 void ratings_take_back(Storage *storage, const Tournament *tournament, const Fixture *fixture) {
-    if (!fixture->rated) return;
-    const Game *game = tournament->settings.game;
-    for (int side = 0; side < 2; side++) {
-        int64_t account = tournament->entrants[fixture->entrants[side]].account;
-        double rating = storage->host->rating_to_change(storage, game, account, ELO_START);
-        double gain = side ? -fixture->rating_gain : fixture->rating_gain;
-        storage->host->save_rating(storage, game, account, rating - gain, -1);
+    int64_t accounts[] = {tournament->entrants[fixture->entrants[0]].account,
+                          tournament->entrants[fixture->entrants[1]].account};
+    if (fixture->rated && accounts[0] && accounts[1])
+        storage->host->rate_game(storage, tournament->settings.game, fixture->match, accounts,
+                                 result_points(fixture->result, 1), -1);
+}
+
+void ratings_write(Buf *out, Rating rating) {
+    write_int(out, "rating", llround(rating.value));
+    write_int(out, "rating_error", llround(rating.error));
+}
+
+void ratings_write_curve(Buf *out, const Rating *curve, int points) {
+    write_array(out, "curve");
+    for (const Rating *point = curve; point < curve + points; point++) {
+        write_object(out, NULL);
+        write_int(out, "games", point->games);
+        ratings_write(out, *point);
+        write_object_end(out);
     }
+    write_array_end(out);
+}
+
+/* Answering */
+
+typedef struct {
+    Job job;
+    const Game *game;
+    int limit;       /* of a leaderboard */
+    Account account; /* whose rating is asked for */
+    RatedField field;
+    const RatedPlayer *players;
+    Rating *ratings;
+    int count;
+} Question;
+
+static bool fit(Question *question) {
+    Job *job = &question->job;
+    RatedField *field = &question->field;
+    job->read_failed = !job->storage->host->read_rated(job->storage->archive, question->game,
+                                                       question->account.id, field, &job->fault);
+    if (job->read_failed) return false;
+    question->players = (const RatedPlayer *)field->players.data;
+    question->count = (int)(field->players.size / sizeof(RatedPlayer));
+    question->ratings = mem_alloc((question->count + 1) * sizeof(Rating));
+    rating_fit((const Meeting *)field->meetings.data, (int)(field->meetings.size / sizeof(Meeting)),
+               question->ratings, question->count);
+    write_text(&job->fields, "game", question->game->name);
+    return true;
+}
+
+static void release_question(Job *job) {
+    Question *question = (Question *)job;
+    buf_free(&question->field.players);
+    buf_free(&question->field.meetings);
+    buf_free(&question->field.games);
+    free(question->ratings);
+}
+
+static void submit(Session *session, const Request *request, const Question *wanted) {
+    if (request->error) return;
+    Question *question = mem_alloc(sizeof *question);
+    *question = *wanted;
+    question->job.release = release_question;
+    question->job.session = session;
+    question->job.reads_archive = true;
+    jobs_submit(core_asker(session).core, &question->job);
+}
+
+typedef struct {
+    Rating rating;
+    const char *name;
+} Row;
+
+static int best_first(const void *one, const void *other) {
+    const Row *a = one, *b = other;
+    int lead = (int)(llround(b->rating.value) - llround(a->rating.value));
+    return lead ? lead : strcasecmp(a->name, b->name);
+}
+
+static void write_leaderboard(Job *job) {
+    Question *question = (Question *)job;
+    if (!fit(question)) return;
+    Row *rows = mem_alloc((question->count + 1) * sizeof *rows);
+    for (int i = 0; i < question->count; i++)
+        rows[i] = (Row){question->ratings[i], question->players[i].name};
+    qsort(rows, question->count, sizeof *rows, best_first);
+    Buf *out = &job->fields;
+    write_array(out, "players");
+    for (int i = 0; i < question->count && i < question->limit; i++) {
+        write_object(out, NULL);
+        write_text(out, "name", rows[i].name);
+        ratings_write(out, rows[i].rating);
+        write_int(out, "games", rows[i].rating.games);
+        write_object_end(out);
+    }
+    write_array_end(out);
+    free(rows);
+}
+
+void handle_leaderboard(Session *session, Request *request) {
+    Question question = {{write_leaderboard, .reply = "leaderboard"},
+                         request_game(request, game_list[0])};
+    question.limit = (int)request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE);
+    submit(session, request, &question);
+}
+
+static void write_rating(Job *job) {
+    Question *question = (Question *)job;
+    if (!fit(question)) return;
+    Rating rating = rating_unknown(), curve[RATING_CURVE_POINTS];
+    for (int i = 0; i < question->count; i++)
+        if (question->players[i].account == question->account.id) rating = question->ratings[i];
+    const Buf *games = &question->field.games;
+    int points = rating_curve((const RatedGame *)games->data,
+                              (int)(games->size / sizeof(RatedGame)), question->ratings, curve);
+    write_text(&job->fields, "name", question->account.name);
+    ratings_write(&job->fields, rating);
+    write_int(&job->fields, "games", rating.games);
+    ratings_write_curve(&job->fields, curve, points);
+}
+
+void handle_rating(Session *session, Request *request) {
+    Question question = {{write_rating, .reply = "rating"}, request_game(request, game_list[0])};
+    request_need(request, "name");
+    const char *name = request_text(request, "name");
+    question.account = account_named(session, request, name);
+    if (!request->error && !question.account.id)
+        request_refuse(request, ERROR_NO_SUCH_PLAYER, "There is no player called %.128s.", name);
+    submit(session, request, &question);
 }

@@ -1,14 +1,18 @@
-/* Elo ratings of registered players, one for each game. They live only in the storage, and what
- * one player gains the other loses. */
+/* The ratings of registered players, one for each game. The storage keeps only results, and a job
+ * fits them whenever somebody asks. */
 #pragma once
 
+#include "server/core/types.h"
 #include "server/host/storage.h"
 
-/* The change in a rating after scoring 1, 0.5 or 0 against an opponent. */
-double ratings_gain(double rating, double opponent, double score);
+Handler handle_leaderboard, handle_rating;
 
-/* Whether a game that two registered players have ended is one to rate. */
+/* Whether a game that has ended is one to rate, whoever played it. */
 bool ratings_count(const Match *match);
-/* Rates such a game, and returns what seat 1 gained. */
-double ratings_add(Storage *storage, const Match *match);
+/* For such a game between two registered players. */
+void ratings_add(Storage *storage, const Match *match);
 void ratings_take_back(Storage *storage, const Tournament *tournament, const Fixture *fixture);
+
+/* The fields `rating` and `rating_error`. */
+void ratings_write(Buf *out, Rating rating);
+void ratings_write_curve(Buf *out, const Rating *curve, int points);

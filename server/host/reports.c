@@ -1,12 +1,9 @@
 #include "server/host/reports.h"
 
 #include <inttypes.h>
-#include <math.h>
 
-#include "common/games/list.h"
 #include "proto/messages.h"
 #include "proto/writer.h"
-#include "server/tournament/standings.h"
 
 enum { FIXTURES_READ_FOR_A_PAGE = 2000 };
 
@@ -116,97 +113,30 @@ void reports_find_tournament(Session *session, Request *request, const Subject *
     }
 }
 
-/* Standings */
+int reports_find_entrant(Session *session, const Tournament *tournament, const char *name) {
+    int entrant = tournament_find_entrant(tournament, name);
+    if (entrant == ENTRANT_NONE)
+        reply_error(session, ERROR_NO_SUCH_PLAYER, "%.128s is not in tournament %" PRId64 ".", name,
+                    tournament->id);
+    return entrant;
+}
 
-static void describe_summary(Buf *out, const TournamentSummary *summary) {
+void reports_write_summary(Buf *out, const TournamentSummary *summary) {
     write_int(out, "tournament", summary->id);
     write_text(out, "name", summary->settings.name);
     write_text(out, "game", summary->settings.game->name);
     write_text(out, "format", tournament_format_code(summary->settings.format));
     write_text(out, "status", tournament_status_code(summary->status));
+    write_bool(out, "stopped", summary->stopped && summary->status == TOURNAMENT_FINISHED);
     write_int(out, "entrants", summary->entrants);
     write_int(out, "played", summary->played);
     write_int(out, "total", summary->total);
-}
-
-static void describe_settings(Buf *out, const TournamentSettings *settings) {
-    write_object(out, "settings");
-    write_int(out, "openings", settings->openings);
-    write_int(out, "seed", settings->seed);
-    write_clock(out, settings->clock);
-    write_unless_zero(out, "move_limit", settings->move_limit);
-    write_int(out, "parallel", settings->parallel);
-    write_int(out, "wait_ms", settings->wait_ms);
-    write_int(out, "rest_ms", settings->rest_ms);
-    write_object_end(out);
-}
-
-static void describe_standing(Buf *out, const Standing *row, const Entrant *entrant) {
-    write_object(out, NULL);
-    write_int(out, "rank", row->rank);
-    write_text(out, "name", entrant->name);
-    write_real(out, "points", row->points);
-    write_int(out, "games", row->games);
-    write_int(out, "wins", row->wins);
-    write_int(out, "draws", row->draws);
-    write_int(out, "losses", row->losses);
-    int forfeits = 0;
-    for (Reason reason = 0; reason < REASON_OF_GAME; reason++) {
-        if (!standings_is_forfeit(reason)) continue;
-        write_int(out, reason_code(NULL, reason), row->forfeits[reason]);
-        forfeits += row->forfeits[reason];
-    }
-    write_int(out, "forfeits", forfeits);
-    write_int(out, "byes", row->byes);
-    write_real(out, "tiebreak", row->tiebreak);
-    write_real(out, "accuracy", standing_accuracy(row));
-    write_bool(out, "withdrawn", entrant->withdrawn);
-    write_object_end(out);
-}
-
-static void describe_live(Buf *out, Session *session, const Run *run) {
-    int count = 0;
-    write_array(out, "live");
-    LIST_EACH(game, &run->live, LiveGame, link) {
-        if (count++ == LIMIT_PAGE) break;
-        core_write_room(session, game->match);
-    }
-    write_array_end(out);
-}
-
-void reports_reply_standings(Session *session, const Run *run) {
-    const Tournament *tournament = &run->tournament;
-    Standing rows[LIMIT_ENTRANTS];
-    standings_rank(tournament, rows);
-    Buf *out = reply_begin(session, "standings");
-    describe_summary(out, &(TournamentSummary){tournament->id, tournament->settings,
-                                               tournament->status, tournament->entrant_count,
-                                               tournament->played, tournament_total(tournament)});
-    write_int(out, "round", tournament_round(tournament));
-    write_int(out, "rounds", tournament->settings.rounds);
-    write_text(out, "tiebreak_name", standings_tiebreak_name(tournament->settings.format));
-    describe_settings(out, &tournament->settings);
-    write_array(out, "standings");
-    for (int i = 0; i < tournament->entrant_count; i++)
-        describe_standing(out, &rows[i], &tournament->entrants[rows[i].entrant]);
-    write_array_end(out);
-    describe_live(out, session, run);
-    reply_end(session);
-}
-
-static void show_standings(Session *session, Run *run, const Subject *subject UNUSED) {
-    reports_reply_standings(session, run);
-}
-
-void handle_standings(Session *session, Request *request) {
-    reports_find_tournament(session, request, &(Subject){show_standings});
 }
 
 /* Replies that a job writes from the archive alone */
 
 typedef struct {
     Job job;
-    const Game *game;
     int64_t tournament;
     int after, limit;
 } Report;
@@ -220,32 +150,6 @@ static void submit_report(Session *session, const Request *request, const Report
     jobs_submit(core_asker(session).core, &report->job);
 }
 
-static void write_leaderboard(Job *job) {
-    const Report *report = (Report *)job;
-    Buf list = {0}, *out = &job->fields;
-    job->read_failed = !job->storage->host->list_ratings(job->storage->archive, report->game,
-                                                         report->limit, &list, &job->fault);
-    write_text(out, "game", report->game->name);
-    write_array(out, "players");
-    for (size_t i = 0; i < list.size / sizeof(Rating); i++) {
-        const Rating *rating = (const Rating *)list.data + i;
-        write_object(out, NULL);
-        write_text(out, "name", rating->name);
-        write_int(out, "rating", llround(rating->value));
-        write_int(out, "games", rating->games);
-        write_object_end(out);
-    }
-    write_array_end(out);
-    buf_free(&list);
-}
-
-void handle_leaderboard(Session *session, Request *request) {
-    Report report = {{write_leaderboard, .reply = "leaderboard"},
-                     request_game(request, game_list[0])};
-    report.limit = (int)request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE);
-    submit_report(session, request, &report);
-}
-
 static void write_tournaments(Job *job) {
     Buf list = {0}, *out = &job->fields;
     job->read_failed = !job->storage->host->list_tournaments(job->storage->archive, LIMIT_PAGE,
@@ -253,7 +157,7 @@ static void write_tournaments(Job *job) {
     write_array(out, "tournaments");
     for (size_t i = 0; i < list.size / sizeof(TournamentSummary); i++) {
         write_object(out, NULL);
-        describe_summary(out, (const TournamentSummary *)list.data + i);
+        reports_write_summary(out, (const TournamentSummary *)list.data + i);
         write_object_end(out);
     }
     write_array_end(out);
@@ -283,8 +187,8 @@ static void describe_fixture(Buf *out, const Tournament *tournament, const Fixtu
     write_position(out, "start", game, &start);
     write_result(out, game, fixture->result);
     if (fixture_counts(fixture))
-        describe_by_seat(out, "points", standings_points(fixture->result, 1),
-                         standings_points(fixture->result, 2));
+        describe_by_seat(out, "points", result_points(fixture->result, 1),
+                         result_points(fixture->result, 2));
     else
         write_null(out, "points");
     describe_by_seat(out, "moves_made", fixture->moves[0], fixture->moves[1]);

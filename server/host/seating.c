@@ -1,5 +1,7 @@
 #include "server/host/seating.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* The entrants as they are found now. */
@@ -9,15 +11,48 @@ typedef struct {
     bool free[LIMIT_ENTRANTS];  /* ready, and can be given another game */
 } Field;
 
-static void wake_by(Run *run, int64_t due_ms) {
+void seating_wake_by(Run *run, int64_t due_ms) {
     if (due_ms < run->due_ms) run->due_ms = due_ms;
 }
 
-void seating_set_fixture(Run *run, int index, int64_t match, Result result) {
+static void save_fixture(Run *run, int index) {
     Storage *storage = core_storage(run->core);
-    tournament_set_fixture(&run->tournament, index, match, result);
     storage->host->save_fixture(storage, &run->tournament, index);
     run->saves_left--;
+    if (tournament_is_ladder(&run->tournament) &&
+        fixture_is_waiting(&run->tournament.fixtures[index]))
+        buf_add(&run->queue, &index, sizeof index);
+}
+
+void seating_set_fixture(Run *run, int index, Fixture fixture) {
+    tournament_set_fixture(&run->tournament, index, &fixture);
+    save_fixture(run, index);
+}
+
+void seating_decide(Run *run, int index, Result result) {
+    Fixture fixture = run->tournament.fixtures[index];
+    fixture.result = result;
+    seating_set_fixture(run, index, fixture);
+}
+
+void seating_save_new(Run *run, int first) {
+    for (int index = first; index < run->tournament.fixture_count; index++)
+        save_fixture(run, index);
+}
+
+void seating_attend(Run *run, int entrant) {
+    int64_t account = run->tournament.entrants[entrant].account;
+    struct {
+        int games;
+        char key[24];
+    } wanted = {0}, *entry;
+    snprintf(wanted.key, sizeof wanted.key, "%" PRId64, account);
+    if (!(entry = map_get(run->games_in_play, wanted.key))) {
+        *(entry = mem_alloc(sizeof *entry)) = wanted;
+        map_add(run->games_in_play, entry->key, entry);
+    }
+    run->attendance[entrant] = (Attendance){&entry->games, core_now(run->core).ms,
+                                            .has_bot = core_has_bot(run->core, account)};
 }
 
 void seating_add_live(Run *run, int index) {
@@ -30,10 +65,11 @@ void seating_add_live(Run *run, int index) {
 
 void seating_release(Run *run, LiveGame *game, const Match *match) {
     const Fixture *fixture = &run->tournament.fixtures[game->fixture];
+    int64_t rest_ms = run->tournament.settings.rest_ms;
     for (int seat = 1; seat <= 2; seat++) {
         Attendance *attendance = &run->attendance[fixture->entrants[seat - 1]];
         --*attendance->games_in_play;
-        attendance->rests_until_ms = core_now(run->core).ms + run->tournament.settings.rest_ms;
+        attendance->rests_until_ms = core_now(run->core).ms + (rest_ms == REST_GROWS ? 0 : rest_ms);
         if (match_has_moved(match, seat))
             attendance->silent_games = 0;
         else if (match->result.reason == REASON_TIMEOUT && match->result.winner != seat)
@@ -45,12 +81,12 @@ void seating_release(Run *run, LiveGame *game, const Match *match) {
 
 void seating_forgive(Run *run) {
     run->idle_since_ms = INT64_MAX;
-    for (int i = 0; i < run->tournament.entrant_count; i++)
-        run->attendance[i] = (Attendance){run->attendance[i].games_in_play, core_now(run->core).ms};
+    for (int i = 0; i < run->tournament.entrant_count; i++) seating_attend(run, i);
 }
 
-static bool has_room(const Run *run, int entrant) {
-    return *run->attendance[entrant].games_in_play < run->tournament.settings.parallel;
+bool seating_has_room(const Run *run, int entrant) {
+    return !run->tournament.entrants[entrant].account ||
+           *run->attendance[entrant].games_in_play < run->tournament.settings.parallel;
 }
 
 /* While games go on, only those with room for another matter. */
@@ -59,12 +95,12 @@ static void look_around(Run *run, Field *field) {
     for (int i = 0; i < run->tournament.entrant_count; i++) {
         const Entrant *entrant = &run->tournament.entrants[i];
         const Attendance *attendance = &run->attendance[i];
-        if (!entrant->waiting || (run->live.count && !has_room(run, i))) continue;
+        if (!entrant->waiting || (run->live.count && !seating_has_room(run, i))) continue;
         bool resting = attendance->rests_until_ms > now_ms;
-        if (resting) wake_by(run, attendance->rests_until_ms);
+        if (resting) seating_wake_by(run, attendance->rests_until_ms);
         field->present[i] = core_is_present(run->core, entrant->account);
         field->ready[i] = field->present[i] && attendance->silent_games < LIMIT_SILENT_GAMES;
-        field->free[i] = field->ready[i] && !resting && has_room(run, i);
+        field->free[i] = field->ready[i] && !resting && seating_has_room(run, i);
     }
 }
 
@@ -80,31 +116,35 @@ static int next_game(const Tournament *tournament, int entrant, const bool *free
     return index;
 }
 
-static void start_game(Run *run, int index, Field *field) {
+void seating_start_game(Run *run, int index) {
     const Tournament *tournament = &run->tournament;
-    const Fixture *fixture = &tournament->fixtures[index];
-    const int16_t *pair = fixture->entrants;
+    Fixture fixture = tournament->fixtures[index];
+    const Entrant *first = &tournament->entrants[fixture.entrants[0]];
+    const Entrant *second = &tournament->entrants[fixture.entrants[1]];
     Terms terms = {.game = tournament->settings.game,
-                   .start = tournament_start_of(tournament, fixture),
+                   .start = tournament_start_of(tournament, &fixture),
                    .clock = tournament->settings.clock,
                    .move_limit = (int)tournament->settings.move_limit,
                    .refusal_limit = LIMIT_REFUSALS_IN_A_TURN,
                    .tournament = tournament->id};
-    int64_t accounts[] = {tournament->entrants[pair[0]].account,
-                          tournament->entrants[pair[1]].account};
-    seating_set_fixture(run, index, core_seat(run->core, &terms, accounts), (Result){0});
+    fixture.match = core_seat(run->core, &terms, (int64_t[]){first->account, second->account},
+                              first->account ? second->level : first->level);
+    seating_set_fixture(run, index, fixture);
     seating_add_live(run, index);
-    for (int side = 0; side < 2; side++) field->free[pair[side]] = has_room(run, pair[side]);
 }
 
 static void start_games(Run *run, Field *field) {
     for (int i = 0; i < run->tournament.entrant_count; i++)
         while (field->free[i] && run->saves_left > 0) {
             int index = next_game(&run->tournament, i, field->free);
-            if (index == FIXTURE_NONE)
+            if (index == FIXTURE_NONE) {
                 field->free[i] = false;
-            else
-                start_game(run, index, field);
+                break;
+            }
+            seating_start_game(run, index);
+            const int16_t *pair = run->tournament.fixtures[index].entrants;
+            for (int side = 0; side < 2; side++)
+                field->free[pair[side]] = seating_has_room(run, pair[side]);
         }
 }
 
@@ -119,7 +159,7 @@ static void forfeit(Run *run, int entrant, const bool *among, const Reason *blam
         const int16_t *pair = run->tournament.fixtures[index].entrants;
         Reason first = blame[pair[0]], second = blame[pair[1]];
         int winner = first == second ? 0 : first < second ? 1 : 2;
-        seating_set_fixture(run, index, 0, (Result){winner, winner == 1 ? second : first});
+        seating_decide(run, index, (Result){winner, winner == 1 ? second : first});
     }
 }
 
@@ -138,7 +178,7 @@ static bool is_overdue(Run *run, int entrant) {
     if (run->idle_since_ms < since_ms) since_ms = run->idle_since_ms;
     int64_t due_ms = since_ms + run->tournament.settings.wait_ms;
     if (due_ms <= core_now(run->core).ms) return true;
-    wake_by(run, due_ms);
+    seating_wake_by(run, due_ms);
     return false;
 }
 
@@ -158,6 +198,7 @@ static void forfeit_the_missing(Run *run, const Field *field) {
 static bool is_playable(const Run *run, const Field *field) {
     const Tournament *tournament = &run->tournament;
     bool being_paired = tournament->settings.format == FORMAT_ROUND_ROBIN &&
+                        !tournament->stop.happened &&
                         tournament_rounds_paired(tournament) < tournament->settings.rounds;
     if (run->live.count || being_paired) return true;
     for (int i = 0; i < tournament->entrant_count; i++)

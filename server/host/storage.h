@@ -4,11 +4,17 @@
 #include "server/core/storage.h"
 #include "server/tournament/tournament.h"
 
+/* The rated games of one kind, with the players numbered from 0. */
 typedef struct {
+    Buf players;  /* of RatedPlayer, in order of account */
+    Buf meetings; /* of Meeting */
+    Buf games;    /* of RatedGame: those of the account that was asked about, oldest first */
+} RatedField;
+
+typedef struct {
+    int64_t account;
     char name[NAME_SIZE];
-    double value;
-    int64_t games;
-} Rating;
+} RatedPlayer;
 
 /* A tournament's line in a list. */
 typedef struct {
@@ -16,18 +22,16 @@ typedef struct {
     TournamentSettings settings;
     TournamentStatus status;
     int entrants, played, total;
+    bool stopped;
 } TournamentSummary;
 
 enum { ALL_FIXTURES = INT32_MAX };
 
 typedef struct HostStorage {
-    /* The rating, or `otherwise`, of an account whose game is being stored. A failure fails the
-     * commit, so that no result is ever kept without its ratings. */
-    double (*rating_to_change)(Storage *storage, const Game *game, int64_t account,
-                               double otherwise);
-    /* Sets the rating, and adds to the number of its games. */
-    void (*save_rating)(Storage *storage, const Game *game, int64_t account, double value,
-                        int games);
+    /* Counts a game towards the ratings, or with a change of -1 takes it back. `points` are those
+     * of the first account. */
+    void (*rate_game)(Storage *storage, const Game *game, int64_t match, const int64_t accounts[2],
+                      double points, int change);
 
     /* All but its entrants and fixtures. */
     void (*save_tournament)(Storage *storage, const Tournament *tournament);
@@ -41,8 +45,9 @@ typedef struct HostStorage {
     /* Gives the newest tournament's id or 0, and those of the unfinished, oldest first. */
     bool (*load)(Archive *archive, int64_t *newest, int64_t unfinished[LIMIT_TOURNAMENTS],
                  Fault *fault);
-    /* Appends at most `limit` of Rating, best first. */
-    bool (*list_ratings)(Archive *archive, const Game *game, int limit, Buf *ratings, Fault *fault);
+    /* `account` may be 0. The caller frees the field's lists, even after a failure. */
+    bool (*read_rated)(Archive *archive, const Game *game, int64_t account, RatedField *field,
+                       Fault *fault);
     /* Appends at most `limit` of TournamentSummary, newest first. */
     bool (*list_tournaments)(Archive *archive, int limit, Buf *summaries, Fault *fault);
     /* With at most `limit` of its fixtures, from index `first`. The caller frees one that is

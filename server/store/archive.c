@@ -128,6 +128,10 @@ static Read find_match(Archive *archive, int64_t number, StoredMatch *stored, Fa
     return list.count ? READ_FOUND : READ_MISSING;
 }
 
+Read archive_find(Sql *sql, int64_t number, StoredMatch *stored, Fault *fault) {
+    return find_match(&((SqlArchive){.sql = sql}).archive, number, stored, fault);
+}
+
 typedef struct {
     int64_t match, cursor;
 } GameKey;

@@ -4,7 +4,9 @@
 
 #include "common/base/varint.h"
 #include "common/games/list.h"
+#include "server/host/ratings.h"
 #include "server/store/archive.h"
+#include "server/store/host_tables.h"
 #include "server/store/journal.h"
 #include "server/store/migrate_v1_blobs.h"
 
@@ -122,7 +124,7 @@ static void move_rooms(Sql *sql, int64_t last_match) {
     buf_free(&old);
 }
 
-/* Ratings and tournaments as format 1 kept them: by name, and with fixtures packed 32 to a row. The
+/* Tournaments as format 1 kept them: by name, and with fixtures packed 32 to a row. The
  * numbers are only copied here; they are checked whenever a tournament is read. */
 
 enum { FIXTURES_IN_A_PAGE = 32 };
@@ -138,7 +140,7 @@ enum {
     GRADED,
     MOVES,
     KEPT = MOVES + 2,
-    GAIN = KEPT + 2, /* the low and high 32 bits of a double */
+    GAIN = KEPT + 2, /* two halves of a change in rating, which is not kept */
     FIELDS = GAIN + 2
 };
 
@@ -151,25 +153,17 @@ static bool copy_fixture(Sql *sql, int64_t tournament, int64_t number, Span *pac
     for (int i = 0; i < FIELDS; i++)
         if (!varint_take(packed, &field[i])) return false;
     if (field[REASON] >= (int64_t)COUNT_OF(reasons)) return false;
-    union {
-        uint64_t bits;
-        double real;
-    } gain = {(uint64_t)field[GAIN + 1] << 32 | (uint64_t)field[GAIN]};
-    const char *reason = reasons[field[REASON]];
-    bool rated = field[MATCH] && reason && strcmp(reason, "aborted") != 0;
-    SQL_WRITE(sql, "INSERT INTO fixtures VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", INT(tournament),
+    SQL_WRITE(sql, "INSERT INTO fixtures VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", INT(tournament),
               INT(number), INT(field[MATCH]), INT(field[ROUND]), INT(field[OPENING] + 1),
-              INT(field[ENTRANTS]), INT(field[ENTRANTS + 1]), INT(field[WINNER]), TEXT(reason),
-              INT(field[GRADED]), INT(field[MOVES]), INT(field[MOVES + 1]), INT(field[KEPT]),
-              INT(field[KEPT + 1]), REAL(gain.real), INT(rated));
+              INT(field[ENTRANTS]), INT(field[ENTRANTS + 1]), INT(field[WINNER]),
+              TEXT(reasons[field[REASON]]), INT(field[GRADED]), INT(field[MOVES]),
+              INT(field[MOVES + 1]), INT(field[KEPT]), INT(field[KEPT + 1]), INT(false));
     return true;
 }
 
 static void move_tournaments(Sql *sql) {
-    sql_script(sql, "INSERT INTO ratings SELECT game, id, rating, games "
-                    " FROM v1_ratings JOIN v1_accounts USING (name);"
-                    "INSERT INTO tournaments SELECT * FROM v1_tournaments;"
-                    "INSERT INTO entrants SELECT tournament, number + 1, id, withdrawn "
+    sql_script(sql, "INSERT INTO tournaments SELECT *, 0, NULL FROM v1_tournaments;"
+                    "INSERT INTO entrants SELECT tournament, number + 1, id, withdrawn, NULL, '', 0"
                     " FROM v1_accounts JOIN v1_entrants USING (name)");
     SQL_EACH(row, sql, "SELECT tournament, page, packed FROM v1_fixtures") {
         int64_t tournament = sql_int(row, 0);
@@ -178,6 +172,34 @@ static void move_tournaments(Sql *sql) {
             if (!copy_fixture(sql, tournament, ++number, &packed))
                 sql_damaged(sql, "tournament %" PRId64 " cannot be read", tournament);
     }
+    /* Only a stop aborted games that had not begun. The rounds that it cut off are forgotten. */
+    sql_script(
+        sql,
+        "UPDATE tournaments SET"
+        " stopped_in = (SELECT min(round) FROM fixtures WHERE tournament = id AND reason = "
+        "'aborted'),"
+        " total = (SELECT count(*) FROM fixtures WHERE tournament = id AND entrant2)"
+        " WHERE id IN (SELECT tournament FROM fixtures WHERE reason = 'aborted' AND NOT match)");
+}
+
+/* A game that was struck from its tournament is not rated, and neither is a damaged one. */
+static void rate_games(Sql *sql) {
+    SQL_EACH(row, sql,
+             "SELECT match FROM games WHERE account1 != account2"
+             " AND account1 IN (SELECT id FROM accounts WHERE registered)"
+             " AND account2 IN (SELECT id FROM accounts WHERE registered)"
+             " AND (NOT tournament OR match IN (SELECT match FROM fixtures))") {
+        StoredMatch stored;
+        Fault fault;
+        if (archive_find(sql, sql_int(row, 0), &stored, &fault) != READ_FOUND) continue;
+        const Match *match = &stored.match;
+        int64_t accounts[] = {match->players[0].account, match->players[1].account};
+        if (ratings_count(match))
+            host_tables_rate_game(sql, match->terms.game, match->number, accounts,
+                                  result_points(match->result, 1), 1);
+        stored_match_free(&stored);
+    }
+    sql_script(sql, "UPDATE fixtures SET rated = 1 WHERE match IN (SELECT match FROM rated_games)");
 }
 
 void migrate_v1_move_in(Sql *sql) {
@@ -190,5 +212,6 @@ void migrate_v1_move_in(Sql *sql) {
     move_accounts(sql, last_match);
     move_rooms(sql, last_match);
     move_tournaments(sql);
+    rate_games(sql);
     for_each_old_table(sql, "DROP TABLE v1_%s;");
 }

@@ -57,10 +57,12 @@ static const char tables[] =
     " volume INTEGER, account INTEGER, cursor INTEGER,"
     " PRIMARY KEY (volume, account, cursor)) WITHOUT ROWID;"
 
-    "CREATE TABLE ratings ("
-    " game TEXT, account INTEGER, rating REAL NOT NULL, games INTEGER NOT NULL,"
-    " PRIMARY KEY (game, account)) WITHOUT ROWID;"
-    "CREATE INDEX ratings_by_rank ON ratings (game, rating DESC);"
+    "CREATE TABLE meetings ("
+    " game TEXT, account1 INTEGER, account2 INTEGER, games INTEGER NOT NULL,"
+    " half_points INTEGER NOT NULL, PRIMARY KEY (game, account1, account2)) WITHOUT ROWID;"
+    "CREATE TABLE rated_games ("
+    " game TEXT, account INTEGER, match INTEGER, opponent INTEGER NOT NULL,"
+    " half_points INTEGER NOT NULL, PRIMARY KEY (game, account, match)) WITHOUT ROWID;"
 
     "CREATE TABLE tournaments ("
     " id INTEGER PRIMARY KEY, name TEXT NOT NULL, game TEXT NOT NULL, format TEXT NOT NULL,"
@@ -68,10 +70,12 @@ static const char tables[] =
     " total INTEGER NOT NULL, rounds INTEGER NOT NULL, openings INTEGER NOT NULL,"
     " seed INTEGER NOT NULL, initial_ms INTEGER NOT NULL, increment_ms INTEGER NOT NULL,"
     " move_limit INTEGER NOT NULL, parallel INTEGER NOT NULL, wait_ms INTEGER NOT NULL,"
-    " rest_ms INTEGER NOT NULL, starts TEXT NOT NULL);"
+    " rest_ms INTEGER NOT NULL, starts TEXT NOT NULL, admits INTEGER NOT NULL,"
+    " stopped_in INTEGER);"
 
     "CREATE TABLE entrants ("
     " tournament INTEGER, number INTEGER, account INTEGER NOT NULL, withdrawn INTEGER NOT NULL,"
+    " level TEXT, version TEXT NOT NULL, retired INTEGER NOT NULL,"
     " PRIMARY KEY (tournament, number)) WITHOUT ROWID;"
 
     "CREATE TABLE fixtures ("
@@ -79,8 +83,7 @@ static const char tables[] =
     " opening INTEGER NOT NULL, entrant1 INTEGER NOT NULL, entrant2 INTEGER NOT NULL,"
     " winner INTEGER NOT NULL, reason TEXT, graded INTEGER NOT NULL, moves1 INTEGER NOT NULL,"
     " moves2 INTEGER NOT NULL, kept1 INTEGER NOT NULL, kept2 INTEGER NOT NULL,"
-    " rating_gain REAL NOT NULL, rated INTEGER NOT NULL,"
-    " PRIMARY KEY (tournament, number)) WITHOUT ROWID;";
+    " rated INTEGER NOT NULL, PRIMARY KEY (tournament, number)) WITHOUT ROWID;";
 
 static void check_pages(Sql *sql) {
     int64_t size = SQL_NUMBER(sql, "PRAGMA page_count") * SQL_NUMBER(sql, "PRAGMA page_size");

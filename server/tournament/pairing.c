@@ -6,15 +6,22 @@
 #include "common/base/rng.h"
 #include "server/tournament/standings.h"
 
+enum {
+    GAMES_FOR_ONE_WITH_A_LEVEL = 5,
+    GAMES_THAT_HALVE_INTEREST = 4, /* in meeting the same opponent again */
+};
+
 /* In an odd field the bye is one more opponent. */
 static int even_size(int entrants) { return entrants + entrants % 2; }
 
 bool pairing_plan(Tournament *tournament, Fault *fault) {
     int entrants = tournament->entrant_count, most = even_size(entrants) / 2;
     int64_t *rounds = &tournament->settings.rounds;
+    if (*rounds && tournament->settings.format != FORMAT_SWISS)
+        return FAIL(fault, "Only a Swiss tournament takes a number of rounds.");
+    if (tournament_is_ladder(tournament)) return true;
     if (entrants < 2) return FAIL(fault, "A tournament needs at least 2 entrants.");
     if (tournament->settings.format == FORMAT_ROUND_ROBIN) {
-        if (*rounds) return FAIL(fault, "Only a Swiss tournament takes a number of rounds.");
         *rounds = even_size(entrants) - 1;
     } else if (!*rounds) {
         while (1 << *rounds < entrants) ++*rounds;
@@ -35,7 +42,11 @@ static int compare_names(const void *one, const void *other) {
 
 void pairing_order_entrants(Tournament *tournament) {
     Entrant *entrants = tournament->entrants;
-    qsort(entrants, tournament->entrant_count, sizeof *entrants, compare_names);
+    int levels = 0;
+    while (levels < tournament->entrant_count && !entrants[levels].account) levels++;
+    if (levels < tournament->entrant_count)
+        qsort(entrants + levels, tournament->entrant_count - levels, sizeof *entrants,
+              compare_names);
     if (tournament->settings.format != FORMAT_SWISS) return;
     Rng rng = {tournament->settings.seed};
     for (int last = tournament->entrant_count - 1; last > 0; last--) {
@@ -86,9 +97,10 @@ static void move_up(Draw *draw, int from, int to) {
 static void give_bye(Draw *draw, const Standing *standings) {
     int lowest = 0;
     for (int place = 0; place < draw->size; place++)
-        if (standings[place].byes <= standings[lowest].byes) lowest = place;
+        if (standings[place].record->byes <= standings[lowest].record->byes) lowest = place;
     for (int place = 0; place < draw->size; place++)
-        if (standings[place].byes > standings[lowest].byes) bar(draw, draw->bye, draw->line[place]);
+        if (standings[place].record->byes > standings[lowest].record->byes)
+            bar(draw, draw->bye, draw->line[place]);
     move_up(draw, lowest, 0);
     draw->line[draw->size++] = draw->bye;
     move_up(draw, draw->size - 1, 0);
@@ -150,8 +162,46 @@ static bool pair_swiss(Tournament *tournament, int round) {
 
 bool pairing_add_round(Tournament *tournament) {
     int round = tournament_rounds_paired(tournament) + 1;
-    if (round > tournament->settings.rounds) return false;
+    if (round > tournament->settings.rounds || tournament->stop.happened) return false;
     if (tournament->settings.format == FORMAT_SWISS) return pair_swiss(tournament, round);
     pair_round_robin(tournament, round);
     return true;
+}
+
+/* A game tells most when its result is open, the ratings are unsure, and the two are new to each
+ * other. */
+static double interest_in(const Tournament *tournament, int one, int other, int games_so_far) {
+    Rating a = tournament->entrants[one].rating, b = tournament->entrants[other].rating;
+    double expected = rating_expected_score(a.value, b.value);
+    return expected * (1 - expected) * (a.error * a.error + b.error * b.error) /
+           (GAMES_THAT_HALVE_INTEREST + games_so_far);
+}
+
+int pairing_choose_opponent(const Tournament *tournament, int entrant, const float *appeal) {
+    const Record *record = &tournament->entrants[entrant].record;
+    bool owes_a_level = !tournament->entrants[0].account &&
+                        record->level_games * GAMES_FOR_ONE_WITH_A_LEVEL <= record->games;
+    int best = ENTRANT_NONE;
+    double most = -1;
+    for (int other = 0; other < tournament->entrant_count; other++) {
+        if (owes_a_level && tournament->entrants[other].account) break;
+        if (!appeal[other] || other == entrant ||
+            tournament_has_waiting(tournament, entrant, other))
+            continue;
+        int games = tournament_head_to_head(tournament, entrant, other).fixtures;
+        double interest = owes_a_level
+                              ? 1.0 / (1 + games)
+                              : appeal[other] * interest_in(tournament, entrant, other, games);
+        if (interest <= most) continue;
+        most = interest;
+        best = other;
+    }
+    return best;
+}
+
+void pairing_add_pair(Tournament *tournament, int one, int other) {
+    int earlier = tournament_head_to_head(tournament, one, other).fixtures / 2;
+    int opening = (one + other + earlier) % (tournament_games_per_pairing(tournament) / 2);
+    tournament_add_fixture(tournament, &(Fixture){.entrants = {one, other}, .opening = opening});
+    tournament_add_fixture(tournament, &(Fixture){.entrants = {other, one}, .opening = opening});
 }

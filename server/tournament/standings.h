@@ -1,4 +1,4 @@
-/* Points and ranks, worked out afresh from the fixtures so that no game can count twice. */
+/* Points, ratings and ranks. */
 #pragma once
 
 #include "server/tournament/tournament.h"
@@ -8,22 +8,38 @@ typedef struct {
     int rank; /* from 1; shared by those whom no tie-break parts */
     double points;
     double tiebreak; /* see standings_tiebreak_name */
-    int games, wins, draws, losses, byes;
-    int forfeits[REASON_OF_GAME]; /* by reason */
-    int moves, kept;
+    const Record *record;
+    double merit; /* what ranks first: the points, or in a ladder the rating */
 } Standing;
 
-/* Fills one row for each entrant, best first: by points, tiebreak, accuracy and wins. A win is 1
- * point and a draw half; a Swiss bye is worth a pairing won. */
-void standings_rank(const Tournament *tournament, Standing *rows);
+/* Fills one row for each entrant that is not retired, and returns how many. The best is first: by
+ * merit, tiebreak, accuracy and wins. A win is 1 point and a draw half. */
+int standings_rank(const Tournament *tournament, Standing *rows);
+
+/* A Swiss bye is worth a pairing won. */
+int standings_bye_points(const Tournament *tournament, const Record *record);
 
 /* Sonneborn-Berger adds up each game's points times the opponent's total. Buchholz adds up the
- * totals of the opponents met. */
+ * totals of the opponents met. A ladder has neither, and gives NULL. */
 const char *standings_tiebreak_name(TournamentFormat format);
 
 /* The share of moves that kept the position's value; NAN if none was graded. */
-double standing_accuracy(const Standing *row);
+double standings_accuracy(const Record *record);
 
-/* What a seat earns from a game that is over. If neither player came, both lose. */
-double standings_points(Result result, int seat);
-bool standings_is_forfeit(Reason reason);
+/* A fit of a tournament's ratings. It is a copy, so any thread may run it. */
+typedef struct {
+    Meeting *meetings;
+    int meeting_count;
+    Rating *ratings; /* by entrant */
+    int entrants;
+    bool anchored; /* on the first entrant, which is a level */
+    int64_t changes;
+} RatingFit;
+
+RatingFit standings_begin_fit(const Tournament *tournament);
+void standings_run_fit(RatingFit *fit);
+/* Puts a rating that an entrant has, or had, on the tournament's scale. */
+Rating standings_scale(const RatingFit *fit, int entrant, Rating rating);
+/* Gives the entrants their ratings, unless they have newer ones. */
+void standings_keep_fit(Tournament *tournament, const RatingFit *fit);
+void standings_free_fit(RatingFit *fit);

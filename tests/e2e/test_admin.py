@@ -176,9 +176,9 @@ def test_ratings_move_only_in_fair_games_between_registered_players(host, server
         loser.call("join", room=ann.call("create", game="tictactoe", **fields)["room"])
         play(ann, loser, "1" if "move_limit" in fields else "1 2")
         loser.request("resign")
-    assert host.ratings() == {"ann": (1531, 2), "bob": (1469, 2)}
+    assert host.ratings() == {"ann": (1676, 2), "bob": (1324, 2)}
     shown = user.run("leaderboard", server.address, "--game", "tictactoe", "--csv").stdout
-    assert shown == "rank,name,rating,games\n1,ann,1531,2\n2,bob,1469,2\n"
+    assert shown == "rank,name,rating,games,rating_error\n1,ann,1676,2,274\n2,bob,1324,2,274\n"
     assert json.loads(user.run("leaderboard", server.address, "--json").stdout)["players"] == []
 
 
@@ -190,7 +190,7 @@ def test_ratings_move_only_in_fair_games_between_registered_players(host, server
     ("kick Ann Lee", "needs quotes"),
     ("game x", "MATCH takes a whole number"),
     ("who --rounds 3", "does not take"),
-    ("tournament run --format knockout", "round-robin or swiss"),
+    ("tournament run --format knockout", "round-robin, swiss or ladder"),
     ("tournament run --clock soon", "--clock takes"),
     ("tournament run --wait=-1", "--wait takes"),
 ])

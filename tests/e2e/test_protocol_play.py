@@ -143,6 +143,7 @@ def test_real_traffic_has_only_the_fields_of_the_schema(server):
     for request in "state", "details", "list", "history", "leaderboard", "tournaments", "ping":
         ann.call(request)
     ann.call("record", match=match), ann.call("catalog"), ann.call("scene")
+    ann.call("rating", name="ann"), ann.call("add_device", name="tab"), ann.call("devices")
     phone = server.hello("ann", token=ann.token, device="phone", scenes=True)
     phone.call("create", partner="cat"), phone.call("move", move="A5"), phone.call("leave")
     bob.call("leave")
@@ -153,7 +154,8 @@ def test_real_traffic_has_only_the_fields_of_the_schema(server):
     for message in ann.seen + bob.seen + phone.seen:
         schema.check("server", message, closed=True)
     defined = {name[7:] for name in schema.FILES["schema.json"]["definitions"] if "server." in name}
-    assert defined - set(kinds(ann.seen + bob.seen)) == {"table", "tournament", "standings"}
+    assert defined - set(kinds(ann.seen + bob.seen)) == {
+        "table", "tournament", "standings", "cross", "entrant"}
 
 
 def test_a_move_without_an_id_is_pushed_back_though_nothing_else_happens(server):

@@ -141,7 +141,7 @@ def test_pause_withdraw_and_replay(host, server):
     host.connect()
     players = [host.member(player.name) for player in players]
     assert host.call("standings")["status"] == "paused" and not live(host)
-    assert sorted(host.ratings().values()) == [(1484, 1), (1516, 1)]
+    assert sorted(host.ratings().values()) == [(1369, 1), (1631, 1)]
 
     host.run("tournament", "replay", first["match"])
     assert host.call("standings")["played"] == 0 and host.ratings() == {}
@@ -222,10 +222,11 @@ def test_a_stopped_tournament_stays_stopped_when_one_game_is_replayed(host, serv
     host.connect()
     players = [host.member(name) for name in ("ann", "bob", "cid")]
     reopened = host.call("admin_replay", match=match)
-    assert (reopened["tournament"], reopened["status"], reopened["total"]) == (1, "running", 1)
+    assert (reopened["tournament"], reopened["status"], reopened["total"]) == (1, "running", 6)
     next(player for player in players if player.name in reopened["live"][0]["players"]).call(
         "resign")
-    assert host.call("standings", tournament=1)["status"] == "finished"
+    ended = host.call("standings", tournament=1)
+    assert (ended["status"], ended["stopped"], ended["played"]) == ("finished", True, 1)
 
 
 @pytest.mark.parametrize("damage", [

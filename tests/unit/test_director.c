@@ -188,7 +188,13 @@ SCENARIO(whatever_the_host_does_it_ends_and_the_ratings_match_the_games) {
     hear(host, "{'type':'leaderboard'}");
     assert_true(rated);
     assert_int_equal(sum_of(host, "players", "games"), 2 * rated);
-    assert_in_range(sum_of(host, "players", "rating"), 5 * 1500 - 2, 5 * 1500 + 2);
+    int64_t from_standings = 0;
+    for (int id = 1; id <= 6; id++) {
+        ask(host, "{'type':'standings','tournament':%d}", id);
+        hear(host, "{'type':'standings'}");
+        from_standings += sum_of(host, "standings", "rated");
+    }
+    assert_int_equal(from_standings, 2 * rated);
 }
 
 SCENARIO(unfinished_tournaments_and_reads_of_old_ones_are_limited) {
@@ -218,14 +224,14 @@ static void expect_short_passes(Stage *stage, int most) {
 
 SCENARIO(the_largest_tournament_is_paired_and_forfeited_in_parts_that_survive_a_crash) {
     Peer *host = stage_host(stage);
-    for (int i = 0; i < LIMIT_ENTRANTS; i++)
-        post(host, "{'type':'admin_names','names':['p%d']}", i);
+    enum { ENTRANTS = 316 }; /* one more would make too many games */
+    for (int i = 0; i < ENTRANTS; i++) post(host, "{'type':'admin_names','names':['p%d']}", i);
     say(host, "{'type':'admin_import'}");
     post(host, START "'entrants':'roster','openings':1}");
     stage_pass(stage);
     assert_true(rig_work(&stage->rig)); /* the opening is chosen off the loop */
     expect_short_passes(stage, 5);
-    int games = LIMIT_ENTRANTS * (LIMIT_ENTRANTS - 1);
+    int games = ENTRANTS * (ENTRANTS - 1);
     assert_in_range(SQL_NUMBER(sql_of(rig_storage(&stage->rig)), "SELECT count(*) FROM fixtures"),
                     1, games / 2);
     stage_crash(stage, 0);

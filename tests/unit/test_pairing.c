@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "common/base/rng.h"
-#include "server/host/ratings.h"
 #include "server/tournament/pairing.h"
 #include "server/tournament/standings.h"
 #include "tests/support/test.h"
@@ -14,7 +13,7 @@ static Tournament enter(TournamentFormat format, int entrants, int rounds, int o
     Tournament tournament = {
         .settings = {.format = format, .rounds = rounds, .openings = openings}};
     for (int i = 0; i < entrants; i++) {
-        Entrant entrant = {0};
+        Entrant entrant = {i + 1};
         snprintf(entrant.name, sizeof entrant.name, "p%d", i);
         tournament_add_entrant(&tournament, &entrant);
     }
@@ -28,11 +27,18 @@ static Tournament plan(TournamentFormat format, int entrants, int rounds, int op
     return tournament;
 }
 
+static void set(Tournament *tournament, int index, int64_t match, Result result) {
+    Fixture fixture = tournament->fixtures[index];
+    fixture.match = match;
+    fixture.result = result;
+    tournament_set_fixture(tournament, index, &fixture);
+}
+
 static void play_at_random(Tournament *tournament, Rng *rng) {
     for (int i = 0; i < tournament->fixture_count; i++) {
         int winner = (int)rng_below(rng, 3);
         if (fixture_is_waiting(&tournament->fixtures[i])) /* an ending that only its game knows */
-            tournament_set_fixture(tournament, i, 0, (Result){winner, REASON_OF_GAME + 5});
+            set(tournament, i, 1 + i, (Result){winner, REASON_OF_GAME + 5});
     }
 }
 
@@ -78,8 +84,9 @@ static void check_points_add_up(const Tournament *tournament) {
     standings_rank(tournament, rows);
     double points = 0;
     for (int i = 0; i < tournament->entrant_count; i++) {
-        points += rows[i].points - rows[i].byes * 2 * OPENINGS;
-        assert_int_equal(rows[i].games, rows[i].wins + rows[i].draws + rows[i].losses);
+        points += rows[i].points - rows[i].record->byes * 2 * OPENINGS;
+        assert_int_equal(rows[i].record->games,
+                         rows[i].record->wins + rows[i].record->draws + rows[i].record->losses);
         assert_true(!i || rows[i - 1].points >= rows[i].points);
     }
     assert_true(points == tournament->played);
@@ -161,7 +168,7 @@ TEST(swiss_pairs_equal_scores_and_finds_the_strongest) {
             const int16_t *pair = fixture->entrants;
             if (i % 2 == 0) assert_int_equal(points[pair[0]], points[pair[1]]);
             Result result = {pair[0] > pair[1] ? 1 : 2, REASON_OF_GAME};
-            tournament_set_fixture(&tournament, i, 0, result);
+            set(&tournament, i, 1 + i, result);
             points[pair[fixture->result.winner - 1]]++;
         }
     }
@@ -175,7 +182,7 @@ TEST(swiss_pairs_equal_scores_and_finds_the_strongest) {
 
 TEST(a_seed_gives_the_first_swiss_round_that_it_always_has) {
     Tournament tournament = plan(FORMAT_SWISS, 8, 0, 0);
-    tournament_add_entrant(&tournament, &(Entrant){.name = "away"});
+    tournament_add_entrant(&tournament, &(Entrant){99, "away"});
     tournament.settings.seed = 7;
     pairing_order_entrants(&tournament);
     assert_true(pairing_add_round(&tournament));
@@ -205,7 +212,7 @@ TEST(the_waiting_lists_and_counts_follow_any_change_to_the_fixtures) {
     for (int step = 0; step < 2000; step++) {
         const Reason reasons[] = {REASON_NONE, REASON_NONE, REASON_AGREED, REASON_ABORTED};
         int index = (int)rng_below(&rng, tournament.fixture_count), match = (int)rng_below(&rng, 2);
-        tournament_set_fixture(&tournament, index, match, (Result){0, reasons[rng_below(&rng, 4)]});
+        set(&tournament, index, match, (Result){0, reasons[rng_below(&rng, 4)]});
         bool among[SIZE];
         for (int i = 0; i < SIZE; i++) among[i] = rng_below(&rng, 2);
         for (int i = 0; i < SIZE; i++)
@@ -232,7 +239,7 @@ TEST(an_impossible_plan_is_refused_with_its_cause) {
     } cases[] = {{FORMAT_SWISS, 1, 0, "at least 2"},
                  {FORMAT_SWISS, 7, 5, "most Swiss rounds is 4"},
                  {FORMAT_ROUND_ROBIN, 4, 2, "Only a Swiss"},
-                 {FORMAT_ROUND_ROBIN, LIMIT_ENTRANTS, 0, "130560 games"}};
+                 {FORMAT_ROUND_ROBIN, 256, 0, "130560 games"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Tournament tournament = enter(cases[i].format, cases[i].entrants, cases[i].rounds, 2);
         Fault fault;
@@ -258,20 +265,59 @@ TEST(standings_match_a_worked_example) {
     const double points[] = {1, 1, 0.5, 0.5}, tiebreaks[] = {1, 0.5, 0.25, 0.25};
     for (int i = 0; i < 4; i++) {
         assert_int_equal(rows[i].entrant, i);
-        assert_int_equal(rows[i].games, 2);
+        assert_int_equal(rows[i].record->games, 2);
         assert_int_equal(rows[i].rank, i < 3 ? i + 1 : 3);
         assert_true(rows[i].points == points[i] && rows[i].tiebreak == tiebreaks[i]);
     }
-    assert_int_equal(rows[0].forfeits[REASON_ABSENT] + rows[3].forfeits[REASON_ABSENT], 2);
-    assert_int_equal(rows[2].forfeits[REASON_TIMEOUT], 1);
-    assert_true(standing_accuracy(&rows[1]) == 0.75 && isnan(standing_accuracy(&rows[2])));
+    assert_int_equal(
+        rows[0].record->forfeits[REASON_ABSENT] + rows[3].record->forfeits[REASON_ABSENT], 2);
+    assert_int_equal(rows[2].record->forfeits[REASON_TIMEOUT], 1);
+    assert_true(standings_accuracy(rows[1].record) == 0.75 &&
+                isnan(standings_accuracy(rows[2].record)));
     tournament_free(&tournament);
 }
 
-TEST(elo_gains_follow_the_odds) {
-    assert_true(ratings_gain(1500, 1500, 1) == 16 && ratings_gain(1500, 1500, 0.5) == 0);
-    assert_true(fabs(ratings_gain(1900, 1500, 1) - 32.0 / 11) < 1e-9); /* 400 points are 10 to 1 */
-    assert_true(fabs(ratings_gain(1500, 1900, 0) + 32.0 / 11) < 1e-9);
+/* Two games with one result: `match` is 0 if they were not played. */
+static void add_round(Tournament *tournament, int round, int winner, int loser, int64_t match) {
+    Result result = {1, match ? REASON_OF_GAME : REASON_ABSENT};
+    for (int game = 0; game < 2; game++)
+        tournament_add_fixture(tournament,
+                               &(Fixture){match, {winner, loser}, round, .result = result});
+}
+
+TEST(in_buchholz_an_unplayed_round_is_against_ones_own_total) {
+    Tournament tournament = enter(FORMAT_SWISS, 5, 2, 0);
+    add_round(&tournament, 1, 0, 1, 1);
+    add_round(&tournament, 1, 3, 2, 1); /* 3 then withdraws */
+    tournament_add_fixture(&tournament, &(Fixture){0, {4, ENTRANT_NONE}, 1});
+    add_round(&tournament, 2, 0, 4, 1);
+    add_round(&tournament, 2, 1, 2, 0);
+    /* The totals are 4, 2, 0, 2 and 2. To its opponent, 3 has drawn the round that it missed. */
+    const double tiebreaks[] = {2 + 2, 4 + 2, 3 + 0, 0 + 2, 2 + 4};
+    Standing rows[5];
+    standings_rank(&tournament, rows);
+    for (int i = 0; i < 5; i++) assert_true(rows[i].tiebreak == tiebreaks[rows[i].entrant]);
+    tournament_free(&tournament);
+}
+
+TEST(a_ladder_pairs_the_close_the_unknown_and_the_new) {
+    Tournament ladder = plan(FORMAT_LADDER, 4, 0, 3);
+    const float anyone[] = {1, 1, 1, 1};
+    const double values[] = {1500, 2100, 1520, 1400};
+    for (int i = 0; i < 4; i++) ladder.entrants[i].rating = (Rating){values[i], 30, 100};
+    assert_int_equal(pairing_choose_opponent(&ladder, 0, anyone), 2);
+    assert_int_equal(pairing_choose_opponent(&ladder, 0, (float[]){1, 1, 0, 0}), 1);
+    assert_int_equal(pairing_choose_opponent(&ladder, 0, (float[]){1, 0, 0, 0}), ENTRANT_NONE);
+    ladder.entrants[1].rating.error = 300;
+    assert_int_equal(pairing_choose_opponent(&ladder, 0, anyone), 1);
+    ladder.entrants[1].rating.error = 30;
+    for (int i = 0; i < 3; i++) pairing_add_pair(&ladder, 0, 2);
+    play_at_random(&ladder, &(Rng){1});
+    assert_int_equal(pairing_choose_opponent(&ladder, 0, anyone), 3);
+    int seen[3][3] = {0}; /* by opening and seat 1 */
+    for (int i = 0; i < 6; i++) seen[ladder.fixtures[i].opening][ladder.fixtures[i].entrants[0]]++;
+    for (int i = 0; i < 3; i++) assert_true(seen[i][0] == 1 && seen[i][2] == 1);
+    tournament_free(&ladder);
 }
 
 RUN_TESTS(cmocka_unit_test(in_a_round_robin_every_pair_meets_once_and_nobody_rests_twice),
@@ -281,4 +327,5 @@ RUN_TESTS(cmocka_unit_test(in_a_round_robin_every_pair_meets_once_and_nobody_res
           cmocka_unit_test(the_waiting_lists_and_counts_follow_any_change_to_the_fixtures),
           cmocka_unit_test(an_impossible_plan_is_refused_with_its_cause),
           cmocka_unit_test(standings_match_a_worked_example),
-          cmocka_unit_test(elo_gains_follow_the_odds))
+          cmocka_unit_test(in_buchholz_an_unplayed_round_is_against_ones_own_total),
+          cmocka_unit_test(a_ladder_pairs_the_close_the_unknown_and_the_new))
