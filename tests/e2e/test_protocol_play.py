@@ -144,7 +144,7 @@ def test_real_traffic_has_only_the_fields_of_the_schema(server):
         ann.call(request)
     ann.call("record", match=match), ann.call("catalog"), ann.call("scene")
     ann.call("rating", name="ann")
-    ann.call("add_device", name="ann", token=ann.token), ann.call("devices")
+    ann.call("add_device", name="ann", token=ann.token, device_label="tab"), ann.call("devices")
     phone = server.hello("ann", token=ann.token, device="phone", scenes=True)
     phone.call("create", partner="cat"), phone.call("move", move="A5"), phone.call("leave")
     bob.call("leave")
