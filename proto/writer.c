@@ -40,7 +40,9 @@ void write_quoted(Buf *out, const char *text) {
 
 void write_real(Buf *out, const char *key, double value) {
     write_key(out, key);
-    if (isfinite(value))
+    if (fabs(value) < 1e9 && value == (int)value)
+        buf_add_int(out, (int)value);
+    else if (isfinite(value))
         buf_printf(out, "%.12g", value);
     else
         buf_add_text(out, "null");

@@ -56,6 +56,12 @@ static void open_room(Actor *actor, const char *code) {
     write_message_end(out);
 }
 
+static void mark_version(Actor *actor, const char *version) {
+    Buf *out = begin(actor, "version", NULL, (Sent){0});
+    write_text(out, "version", version);
+    write_message_end(out);
+}
+
 void actor_act(Actor *actor) {
     if (!actor->welcomed) return;
     /* Few codes, so that they collide and are used again. */
@@ -71,6 +77,8 @@ void actor_act(Actor *actor) {
         request(actor, "watch", code);
     else if (choice == 14 && actor->name[0] % 2)
         request(actor, "register", NULL);
+    else if (choice == 15 && actor->is_member)
+        mark_version(actor, code);
     else if (actor->latest_move.entry)
         send_move(actor, actor->latest_move);
 }

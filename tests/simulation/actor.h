@@ -17,6 +17,7 @@ typedef struct {
     int64_t cursor;
     bool roams; /* comes back on either of two devices, and takes its seats over */
     bool registered;
+    bool is_member;    /* of the class, who marks versions of its bot */
     bool winding_down; /* starts no more games */
     bool omits_ply;    /* a planted bug */
     bool omits_cursor; /* another */

@@ -2,9 +2,7 @@
 
 #include "proto/framer.h"
 
-/* The first message of the wanted type that the request brings, for the caller to free; or NULL. */
-PRINTF_LIKE(4, 5)
-static Json *query(Rig *rig, Session *session, const char *wanted, const char *format, ...) {
+Json *audit_query(Rig *rig, Session *session, const char *wanted, const char *format, ...) {
     Buf line = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -29,13 +27,13 @@ static Json *query(Rig *rig, Session *session, const char *wanted, const char *f
 
 static void audit_match(Rig *rig, Ledger *ledger, Entry *entry) {
     Session *session = core_connect(rig->core, rig, "192.0.2.99");
-    json_free(query(rig, session, "welcome", "{\"type\":\"hello\"}"));
+    json_free(audit_query(rig, session, "welcome", "{\"type\":\"hello\"}"));
     int match = (int)entry->match;
-    Json *record = query(rig, session, "record", "{\"type\":\"record\",\"match\":%d}", match);
-    Json *state =
-        record || entry->result.reason
-            ? NULL
-            : query(rig, session, "state", "{\"type\":\"watch\",\"room\":\"%s\"}", entry->room);
+    Json *record = audit_query(rig, session, "record", "{\"type\":\"record\",\"match\":%d}", match);
+    Json *state = record || entry->result.reason
+                      ? NULL
+                      : audit_query(rig, session, "state", "{\"type\":\"watch\",\"room\":\"%s\"}",
+                                    entry->room);
     const Json *told = record ? record : state;
     bool kept = json_count(told, "match") == match && (int)json_length(told, "moves") >= entry->ply;
     ledger_require(ledger, kept, "something that was seen of match %d is lost", match);
@@ -49,8 +47,8 @@ static void audit_match(Rig *rig, Ledger *ledger, Entry *entry) {
 static void audit_name(Rig *rig, Ledger *ledger, const Actor *actor) {
     Session *session = core_connect(rig->core, rig, "192.0.2.99");
     const char *hello = "{\"type\":\"hello\",\"name\":\"%s\",\"token\":\"%s\"}";
-    Json *refusal = query(rig, session, "error", hello, actor->name, "wrong");
-    Json *welcome = query(rig, session, "welcome", hello, actor->name, actor->token);
+    Json *refusal = audit_query(rig, session, "error", hello, actor->name, "wrong");
+    Json *welcome = audit_query(rig, session, "welcome", hello, actor->name, actor->token);
     ledger_require(ledger, refusal && welcome, "the token of %s is lost", actor->name);
     json_free(refusal);
     json_free(welcome);

@@ -105,6 +105,7 @@ Entry *ledger_see_state(Ledger *ledger, const Json *state) {
     }
     agree(ledger, entry, entry->game == match.terms.game && json_is(state, "room", entry->room),
           "the room");
+    if (json_at(state, "tournament")) entry->tournament = json_count(state, "tournament");
     see_players(ledger, entry, &match);
     ledger_see_position(ledger, entry, match.ply, &match.position);
     if (match.ply) see_move(ledger, entry, match.ply - 1, match.last, &match.position);

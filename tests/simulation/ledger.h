@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct {
     ListLink link;
-    int64_t match;
+    int64_t match, tournament;
+    bool struck; /* from its tournament, by the host */
     const Game *game;
     char room[CODE_SIZE], players[2][NAME_SIZE];
     int ply; /* the furthest seen */

@@ -22,14 +22,14 @@ static int64_t setting(const char *name, int64_t value) {
     return value;
 }
 
-TEST(nothing_is_lost_or_doubled_and_every_game_ends) {
+static void run_seeds(bool with_class) {
     int64_t first = setting("SEED", 1), runs = setting("RUNS", getenv("SEED") ? 1 : DEFAULT_RUNS);
     Weather weather = {0};
     signal(SIGABRT, report_abort);
     for (int64_t seed = first; seed < first + runs; seed++) {
         snprintf(how_to_repeat, sizeof how_to_repeat, "Repeat with SEED=%lld\n", (long long)seed);
         Fault fault;
-        if (!world_run((uint64_t)seed, PLANTED_NOTHING, &weather, &fault))
+        if (!world_run((uint64_t)seed, with_class, PLANTED_NOTHING, &weather, &fault))
             fail_msg("%s. %s", fault.text, how_to_repeat);
     }
     signal(SIGABRT, SIG_DFL);
@@ -39,30 +39,45 @@ TEST(nothing_is_lost_or_doubled_and_every_game_ends) {
     if (runs < DEFAULT_RUNS) return;
     assert_true(weather.drops && weather.slow_commits);
     assert_true(weather.crashes_before && weather.crashes_after);
+    assert_true(!with_class || weather.ladder_games > runs);
     assert_true(weather.results[REASON_OF_GAME] && weather.results[REASON_ABORTED]);
     for (Reason reason = REASON_MOVE_LIMIT; reason <= REASON_ABANDONED; reason++)
         if (!weather.results[reason]) fail_msg("no game ended by %s", reason_code(NULL, reason));
 }
 
-static void assert_found(Planted planted, const char *complaint) {
+TEST(nothing_is_lost_or_doubled_and_every_game_ends) { run_seeds(false); }
+TEST(a_tournament_and_a_ladder_count_each_game_once) { run_seeds(true); }
+
+static void assert_found(bool with_class, Planted planted, const char *complaint) {
     Weather weather = {0};
     Fault fault;
     for (uint64_t seed = 1; seed <= DEFAULT_RUNS; seed++)
-        if (!world_run(seed, planted, &weather, &fault) && strstr(fault.text, complaint)) return;
+        if (!world_run(seed, with_class, planted, &weather, &fault) &&
+            strstr(fault.text, complaint))
+            return;
     fail_msg("the checker never said \"%s\"", complaint);
 }
 
-TEST(the_checker_finds_a_commit_that_was_put_off) { assert_found(PLANTED_LAZY_COMMIT, "is lost"); }
-TEST(the_checker_finds_a_move_applied_twice) {
-    assert_found(PLANTED_BLIND_RESEND, "applied twice");
+TEST(the_checker_finds_a_commit_that_was_put_off) {
+    assert_found(false, PLANTED_LAZY_COMMIT, "is lost");
 }
-TEST(the_checker_finds_a_game_that_is_stuck) { assert_found(PLANTED_LOST_TURN, "never ends"); }
+TEST(the_checker_finds_a_result_that_a_tournament_forgot) {
+    assert_found(true, PLANTED_LAZY_COMMIT, "its tournament");
+}
+TEST(the_checker_finds_a_move_applied_twice) {
+    assert_found(false, PLANTED_BLIND_RESEND, "applied twice");
+}
+TEST(the_checker_finds_a_game_that_is_stuck) {
+    assert_found(false, PLANTED_LOST_TURN, "never ends");
+}
 
 TEST(the_checker_finds_a_result_that_is_never_told) {
-    assert_found(PLANTED_NO_CURSOR, "never told");
+    assert_found(false, PLANTED_NO_CURSOR, "never told");
 }
 
 RUN_TESTS(cmocka_unit_test(nothing_is_lost_or_doubled_and_every_game_ends),
+          cmocka_unit_test(a_tournament_and_a_ladder_count_each_game_once),
+          cmocka_unit_test(the_checker_finds_a_result_that_a_tournament_forgot),
           cmocka_unit_test(the_checker_finds_a_commit_that_was_put_off),
           cmocka_unit_test(the_checker_finds_a_move_applied_twice),
           cmocka_unit_test(the_checker_finds_a_game_that_is_stuck),

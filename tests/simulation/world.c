@@ -5,6 +5,7 @@
 #include "common/base/text.h"
 #include "proto/framer.h"
 #include "tests/simulation/audit.h"
+#include "tests/simulation/class.h"
 #include "tests/support/scratch.h"
 
 enum { ACTORS = 6, STORM_STEPS = 3000, CALM_ROUNDS = 2000 };
@@ -32,6 +33,7 @@ typedef struct {
     Wire *wire_of[ACTORS];
     List wires;
     bool stormy;
+    ClassStage class;
     Planted planted;
     Weather *weather;
     Storage real; /* the functions that the faulty ones stand in front of */
@@ -62,6 +64,11 @@ static bool faulty_pending(const Storage *storage) {
 }
 
 static void check_and_disturb(World *world) {
+    if (world->class) {
+        int games = class_visit(&world->rig, &world->ledger, world->actors, ACTORS, world->class);
+        if (world->class == CLASS_IS_OVER) world->weather->ladder_games += games;
+        if (world->class == CLASS_BEGINS) world->class = CLASS_GOES_ON;
+    }
     audit(&world->rig, &world->ledger, world->actors, ACTORS);
     Storage *storage = rig_storage(&world->rig);
     world->real = *storage;
@@ -273,6 +280,11 @@ static void check_all_gone(World *world) {
 static void live(World *world) {
     start_server(world);
     storm(world);
+    if (world->class) {
+        world->class = CLASS_CLOSES;
+        crash_server(world);
+        world->class = CLASS_IS_OVER;
+    }
     calm(world);
     if (world->ledger.broken) return;
     rig_advance(&world->rig, DEFAULT_GRACE_MS);
@@ -283,11 +295,14 @@ static void live(World *world) {
     check_all_gone(world);
 }
 
-bool world_run(uint64_t seed, Planted planted, Weather *weather, Fault *fault) {
+bool world_run(uint64_t seed, bool with_class, Planted planted, Weather *weather, Fault *fault) {
     static const char *const names[ACTORS] = {"ann", "bob", "cat", "dan", "eve", "fay"};
     char *folder = scratch_make();
-    World world = {
-        .rig = rig_make(folder, seed), .rng = {seed}, .planted = planted, .weather = weather};
+    World world = {.rig = rig_make(folder, seed),
+                   .rng = {seed},
+                   .class = with_class ? CLASS_BEGINS : CLASS_NONE,
+                   .planted = planted,
+                   .weather = weather};
     for (int i = 0; i < ACTORS; i++) {
         world.actors[i] = (Actor){.ledger = &world.ledger,
                                   .rng = &world.rng,

@@ -15,9 +15,9 @@ typedef enum {
 
 /* What happened, added up over runs, to show that the storm is one. */
 typedef struct {
-    int plies, drops, slow_commits, crashes_before, crashes_after;
+    int plies, drops, slow_commits, crashes_before, crashes_after, ladder_games;
     int results[REASON_OF_GAME + 1]; /* the last counts all of the games' own */
 } Weather;
 
-/* Returns whether all held. */
-bool world_run(uint64_t seed, Planted planted, Weather *weather, Fault *fault);
+/* Returns whether all held. With a class, the clients are also in a tournament and a ladder. */
+bool world_run(uint64_t seed, bool with_class, Planted planted, Weather *weather, Fault *fault);
