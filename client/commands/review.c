@@ -95,7 +95,7 @@ static void add_json(const Match *match, const Judgement *plies, Buf *out) {
 static int review(const Match *match, Tables *tables, bool json) {
     const Table *table;
     if (!progress_await_table(tables, match->terms.game, &table)) return EXIT_FAILED;
-    Judgement plies[GAME_MAX_PLIES];
+    Judgement plies[GAME_MAX_PLIES] = {0};
     Progress bar = {"Searching"};
     for (int ply = match->ply; ply--;) {
         if (!game_is_solved(match->terms.game)) progress_show(&bar, 1 - (ply + 1.0) / match->ply);

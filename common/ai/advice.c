@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double BIG_DROP = 0.15;
+static const double BIG_DROP = 0.1;
 #define EFFORT_REVIEW ((Effort){PROOF_MAX_DEPTH, 600000, INT32_MAX, 1200000})
 
 Hint hint_find(const Match *match, const Table *table, Rng *rng) {

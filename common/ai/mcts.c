@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/ai/extras.h"
+#include "common/ai/rollout.h"
 
 enum { STEP_WORK = 3 }; /* of a ply in the tree, or in a playout by the rules, beside its moves */
 
@@ -23,14 +24,6 @@ typedef struct {
     Node *nodes; /* the root is first */
     uint32_t size, capacity;
 } Tree;
-
-/* What Extras.rollout does faster. */
-static int roll_out(const Game *game, const Position *from, int *plies_left, Rng *rng) {
-    Position position = *from;
-    for (Move moves[GAME_MAX_MOVES]; *plies_left && !position.result.reason; --*plies_left)
-        game->play(&position, moves[rng_below(rng, game->legal(&position, moves))]);
-    return position.result.winner;
-}
 
 /* There is room: play_out sees to that. */
 static void expand(Tree *tree, Node *node, const Move *moves, int count) {
@@ -79,7 +72,7 @@ static void play_out(Tree *tree) {
     int winner = position.result.winner, before = tree->mcts->plies_left - depth, left = before;
     if (left && !position.result.reason)
         winner = tree->rollout ? tree->rollout(&position, &left, &tree->rng)
-                               : roll_out(game, &position, &left, &tree->rng);
+                               : rollout_by_rules(game, &position, &left, &tree->rng);
     tree->work += (int64_t)(before - left) * (tree->rollout ? 1 : STEP_WORK + count / 8);
 
     tree->nodes->visits++;

@@ -18,7 +18,7 @@ typedef struct {
 /* For a strong move: about a tenth of a second. */
 #define EFFORT_STRONG ((Effort){PROOF_MAX_DEPTH, 1000000, INT32_MAX, 3000000})
 /* For analysis: about a second. */
-#define EFFORT_ANALYSIS ((Effort){PROOF_MAX_DEPTH, 20000000, INT32_MAX, 6000000})
+#define EFFORT_ANALYSIS ((Effort){PROOF_MAX_DEPTH, 10000000, INT32_MAX, 5000000})
 
 typedef struct {
     const Game *game;

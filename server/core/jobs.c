@@ -42,6 +42,7 @@ void job_free(Job *job) {
 }
 
 static Job *take_from(Core *core, List *jobs) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that list_remove changes `first` */
     for (Job *job; (job = LIST_ITEM(jobs->first, Job, link));) {
         list_remove(jobs, &job->link);
         job->storage = core->storage;
