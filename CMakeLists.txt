@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
 project(tictactwo VERSION 2.0.0 LANGUAGES C
-        DESCRIPTION "Play, host and program Tic-Tac-Two and tic-tac-toe")
+        DESCRIPTION "Play, host and program Tic-Tac-Two and other small board games")
 
 option(TICTACTWO_TESTS "Build the tests, if cmocka is installed" ON)
 option(TICTACTWO_WERROR "Treat warnings as errors" OFF)
