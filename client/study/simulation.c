@@ -12,7 +12,7 @@
 #include "client/cli/command.h"
 #include "client/study/progress.h"
 #include "common/ai/parallel.h"
-#include "common/base/list.h"
+#include "common/base/heap.h"
 #include "common/base/set.h"
 #include "proto/saved.h"
 
@@ -22,7 +22,7 @@ enum {
 };
 
 typedef struct {
-    ListLink link;
+    HeapNode node; /* by its number */
     Match match;
     int first_seat;
     AnswerKind fault;
@@ -48,7 +48,7 @@ typedef struct {
     Progress bar;
     FILE *file;
     int64_t counted; /* the number of the last game that was */
-    List early;      /* games that ended before one with a lower number */
+    Heap uncounted;  /* games that ended before one with a lower number */
     Set seen, paired;
     Half half; /* the last game, which may be the first of a pair */
     bool decided;
@@ -131,20 +131,18 @@ static void count(Run *run, Played *game) {
         count_for_test(run, (Half){match->number, hash, kind ? 2 * (kind == TALLY_FIRST) : 1});
 }
 
-/* Games after the one that decided the test are dropped, as one thread would not have played them.
- */
-static void count_and_free(Run *run, Played *game) {
-    if (!run->decided && !run->failed) count(run, game);
-    run->counted = game->match.number;
-    list_remove(&run->early, &game->link);
-    match_free(&game->match);
-    free(game);
-}
-
-static Played *next_to_count(const Run *run) {
-    LIST_EACH(game, &run->early, Played, link)
-        if (game->match.number == run->counted + 1) return game;
-    return NULL;
+/* Counts the games whose turn has come, or at the end `all`. Those after the one that decided the
+ * test are dropped, as one thread would not have played them. */
+static void count_in_order(Run *run, bool all) {
+    for (HeapNode *node; (node = heap_first(&run->uncounted));) {
+        Played *game = CONTAINER_OF(node, Played, node);
+        if (!all && game->match.number != run->counted + 1) return;
+        if (!run->decided && !run->failed) count(run, game);
+        run->counted = game->match.number;
+        heap_cancel(&run->uncounted, node);
+        match_free(&game->match);
+        free(game);
+    }
 }
 
 /* Playing */
@@ -188,9 +186,8 @@ static bool take_game(void *context, int worker, Match *match, int first_seat) {
     SWAP(game->fault, run->workers[worker].fault);
 
     pthread_mutex_lock(&run->lock);
-    list_append(&run->early, &game->link);
-    if (game->match.number == run->counted + 1)
-        for (; game; game = next_to_count(run)) count_and_free(run, game);
+    heap_set(&run->uncounted, &game->node, game->match.number);
+    count_in_order(run, false);
     bool goes_on = !run->decided && !run->failed;
     pthread_mutex_unlock(&run->lock);
     return goes_on;
@@ -237,7 +234,7 @@ static void play(Run *run) {
     double started_s = progress_now_s();
     selfplay_run(&plan, &simulation->tally);
     simulation->seconds = progress_now_s() - started_s;
-    LIST_EACH(game, &run->early, Played, link) count_and_free(run, game);
+    count_in_order(run, true);
     progress_end(&run->bar);
 }
 
@@ -251,6 +248,7 @@ bool simulation_run(Simulation *simulation) {
     for (int worker = 0; worker < simulation->plan.threads; worker++)
         for (int player = 0; player < 2; player++)
             program_close(run.workers[worker].programs[player]);
+    heap_free(&run.uncounted);
     set_free(&run.seen);
     set_free(&run.paired);
     return !run.failed;
