@@ -14,7 +14,7 @@ BOTS = {f"{level}{number}": ["--level", level]
         for number in range(count)}
 BOTS |= {
     "slow": ["--", *script(f"time.sleep(0.003); {ANSWER}")],
-    "hung": ["--", "sleep", "600"],
+    "hung": ["--load-time", "0", "--", "sleep", "600"],
     "crashing": ["--", "false"],
     "chatty": ["--", "sh", "-c", "while read turn; do echo thinking; done"],
     "dying": ["--level", "random"],
