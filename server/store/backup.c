@@ -10,10 +10,11 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/net/key.h"
 
 enum { SECRET_BYTES = 64 * 1024 };
 
-const char *const backup_secrets[] = {"admin-token", "server-key", NULL};
+const char *const backup_secrets[] = {"admin-token", KEY_FILE, NULL};
 
 /* Writing, through connections of its own so that games go on */
 

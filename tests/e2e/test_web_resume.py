@@ -251,7 +251,7 @@ def test_the_clock_stands_until_both_are_back(server, new_tab):
     tab = new_tab(server, f"?room={room}")
     tab.see("4:5", ".clock")
     server.restart()
-    tab.see("paused until both players are back")
+    tab.see("Paused until both are back")
     assert tab.texts(".clock") == ["5:00", "5:00"]
     server.hello("bob", token=bob.token)
     tab.see("4:5", ".clock")

@@ -84,7 +84,8 @@
  * @property {Standings} standings
  *
  * @typedef {Answers & Record<"create" | "join" | "seek" | "watch", {room: string}> & Record<"ping"
- *   | "move" | "leave" | "resign" | "draw" | "rematch" | "chat" | "revoke", unknown>} Replies
+ *   | "move" | "leave" | "resign" | "draw" | "rematch" | "chat" | "revoke"
+ *   | "abort", unknown>} Replies
  */
 
 export {};

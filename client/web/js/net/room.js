@@ -58,7 +58,8 @@ export class Room {
   /** @param {number} seat @returns {number | null} in ms; null in an untimed game */
   timeLeft(seat) {
     if (!this.state.clock_ms) return null;
-    const running = this.state.turn === seat && !this.paused ? performance.now() - this.#stateAt : 0;
+    const running =
+      this.state.turn === seat && !this.paused ? performance.now() - this.#stateAt : 0;
     return Math.max(0, this.state.clock_ms[seat - 1] - running);
   }
 

@@ -44,7 +44,7 @@ export class Actions {
     return [
       terms?.opponent ? button("Hint", this.#view.hint, { icon: "hint" }) : this.#draw(outlook),
       button("Resign", () => this.#resign(outlook), { icon: "flag" }),
-      !terms?.tournament && !this.#room.bothHaveMoved && button("Call off", () => this.#callOff()),
+      !terms?.tournament && !this.#room.bothHaveMoved && this.#callOff(),
     ];
   }
 
@@ -81,7 +81,11 @@ export class Actions {
   }
 
   #callOff() {
-    return this.#session.request("abort", { room: this.#room.code });
+    const made = button("Call off", () =>
+      this.#session.request("abort", { room: this.#room.code }),
+    );
+    made.classList.add("call-off");
+    return made;
   }
 
   #takeOver() {

@@ -111,7 +111,7 @@ export class GameView {
 
     const left = room.away.map((gone) => gone?.left);
     const choices = [state.match, state.status, room.offers, room.here, room.closed, left];
-    redraw(this.#buttons, choices, () => this.#actions.buttons(outlook));
+    redraw(this.#buttons, [choices, room.bothHaveMoved], () => this.#actions.buttons(outlook));
     this.#score.hidden = state.score.every((count) => count === 0);
     redraw(this.#score, [state.score, names], () => [scoreTable(state, names)]);
     this.#chat.element.hidden = !seat || !room.terms || Boolean(room.terms.opponent);

@@ -43,7 +43,7 @@ export function statusText(outlook, game) {
   const last = state.last ? `Last move: ${moveText(state.scene, state.last)}.` : "";
   const guidance = playable && !forcedMove(state.scene) ? state.scene.words.advice : last;
   const notice = noticeText({ ...outlook, names });
-  const paused = room.paused && "The game is paused until both players are back.";
+  const paused = room.paused && "Paused until both are back.";
   return { title, detail: whereText(room) || offer || paused || notice || ending || guidance };
 }
 
