@@ -11,6 +11,14 @@ Result read_result(const Json *message, const Game *game) {
     return (Result){json_int(message, "result.winner", 0, 2, 0), reason ? reason : REASON_ABORTED};
 }
 
+bool read_is_draw(const Json *message) {
+    Result result = {json_int(message, "result.winner", 0, 2, 0), REASON_NONE + 1};
+    while (result.reason < REASON_OF_GAME &&
+           !json_is(message, "result.reason", reason_code(NULL, result.reason)))
+        result.reason++;
+    return result_is_draw(result);
+}
+
 /* Makes a started match, at the position that `key` holds. */
 static bool begin(const Json *message, const char *key, Match *match, Fault *fault) {
     *match = (Match){0};

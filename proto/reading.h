@@ -20,6 +20,8 @@ bool read_snapshot(const Json *message, int64_t now_ms, Match *match, Fault *fau
 
 /* A reason that this version does not know reads as REASON_ABORTED. */
 Result read_result(const Json *message, const Game *game);
+/* Whether its result is a draw, even in an unknown game. Having no winner is not enough. */
+bool read_is_draw(const Json *message);
 
 /* Takes from a `presence` whether the clocks stand, and where. */
 void read_clocks(const Json *message, int64_t now_ms, Match *match);

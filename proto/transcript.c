@@ -6,6 +6,7 @@
 
 enum { MOVES_A_LINE = 20 };
 static const char *const scores[] = {"draw", "1-0", "0-1"}; /* by winner */
+#define NO_SCORE "0-0" /* of a game that was aborted, or that both forfeited */
 
 void transcript_write(const Match *match, Buf *out) {
     const Terms *terms = &match->terms;
@@ -30,8 +31,9 @@ void transcript_write(const Match *match, Buf *out) {
         buf_printf(out, "%s %s", i && i % MOVES_A_LINE == 0 ? "\n      " : "", text);
     }
     buf_add_char(out, '\n');
+    bool scored = match->result.winner || result_is_draw(match->result);
     if (match->result.reason)
-        buf_printf(out, "result: %s %s\n", scores[match->result.winner],
+        buf_printf(out, "result: %s %s\n", scored ? scores[match->result.winner] : NO_SCORE,
                    reason_code(game, match->result.reason));
     if (match->why) buf_printf(out, "# %s\n", match->why);
 }
@@ -159,7 +161,8 @@ static bool read_result(Reader *reader, char *value) {
     if (*reason) *reason++ = '\0';
     reason = text_trim(reason);
     Result known = reader->match->result, given = {0, reason_find(game, reason)};
-    while (given.winner < COUNT_OF(scores) && !text_same(value, scores[given.winner]))
+    bool unscored = text_same(value, NO_SCORE) && *reason && !result_is_draw(given);
+    while (!unscored && given.winner < COUNT_OF(scores) && !text_same(value, scores[given.winner]))
         given.winner++;
     if (given.winner == COUNT_OF(scores) || (*reason && !given.reason))
         return FAIL(&reader->fault, "the result must be 1-0, 0-1 or draw, and then perhaps a "

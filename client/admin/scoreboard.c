@@ -9,7 +9,7 @@
 #include "common/games/list.h"
 #include "proto/tournament.h"
 
-enum { POLL_MS = 200, HEADING_WIDTH = 18, MOST_BOARDS = 64 };
+enum { POLL_MS = 200, POLLS_FOR_A_PAGE = 25, HEADING_WIDTH = 18, MOST_BOARDS = 64 };
 
 static const Column columns[] = {
     {"rank", "#"},
@@ -190,27 +190,40 @@ static void add_side_by_side(Buf *out, Boards *boards, int first, int count) {
     }
 }
 
-/* Returns the lines that it used. */
-static int add_standings(Buf *out, const Json *rows, int most_lines) {
-    int lines = (int)json_length(rows, "") + 1;
-    size_t end = out->size;
-    columns_add_table(out, columns, rows);
-    if (lines <= most_lines) return lines;
-    for (int line = 1; line < most_lines; line++) end += strcspn(out->data + end, "\n") + 1;
-    buf_truncate(out, end);
-    buf_printf(out, "and %d more\n", lines - most_lines + 1);
-    return most_lines;
+static size_t skip_lines(const char *text, size_t at, int lines) {
+    while (lines--) at += strcspn(text + at, "\n") + 1;
+    return at;
+}
+
+/* A table that does not fit is shown a page at a time, round and round. Returns the lines used. */
+static int add_standings(Buf *out, const Json *rows, int most_lines, int page) {
+    int count = (int)json_length(rows, ""), fit = most_lines > 3 ? most_lines - 2 : 1;
+    if (count < most_lines) {
+        columns_add_table(out, columns, rows);
+        return count + 1;
+    }
+    int first = page % ((count + fit - 1) / fit) * fit;
+    int shown = count - first < fit ? count - first : fit;
+    Buf table = {0};
+    columns_add_table(&table, columns, rows);
+    size_t start = skip_lines(table.data, 0, 1 + first);
+    buf_add(out, table.data, skip_lines(table.data, 0, 1));
+    buf_add(out, table.data + start, skip_lines(table.data, start, shown) - start);
+    for (int line = shown; line < fit; line++) buf_add_char(out, '\n');
+    buf_printf(out, "%d to %d of %d\n", first + 1, first + shown, count);
+    buf_free(&table);
+    return fit + 2;
 }
 
 /* The table gives way to one row of boards, and more rows take what it leaves. */
-static void add_screen(Buf *out, const Json *reply, int width, int height) {
+static void add_screen(Buf *out, const Json *reply, int width, int height, int page) {
     Boards boards = {.width = HEADING_WIDTH + 1};
     JSON_EACH(room, reply, "live") take_room(&boards, room);
     add_progress(out, reply);
     buf_add_char(out, '\n');
     int left = height - 2;
     left -= add_standings(out, json_at(reply, "standings"),
-                          left > 2 * boards.height ? left - boards.height : left);
+                          left > 2 * boards.height ? left - boards.height : left, page);
     int across = width > boards.width ? width / boards.width : 1;
     for (int first = 0; first < boards.count && left >= boards.height; first += across) {
         add_side_by_side(out, &boards, first, across);
@@ -226,10 +239,10 @@ static struct winsize screen_size(void) {
 }
 
 /* Draws over the last picture and changes no mode, so an interrupt leaves nothing to restore. */
-static void draw(const Json *reply) {
+static void draw(const Json *reply, int page) {
     struct winsize size = screen_size();
     Buf text = {0}, screen = {0};
-    add_screen(&text, reply, size.ws_col, size.ws_row - 1);
+    add_screen(&text, reply, size.ws_col, size.ws_row - 1, page);
     for (const char *line = text.data; *line; line += strcspn(line, "\n") + 1) {
         columns_add_clipped(&screen, line, size.ws_col - 1);
         buf_add_text(&screen, "\x1b[K\n");
@@ -260,8 +273,8 @@ bool scoreboard_follow(Session *session) {
     session->tournament = json_count(session->reply, "tournament");
     /* What is on the screen scrolls away, so that it can still be read. */
     for (int line = live ? screen_size().ws_row : 0; line > 0; line--) putchar('\n');
-    while (status_of(session->reply) != TOURNAMENT_FINISHED) {
-        if (live) draw(session->reply);
+    for (int polls = 0; status_of(session->reply) != TOURNAMENT_FINISHED; polls++) {
+        if (live) draw(session->reply, polls / POLLS_FOR_A_PAGE);
         usleep(POLL_MS * 1000);
         session_begin(session, "standings");
         session->reply = ask_send_patiently(session->ask, &session->fault);

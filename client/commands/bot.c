@@ -9,6 +9,7 @@
 #include "client/study/progress.h"
 #include "common/base/text.h"
 #include "proto/errors.h"
+#include "proto/reading.h"
 #include "proto/writer.h"
 
 /* The ids of our requests, by what their replies mean. */
@@ -157,11 +158,15 @@ static void count_result(Bot *bot, const Json *state) {
     int seat = our_seat(bot, state);
     int64_t winner = json_count(state, "result.winner"), plies = json_count(state, "ply");
     bool aborted = json_is(state, "result.reason", reason_code(NULL, REASON_ABORTED));
-    bool won = winner == seat;
+    bool won = winner == seat, drew = read_is_draw(state);
     seats_take_result(&bot->seats, state, seat);
     if (!aborted || plies >= 2) /* one that was called off is made up for */
-        ++*(aborted ? &bot->others : won ? &bot->wins : winner ? &bot->losses : &bot->draws);
-    const char *verb = aborted ? "no result with" : won ? "beat" : winner ? "lost to" : "drew with";
+        ++*(aborted ? &bot->others : won ? &bot->wins : drew ? &bot->draws : &bot->losses);
+    const char *verb = aborted  ? "no result with"
+                       : won    ? "beat"
+                       : winner ? "lost to"
+                       : drew   ? "drew with"
+                                : "forfeited along with";
     output_say(&bot->out, "Match %" PRId64 ": %s %s (%s, seat %d, %" PRId64 " %s)",
                json_count(state, "match"), verb,
                json_text(of_seat(state, "players", seat_other(seat)), ""),

@@ -5,6 +5,7 @@
 #include "client/cli/options.h"
 #include "client/link/ask.h"
 #include "client/model/words.h"
+#include "proto/reading.h"
 
 static void print_game(const Json *game) {
     time_t seconds = json_count(game, "ended_at") / 1000;
@@ -13,7 +14,7 @@ static void print_game(const Json *game) {
     if (localtime_r(&seconds, &parts)) strftime(ended, sizeof ended, "%F %R", &parts);
     int64_t seat = json_count(game, "seat"), winner = json_count(game, "result.winner");
     const char *outcome = winner == seat ? "won" : "lost";
-    if (!winner) outcome = json_is(game, "result.reason", "aborted") ? "-" : "draw";
+    if (!winner) outcome = read_is_draw(game) ? "draw" : "-";
     printf("%7" PRId64 "  %-16s  %-9s  %4" PRId64 "  %5" PRId64 "  %-6s  %-10s  %s\n",
            json_count(game, "match"), ended, json_text(game, "game"), seat,
            json_count(game, "plies"), outcome, json_text(game, "result.reason"),

@@ -6,6 +6,7 @@ import pytest
 import schema
 from classroom import Host, rows
 from harness import wait_until
+from terminal import Terminal
 
 
 @pytest.fixture
@@ -152,3 +153,28 @@ def test_a_double_forfeit_is_a_loss_for_both_and_no_draw(host):
     assert host.call("cross")["cells"] == [[None, [0, 2]], [[0, 2], None]]
     assert [game["points"] for game in host.call("admin_games")["games"]] == [[0, 0]] * 2
     assert "draw" not in host.run("tournament", "games").stdout.lower()
+
+
+def test_a_game_that_both_left_or_that_was_aborted_is_not_called_a_draw(new_server, user):
+    host = Host(new_server("--grace", "0.1"), user)
+    players = host.members("ann", "bob")
+    host.start(wait_ms=600000)
+    host.call("admin_abort", room=host.call("standings")["live"][0]["room"])
+    wait_until(lambda: host.call("standings")["live"])
+    host.server.restart()
+    host.connect()
+    assert [(row["draws"], row["abandoned"]) for row in host.finished().values()] == [(0, 1)] * 2
+    history = user.run("history", host.server.address, "--name", players[0].name,
+                       "--token", host.tokens["ann"]).stdout
+    assert "0 draws" in history and history.count("draw") == 1
+    assert "abandoned" in history and "aborted" in history
+
+
+def test_a_terminal_shows_a_long_table_page_by_page(host, server, user, cleanup):
+    host.enrol(*(f"student{number:03}" for number in range(200)))
+    host.start(format="ladder")
+    screen = cleanup(Terminal(user, "standings", server.address))
+    screen.resize(80, 110)
+    screen.find("1 to 105 of 200")
+    screen.find("student199")
+    screen.find("106 to 200 of 200")

@@ -67,8 +67,9 @@ static void see_result(Ledger *ledger, Entry *entry, int ply, Result result) {
     agree(ledger, entry, !entry->result.reason || !memcmp(&entry->result, &result, sizeof result),
           "the result");
     bool forfeit = result.reason == REASON_TIMEOUT || result.reason == REASON_ABANDONED;
-    ledger_require(ledger, result.winner || !forfeit, "match %d is a drawn forfeit",
-                   (int)entry->match);
+    bool both_may_lose = entry->tournament && result.reason == REASON_ABANDONED;
+    ledger_require(ledger, result.winner || !forfeit || both_may_lose,
+                   "match %d is a drawn forfeit", (int)entry->match);
     ledger_require(ledger, !result.winner || result.reason != REASON_ABORTED,
                    "match %d was called off, and has a winner", (int)entry->match);
     entry->result = result;

@@ -29,6 +29,10 @@ TEST(every_field_survives) {
     const char *text = "game: tictactoe\nplayer 1: a#1: \xe7\x8e\x8b\nplayer 2: bob\n"
                        "start: X../.O./... 1\nmove limit: 7\nmoves: 3\nresult: 0-1 timeout\n";
     assert_reads_as(text, text);
+    assert_reads_as("A5\nresult: draw aborted",
+                    "game: tictactwo\nmoves: A5\nresult: 0-0 aborted\n");
+    assert_reads_as("A5\nresult: 0-0 abandoned",
+                    "game: tictactwo\nmoves: A5\nresult: 0-0 abandoned\n");
     assert_reads_as("A5\nresult: draw", "game: tictactwo\nmoves: A5\nresult: draw agreed\n");
 }
 
@@ -50,6 +54,7 @@ TEST(faults_name_the_line_and_the_cause) {
         {"game: tictactoe\n74859\nresult: 0-1", "another result: 1-0 line"},
         {"A5\nresult: 1-0 line", "cannot end in"},
         {"A5\nresult: draw resigned", "cannot end in"},
+        {"A5\nresult: 0-0 agreed", "must be 1-0, 0-1 or draw"},
         {"A5\nresult: ann", "must be 1-0, 0-1 or draw"},
     };
     Match match;
