@@ -41,7 +41,7 @@ def outcomes(games):
 
 
 def test_thirty_bots_from_roster_to_export(new_server, user, table, request):
-    server = new_server("--members-only")
+    server = new_server("--members-only", "--grace", "20")
     host = Host(server, user)
     roster = "Bots 101;;\r\n\r\nNr;Name;Group\r\n" + "".join(f"1;{name};A\r\n" for name in NAMES)
     tokens = {row["name"]: row["token"]
@@ -79,7 +79,8 @@ def test_thirty_bots_from_roster_to_export(new_server, user, table, request):
         for seat in "first", "second":
             points[game[seat]] += float(game[f"{seat}_points"])
             played[game[seat]] += bool(game["match"])
-            rated[game[seat]] += len(game["moves"].split()) >= 2
+            # Those that are abandoned were paused by the restart.
+            rated[game[seat]] += len(game["moves"].split()) >= 2 and game["reason"] != "abandoned"
     exported = rows(host.run("export", "standings").stdout)
     assert {row["name"]: float(row["points"]) for row in exported} == points
     host.connect()
