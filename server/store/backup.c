@@ -10,11 +10,10 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
-#include "common/net/key.h"
 
 enum { SECRET_BYTES = 64 * 1024 };
 
-const char *const backup_secrets[] = {"admin-token", KEY_FILE, NULL};
+const char *const backup_secrets[] = {"admin-token", "server-key", NULL};
 
 /* Writing, through connections of its own so that games go on */
 
