@@ -15,7 +15,7 @@ static void print_game(const Json *game) {
     int64_t seat = json_count(game, "seat"), winner = json_count(game, "result.winner");
     const char *outcome = winner == seat ? "won" : "lost";
     if (!winner) outcome = read_is_draw(game) ? "draw" : "-";
-    printf("%7" PRId64 "  %-16s  %-9s  %4" PRId64 "  %5" PRId64 "  %-6s  %-10s  %s\n",
+    printf("%7" PRId64 "  %-16s  %-18s  %4" PRId64 "  %5" PRId64 "  %-6s  %-10s  %s\n",
            json_count(game, "match"), ended, json_text(game, "game"), seat,
            json_count(game, "plies"), outcome, json_text(game, "result.reason"),
            json_text(game, seat == 1 ? "players.1" : "players.0"));
@@ -27,7 +27,8 @@ static void print_history(const Json *history) {
                        json_count(history, "totals.draws"))
                .text);
     if (!json_first(history, "games")) return;
-    puts("\n  MATCH  ENDED             GAME       SEAT  MOVES  RESULT  REASON      OPPONENT");
+    puts("\n  MATCH  ENDED             GAME                SEAT  MOVES  RESULT  REASON      "
+         "OPPONENT");
     JSON_EACH(game, history, "games") print_game(game);
     int64_t next = json_count(history, "next");
     if (next) printf("\nFor older games, add --before %" PRId64 ".\n", next);

@@ -9,10 +9,10 @@
 static bool print_page(void *owner UNUSED, const Json *page, bool first, bool last UNUSED) {
     if (first)
         puts(json_first(page, "rooms")
-                 ? "ROOM        GAME       STATUS   MOVES  CLOCK   WATCHING  PLAYERS"
+                 ? "ROOM        GAME               STATUS   MOVES  CLOCK   WATCHING  PLAYERS"
                  : "No rooms are open. 'tictactwo play' opens one.");
     JSON_EACH(room, page, "rooms") {
-        printf("%-11s %-10s %-8s %5" PRId64 "  %-7s %8" PRId64 "  %s\n", json_text(room, "room"),
+        printf("%-11s %-18s %-8s %5" PRId64 "  %-7s %8" PRId64 "  %s\n", json_text(room, "room"),
                json_text(room, "game"), json_text(room, "status"), json_count(room, "ply"),
                words_clock_of(room).text, json_count(room, "spectators"), words_players(room).text);
     }
