@@ -3,8 +3,10 @@
 import { setApart, setViewingCode } from "./net/identity.js";
 import { Session } from "./net/session.js";
 import { playedInBrowser } from "./net/visits.js";
+import { showCross } from "./pages/cross.js";
 import { showLeaderboard } from "./pages/leaderboard.js";
 import { showLobby } from "./pages/lobby.js";
+import { showEntrant, showPlayer } from "./pages/player.js";
 import { showReview } from "./pages/review.js";
 import { RoomPage } from "./pages/room.js";
 import { showStandings } from "./pages/standings.js";
@@ -38,11 +40,18 @@ function showPage() {
   document.body.classList.toggle("projector", asked.has("standings"));
   session.enterScreen(code, pageOnlyLooks());
 
+  const tournament = Number(asked.get("standings")) || undefined;
+  const [entrant, player] = [asked.get("entrant"), asked.get("player")];
   if (code) new RoomPage(page, code, !asked.has("room"));
   else if (asked.has("review")) showReview(page, Number(asked.get("review")));
-  else if (asked.has("leaderboard")) showLeaderboard(page, asked.get("leaderboard"));
-  else if (asked.has("standings")) showStandings(page, Number(asked.get("standings")) || undefined);
-  else showLobby(page);
+  else if (asked.has("leaderboard")) {
+    if (player) showPlayer(page, asked.get("leaderboard"), player);
+    else showLeaderboard(page, asked.get("leaderboard"));
+  } else if (asked.has("standings")) {
+    if (entrant) showEntrant(page, tournament, entrant);
+    else if (asked.has("cross")) showCross(page, tournament);
+    else showStandings(page, tournament);
+  } else showLobby(page);
 }
 
 /** Opens a game that has begun for this tab out of sight, such as a tournament's or an accepted

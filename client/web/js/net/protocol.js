@@ -58,12 +58,21 @@
  *            value: number | null, estimate: number, verdict: string,
  *            better: string | null}} Judged
  * @typedef {{tournament: number, name: string, game: string, format: string, status: string,
- *            played: number, total: number}} Tournament
+ *            stopped: boolean, played: number, total: number}} Tournament
+ * @typedef {{rating: number, rating_error: number}} Rating
+ * @typedef {Rating & {games: number, version?: string | null,
+ *                     curve: (Rating & {games: number})[]}} Career
+ * @typedef {{match: number, opponent: string, seat: number, version: string | null,
+ *            result: Result}} Loss
+ * @typedef {{tournament: number, entrants: number, rows: string[], columns: string[],
+ *            cells: (number[] | null)[][]}} Cross
  * @typedef {{rank: number, name: string, points: number, wins: number, draws: number,
  *            losses: number, tiebreak: number, accuracy: number | null,
- *            withdrawn: boolean}} Entrant
+ *            withdrawn: boolean, bye_points: number, rated: number, level: string | null,
+ *            version: string | null, earlier: (Rating & {version: string, games: number})[]}
+ *           & Rating} Entrant
  * @typedef {Tournament & {round: number, rounds: number, standings: Entrant[],
- *                         live: Listed[], tiebreak_name: string}} Standings
+ *                         live: Listed[], tiebreak_name: string | null}} Standings
  *
  * @typedef {object} Answers What answers each request.
  * @property {Welcome} hello
@@ -79,7 +88,10 @@
  * @property {GameRecord} record
  * @property {{plies: Judged[]}} review
  * @property {{games: Played[], totals: {wins: number, losses: number, draws: number}}} history
- * @property {{players: {name: string, rating: number, games: number}[]}} leaderboard
+ * @property {{players: (Rating & {name: string, games: number})[]}} leaderboard
+ * @property {Career} rating
+ * @property {Cross} cross
+ * @property {{tournament: number, versions: Career[], losses: Loss[], next: number | null}} entrant
  * @property {{tournaments: Tournament[]}} tournaments
  * @property {Standings} standings
  *

@@ -3,6 +3,7 @@
 import { complain, gameChoice } from "../ui/controls.js";
 import { fill, h, nameTag, redraw } from "../ui/dom.js";
 import { setTitle } from "../ui/navigation.js";
+import { RATING_KEY, ratingTag } from "../ui/rating.js";
 import { dataTable } from "../ui/table.js";
 import { poll } from "./page.js";
 
@@ -21,18 +22,21 @@ export function showLeaderboard(page, asked) {
     history.replaceState(null, "", `?leaderboard=${game}`);
     refresh().catch(complain);
   });
-  const about = h("p", {}, "Elo ratings, from games between registered players.");
+  const about = h("p", {}, `From games between registered players. ${RATING_KEY}`);
   fill(root, h("section", "leaderboard", h("h1", {}, "Leaderboard"), about, games, list));
   setTitle("Leaderboard");
 
   const refresh = async () => {
     const { players } = await session.request("leaderboard", { game, limit: PLAYERS_SHOWN });
-    const rows = players.map(({ name, rating, games: played }, index) => ({
-      cells: [index + 1, nameTag(name), h("b", {}, Math.round(rating)), played],
-      own: name === session.profile?.name,
+    /** @param {string} name */
+    const link = (name) =>
+      h("a", { href: `?leaderboard=${game}&player=${encodeURIComponent(name)}` }, nameTag(name));
+    const rows = players.map((player, index) => ({
+      cells: [index + 1, link(player.name), ratingTag(player), player.games],
+      own: player.name === session.profile?.name,
       leader: index === 0,
     }));
-    redraw(list, [players, session.profile?.name], () => [
+    redraw(list, [game, players, session.profile?.name], () => [
       rows.length
         ? dataTable("Ratings", ["#", "Name", "Rating", "Games"], rows)
         : h("p", "empty", "No rated games yet. Choose your name above to register it."),

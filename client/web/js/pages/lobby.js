@@ -7,7 +7,7 @@ import { every, fill, h, nameTag, redraw, set, wantsStillness } from "../ui/dom.
 import { Gallery } from "../ui/gallery.js";
 import { icon } from "../ui/icons.js";
 import { showRules } from "../ui/rules.js";
-import { counted, gameTitles, percent } from "../ui/words.js";
+import { counted, gameTitles, outcomeWord, percent } from "../ui/words.js";
 import { poll } from "./page.js";
 import { startPanel } from "./start.js";
 
@@ -45,7 +45,7 @@ function hero(games, signal) {
 
 /** @param {Played} game @param {Record<string, string>} titles */
 function playedRow({ match, game, players, seat, plies, result }, titles) {
-  const outcome = result.winner ? (result.winner === seat ? "Won" : "Lost") : "Drew";
+  const outcome = outcomeWord(result, seat);
   const about = h("small", {}, `${titles[game]} · ${counted(plies, "move")}`);
   const link = h(
     "a",

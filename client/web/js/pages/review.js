@@ -5,9 +5,8 @@ import { nextMoveText } from "../board/scene.js";
 import { refusedWith } from "../net/link.js";
 import { Curve } from "../room/curve.js";
 import { moveLabel } from "../room/panels.js";
-import { button, iconButton, lobbyLink, notice, reasonOf } from "../ui/controls.js";
+import { backLink, button, iconButton, lobbyLink, notice, reasonOf } from "../ui/controls.js";
 import { fill, h, nameTag, redraw, set } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
 import { roomAddress, setTitle } from "../ui/navigation.js";
 import { counted, estimateText, isolated, resultText, valueText } from "../ui/words.js";
 
@@ -195,10 +194,9 @@ export function showReview({ session, root, signal }, match) {
       return (await session.request("scene", { game, position, last: moves[ply - 1] })).scene;
     });
     const scenes = await Promise.all(asked);
-    const href = roomAddress(record.room);
     const room = session.rooms.get(record.room);
     const seated = room?.seat && !room.closed;
-    const back = h("a", { class: "button", href }, icon("back"), "Back to the room");
+    const back = backLink(roomAddress(record.room), "Back to the room");
     const opened = new Review(session.game(game), record, scenes, seated ? back : lobbyLink());
     addEventListener("keydown", (event) => pressKey(event, opened), { signal });
     fill(root, opened.element);

@@ -155,4 +155,7 @@ export function notice(title, text, ...more) {
   return h("section", "notice", h("h1", {}, title), h("p", {}, text), ...more);
 }
 
-export const lobbyLink = () => h("a", { class: "button", href: "./" }, icon("back"), "Lobby");
+/** @param {string} href @param {string} label */
+export const backLink = (href, label) => h("a", { class: "button", href }, icon("back"), label);
+
+export const lobbyLink = () => backLink("./", "Lobby");

@@ -71,8 +71,11 @@ export function redraw(element, data, draw) {
   if (drawnFrom.get(element) === key) return false;
   drawnFrom.set(element, key);
   const focused = element.contains(document.activeElement);
+  const address = document.activeElement?.getAttribute("href");
   fill(element, ...draw());
-  if (focused) element.querySelector("button")?.focus({ preventScroll: true });
+  if (!focused) return true;
+  const link = [...element.querySelectorAll("a")].find((a) => a.getAttribute("href") === address);
+  (link ?? element.querySelector("button"))?.focus({ preventScroll: true });
   return true;
 }
 

@@ -13,6 +13,10 @@ export function go(address, { replace = false } = {}) {
 /** @param {string} code */
 export const roomAddress = (code) => `?room=${encodeURIComponent(code)}`;
 
+/** @param {number} tournament @param {string} name */
+export const entrantAddress = (tournament, name) =>
+  `?standings=${tournament}&entrant=${encodeURIComponent(name)}`;
+
 export function roomOnScreen() {
   const query = new URLSearchParams(location.search);
   return (query.get("room") ?? query.get("watch"))?.trim().toUpperCase() || null;

@@ -33,6 +33,16 @@ export function clockText(ms) {
     .join(":");
 }
 
+/** With no winner, these mean that both players lost. */
+const FORFEITS = ["resigned", "timeout", "abandoned", "absent", "illegal"];
+
+/** @param {Result} result @param {number} seat */
+export function outcomeWord({ winner, reason }, seat) {
+  if (winner) return winner === seat ? "Won" : "Lost";
+  if (reason === "aborted") return "Void";
+  return FORFEITS.includes(reason) ? "Lost" : "Drew";
+}
+
 /**
  * @param {Game} game
  * @param {Result} result
@@ -42,14 +52,15 @@ export function clockText(ms) {
  * @returns {{title: string, detail: string}}
  */
 export function resultText({ endings, draws }, { winner, reason }, { counts }, names, seat) {
-  const loser = seat && seat !== winner ? "You" : isolated(names[2 - winner]);
+  let loser = "Both players";
+  if (winner) loser = seat && seat !== winner ? "You" : isolated(names[2 - winner]);
   /** @type {Record<string, string>} */
   const details = {
     move_limit: "The move limit was reached.",
     agreed: "Both players agreed.",
     resigned: `${loser} resigned.`,
     timeout: `${loser} ran out of time.`,
-    abandoned: winner ? `${loser} stayed away too long.` : "Both players stayed away.",
+    abandoned: `${loser} stayed away too long.`,
     absent: winner ? `${loser} did not turn up.` : "Neither player turned up.",
     illegal: `${loser} made too many refused moves.`,
     aborted: "It counts for nobody.",
@@ -57,7 +68,8 @@ export function resultText({ endings, draws }, { winner, reason }, { counts }, n
   const ending = (!winner && draws[reason]) || endings[reason] || reason;
   const figures = counts ? `, ${(winner === 2 ? [...counts].reverse() : counts).join(" to ")}` : "";
   const detail = details[reason] ?? `${capitalised(ending)}${figures}.`;
-  if (!winner) return { title: reason === "aborted" ? "Game called off" : "A draw", detail };
+  if (reason === "aborted") return { title: "Game called off", detail };
+  if (!winner) return { title: FORFEITS.includes(reason) ? "Both players lose" : "A draw", detail };
   return { title: winner === seat ? "You win!" : `${isolated(names[winner - 1])} wins`, detail };
 }
 
