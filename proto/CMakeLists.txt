@@ -1,1 +1,1 @@
-folder_library(common_ai PkgConfig::jansson)
+folder_library(common_ai PkgConfig::jansson PkgConfig::utf8proc)

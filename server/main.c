@@ -76,10 +76,16 @@ static void announce(const ServerConfig *config, const Address *bound, const Key
     buf_free(&link);
 }
 
+static void log_notes(const Log *log, const char *lines) {
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1)
+        log_event(log, LOG_WARN, "%.*s", (int)(end - lines), lines);
+}
+
 static bool serve(ServerConfig *config, Fault *fault) {
     Buf token_text = {0};
     Server *server = server_open(config, fault);
     Store *store = server ? store_open(config->data, fault) : NULL;
+    if (store) log_notes(&server->log, store_notes(store));
     bool settled = store && store_settle_admission(store, config->admission_chosen,
                                                    &config->members_only, fault);
     const char *token = settled ? obtain_admin_token(config->data, &token_text, fault) : NULL;

@@ -47,7 +47,7 @@ static bool passes(const Argument *argument, const char *objection) {
 }
 
 bool argument_is_name(const Argument *argument) {
-    return passes(argument, names_player_fault(argument->text));
+    return passes(argument, names_form_fault(argument->text));
 }
 
 static bool read_name(const Argument *argument) {

@@ -13,6 +13,7 @@
 #include "common/base/files.h"
 #include "common/base/rng.h"
 #include "common/base/text.h"
+#include "proto/names.h"
 
 enum { FILE_BYTES = 1024, BOT_BYTE = 0, PERSON_BYTES = 64, PREFIX_SIZE = 16 };
 
@@ -109,7 +110,9 @@ static double claim_of(IdentityUse use, const char *name, int file, const Saved 
     struct stat status;
     if (fstat(file, &status)) return 0;
     double used = 1 + (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9;
-    if (name && text_same(saved->player.name, name)) return 4 * used;
+    if (name && text_same(saved->player.name, name)) return 16 * used;
+    if (name && names_is_numbered(saved->player.name, name)) return 8 * used;
+    if (name && names_same(saved->player.name, name)) return 4 * used;
     if (use == IDENTITY_ONLOOKER) {
         if (name || saved->state == TAKEN) return 0;
     } else if (saved->player.bot == (use == IDENTITY_PERSON) || (name && saved->state != TAKEN) ||
@@ -258,7 +261,7 @@ bool identity_save(Identity *identity, const char *name, const Token *token, con
     if (identity->use == IDENTITY_ONLOOKER) return true;
     SavedName *own = &identity->saved;
     /* Under another name and another token it is another player, and the old file stays. */
-    bool is_another = find_token(own, token->text) < 0 && !text_same(name, own->name);
+    bool is_another = find_token(own, token->text) < 0 && !names_same(name, own->name);
     if (is_another || identity->unproved) identity_release(identity);
     if (is_another) *own = (SavedName){0};
     text_copy(own->name, NAME_SIZE, name);

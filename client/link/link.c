@@ -8,6 +8,7 @@
 #include "common/net/stream.h"
 #include "proto/errors.h"
 #include "proto/framer.h"
+#include "proto/names.h"
 #include "proto/writer.h"
 
 enum {
@@ -182,7 +183,7 @@ static void keep_welcome(Link *link, const Json *welcome, Fault *warning) {
     const Token *saved = link->identity.saved.tokens;
     const char *given = given_token(link), *name = json_text(welcome, "name");
     bool registered = json_bool(welcome, "registered");
-    bool expected = given || (!saved->guest && *saved->text && text_same(name, link_name(link)));
+    bool expected = given || (!saved->guest && *saved->text && names_same(name, link_name(link)));
     if (expected && !registered && !json_is(welcome, "token", given ? given : saved->text) &&
         link->config.identity != IDENTITY_ONLOOKER)
         fault_format(warning,

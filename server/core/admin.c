@@ -4,6 +4,7 @@
 
 #include "common/base/text.h"
 #include "proto/messages.h"
+#include "proto/names.h"
 #include "proto/writer.h"
 #include "server/core/lookup.h"
 #include "server/core/requests.h"
@@ -90,8 +91,8 @@ void handle_admin_kick(Session *session, Request *request) {
     if (request->error) return;
     bool found = false;
     LIST_EACH(other, &session->core->sessions, Session, link) {
-        if (!other->device || !(text_same(name, session_name(other)) ||
-                                text_same(name, session_player(other)->account.name)))
+        if (!other->device || !(names_same(name, session_name(other)) ||
+                                names_same(name, session_player(other)->account.name)))
             continue;
         if (!found) reply_ok(session);
         found = true;

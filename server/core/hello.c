@@ -48,7 +48,7 @@ static bool is_admin_token(const Core *core, const char *given) {
 /* Checks all that does not depend on who has the name. */
 static void check_fields(Session *session, Request *request, const Hello *hello) {
     int64_t protocol = request_int(request, "protocol", INT64_MIN, INT64_MAX, PROTOCOL_VERSION);
-    const char *name_fault = hello->name ? names_player_fault(hello->name) : NULL;
+    const char *name_fault = hello->name ? names_form_fault(hello->name) : NULL;
     long device_length = text_printable_length(hello->device);
     if (session->device)
         request_refuse(request, ERROR_BAD_REQUEST,
@@ -85,6 +85,11 @@ static void check_fields(Session *session, Request *request, const Hello *hello)
     }
 }
 
+static bool is_named_by(const Hello *hello, const Account *account) {
+    return hello->name && account->id &&
+           (account->id == hello->holder.id || names_is_numbered(account->name, hello->name));
+}
+
 /* A token proves the account of the name that is given with it. It also proves a guest whose name
  * has since been taken, who has to come back under another. */
 static void find_accounts(Session *session, Request *request, Hello *hello) {
@@ -92,16 +97,18 @@ static void find_accounts(Session *session, Request *request, Hello *hello) {
     Proof proof = token_prove(session, request, hello->token);
     const char *others[LIMIT_OTHER_TOKENS];
     size_t count = request_texts(request, "other_tokens", others, COUNT_OF(others));
-    for (size_t i = 0; i < count && hello->holder.id && proof.account.id != hello->holder.id; i++) {
+    for (size_t i = 0; i < count && hello->holder.id && !is_named_by(hello, &proof.account); i++) {
         Proof other = token_prove(session, request, others[i]);
-        if (other.account.id != hello->holder.id) continue;
+        if (!is_named_by(hello, &other.account)) continue;
         proof = other;
         hello->token = others[i];
     }
     int64_t id = proof.account.id;
-    if (!id ||
-        (id != hello->holder.id && id == account_named(session, request, proof.account.name).id))
-        return;
+    if (!id) return;
+    if (id != hello->holder.id && id == account_named(session, request, proof.account.name).id) {
+        if (!is_named_by(hello, &proof.account)) return;
+        hello->holder = proof.account;
+    }
     hello->own = proof.account;
     hello->device_token = proof.device;
 }
@@ -111,6 +118,9 @@ static void check_admission(Session *session, Request *request, const Hello *hel
     const Player *player = player_find(core, hello->own.id);
     const Device *known = player ? player_device(player, hello->device) : NULL;
     bool adds_device = hello->onlooker || (*hello->device && !(known && device_is_active(known)));
+    bool keeps_name = hello->own.id && hello->own.id == hello->holder.id;
+    const char *name_fault = hello->name && !keeps_name ? names_player_fault(hello->name) : NULL;
+    if (name_fault) request_refuse(request, ERROR_BAD_NAME, "%s", name_fault);
     if (hello->onlooker && hello->name && !hello->own.id)
         request_refuse(request, ERROR_NAME_TAKEN, "That is not the token of %s.", hello->name);
     if (!hello->onlooker && hello->holder.id != hello->own.id && hello->holder.id &&
@@ -382,7 +392,7 @@ void handle_register(Session *session, Request *request) {
     RateLimit *rate = &session->group->registrations;
     const char *name = request_text(request, "name");
     bool makes_token = device_token_check_secret(session, request).sole && !account->registered;
-    if (name && !text_same(name, account->name))
+    if (name && !account_answers_to(account, name))
         request_refuse(
             request, ERROR_BAD_REQUEST,
             "register keeps the name given in hello. Say hello with the name that you want.");

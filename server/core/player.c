@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "common/base/text.h"
+#include "proto/names.h"
 
 static char *write_key(int64_t account, char key[PLAYER_KEY_SIZE]) {
     snprintf(key, PLAYER_KEY_SIZE, "%" PRIx64, (uint64_t)account);
@@ -125,4 +126,9 @@ Account account_new(const Core *core, const char *name) {
     Account account = {.id = (int64_t)(bits >> 1 | 1)};
     text_copy(account.name, sizeof account.name, name);
     return account;
+}
+
+bool account_answers_to(const Account *account, const char *name) {
+    return account->id &&
+           (names_same(account->name, name) || names_is_numbered(account->name, name));
 }

@@ -35,3 +35,5 @@ void player_drop_device(Core *core, Device *device);
 
 /* An account with a fresh id, and no token yet. */
 Account account_new(const Core *core, const char *name);
+/* Whether its token may be given with that name. */
+bool account_answers_to(const Account *account, const char *name);

@@ -5,6 +5,7 @@
 #include "common/ai/advice.h"
 #include "common/base/text.h"
 #include "proto/messages.h"
+#include "proto/names.h"
 #include "proto/review.h"
 #include "proto/scenes.h"
 #include "proto/writer.h"
@@ -246,7 +247,7 @@ void handle_history(Session *session, Request *request) {
     const Account *own = &session_player(session)->account;
     const char *name = request_text(request, "name");
     HistoryQuery query = {.game = request_game(request, NULL),
-                          .with_private = !name || text_same(name, own->name),
+                          .with_private = !name || names_same(name, own->name),
                           .before = request_int(request, "before", 0, INT64_MAX, INT64_MAX),
                           .limit = request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE) + 1};
     Account account = query.with_private ? *own : account_named(session, request, name);

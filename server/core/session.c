@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/text.h"
+#include "proto/names.h"
 #include "proto/writer.h"
 #include "server/core/announce.h"
 #include "server/core/output.h"
@@ -67,7 +68,7 @@ static PastError *displaced_by(const Core *core, const PastError *fresh) {
     PastError *oldest = NULL;
     LIST_EACH(old, &core->past_errors, PastError, link) {
         if (*fresh->name || *old->name
-                ? text_same(fresh->name, old->name)
+                ? names_same(fresh->name, old->name)
                 : !strcmp(fresh->address, old->address) && !strcmp(fresh->error, old->error))
             return old;
         if (!oldest || (oldest->registered && !old->registered)) oldest = old;

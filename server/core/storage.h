@@ -108,7 +108,7 @@ struct Storage {
     /* Writes nothing. The caller frees the rooms and the guests. */
     bool (*load)(Storage *storage, StoredServer *server, Fault *fault);
 
-    /* These reads see the open transaction. A name matches in any ASCII letter case, and finds the
+    /* These reads see the open transaction. A name matches as in names_same, and finds the
      * account that took it last. */
     Read (*find_account)(Storage *storage, int64_t id, Account *account, Fault *fault);
     Read (*find_name)(Storage *storage, const char *name, Account *account, Fault *fault);

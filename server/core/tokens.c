@@ -7,6 +7,7 @@
 
 #include "common/base/text.h"
 #include "proto/writer.h"
+#include "server/core/player.h"
 #include "server/core/requests.h"
 #include "server/core/session.h"
 
@@ -163,7 +164,7 @@ void handle_add_device(Session *session, Request *request) {
     Proof proof = token_prove(session, request, request_text(request, "token"));
     const Account *account = &proof.account;
     if (request->error) return;
-    if (!account->id || !text_same(name, account->name)) {
+    if (!account_answers_to(account, name)) {
         session->token_guesses++;
         request_refuse(request, ERROR_NAME_TAKEN, "That token does not belong to %.128s.", name);
     }

@@ -1,6 +1,7 @@
 #include "server/host/roster.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "common/base/map.h"
 #include "common/base/text.h"
@@ -17,7 +18,7 @@ static void gather_names(Buf *accounts, Request *request) {
                        LIMIT_ROSTER_NAMES);
     for (size_t i = 0; i < count && !request->error; i++) {
         Account account = {0};
-        const char *fault = names_player_fault(texts[i]);
+        const char *fault = names_form_fault(texts[i]);
         if (fault) request_refuse(request, ERROR_BAD_NAME, "\"%.80s\": %s", texts[i], fault);
         text_copy(account.name, sizeof account.name, texts[i]);
         buf_add(accounts, &account, sizeof account);
@@ -45,16 +46,21 @@ Buf roster_take_names(Session *session, Request *request) {
         request_refuse(request, ERROR_BAD_REQUEST,
                        "%d names came, not %" PRId64 ". Send them all again.", count, total);
     Map seen = {0};
+    NameKey *keys = mem_alloc((count + 1) * sizeof *keys);
     for (int i = 0; i < count && !request->error; i++) {
         Account *listed = roster_at(&accounts, i);
-        if (map_get(&seen, listed->name))
+        keys[i] = names_key(listed->name);
+        if (map_get(&seen, keys[i].text))
             request_refuse(request, ERROR_BAD_REQUEST, "%s is listed twice.", listed->name);
         Account found = account_named(session, request, listed->name);
+        const char *fault = found.registered ? NULL : names_player_fault(listed->name);
+        if (fault) request_refuse(request, ERROR_BAD_NAME, "\"%s\": %s", listed->name, fault);
         listed->id = found.id;
         if (found.registered) *listed = found;
-        if (!request->error) map_add(&seen, listed->name, listed);
+        if (!request->error) map_add(&seen, keys[i].text, listed);
     }
     map_free(&seen);
+    free(keys);
     return accounts;
 }
 

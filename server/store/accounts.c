@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/base/text.h"
+#include "proto/names.h"
 
 #define SELECT_ACCOUNTS                                                                            \
     "SELECT id, name, token_hash, salt, missed, registered, member, played FROM accounts "
@@ -38,8 +39,9 @@ static Read find_account(Storage *storage, int64_t id, Account *account, Fault *
 }
 
 static Read find_name(Storage *storage, const char *name, Account *account, Fault *fault) {
-    return find(storage, SELECT_ACCOUNTS "WHERE name = ? ORDER BY claim DESC LIMIT 1", TEXT(name),
-                account, fault);
+    NameKey key = names_key(name);
+    return find(storage, SELECT_ACCOUNTS "WHERE name_key = ? ORDER BY claim DESC LIMIT 1",
+                TEXT(key.text), account, fault);
 }
 
 static Read find_token(Storage *storage, const uint8_t hash[TOKEN_HASH_SIZE], Account *account,
@@ -63,19 +65,20 @@ static bool list_members(Storage *storage, Buf *accounts, Fault *fault) {
 
 static void save_account(Storage *storage, const Account *account, bool takes_name) {
     static const uint8_t no_token[TOKEN_HASH_SIZE];
+    NameKey key = names_key(account->name);
     bool has_token = memcmp(account->token_hash, no_token, TOKEN_HASH_SIZE) != 0;
     SQL_WRITE(sql_of(storage),
               "INSERT INTO accounts"
-              " (id, name, token_hash, salt, missed, registered, member, played, claim)"
-              " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,"
-              "  (SELECT coalesce(max(claim), 0) + 1 FROM accounts WHERE name = ?2))"
+              " (id, name, token_hash, salt, missed, registered, member, played, name_key, claim)"
+              " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?10,"
+              "  (SELECT coalesce(max(claim), 0) + 1 FROM accounts WHERE name_key = ?10))"
               " ON CONFLICT (id) DO UPDATE SET name = ?2, token_hash = ?3, salt = ?4, missed = ?5,"
-              "  registered = ?6, member = ?7, played = ?8,"
+              "  registered = ?6, member = ?7, played = ?8, name_key = ?10,"
               "  claim = CASE WHEN ?9 THEN excluded.claim WHEN name = ?2 THEN claim ELSE 0 END",
               INT(account->id), TEXT(account->name),
               has_token ? BLOB(account->token_hash, TOKEN_HASH_SIZE) : (SqlValue){SQL_NULL},
               INT(account->salt), INT(account->missed), INT(account->registered),
-              INT(account->member), INT(account->played), INT(takes_name));
+              INT(account->member), INT(account->played), INT(takes_name), TEXT(key.text));
 }
 
 #define SELECT_DEVICE_TOKENS                                                                       \

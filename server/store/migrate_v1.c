@@ -2,8 +2,11 @@
 
 #include <inttypes.h>
 
+#include "common/base/log.h"
+#include "common/base/text.h"
 #include "common/base/varint.h"
 #include "common/games/list.h"
+#include "proto/names.h"
 #include "server/host/ratings.h"
 #include "server/store/archive.h"
 #include "server/store/host_tables.h"
@@ -92,6 +95,34 @@ static void move_accounts(Sql *sql, int64_t last_match) {
               "  UNION ALL SELECT id2, name2, match FROM v1_games)"
               " WHERE typeof(id) = 'integer' AND id > 0 AND id NOT IN (SELECT id FROM accounts)"
               " GROUP BY id");
+}
+
+/* The SQL function key_of(name) */
+static void key_of(sqlite3_context *context, int count UNUSED, sqlite3_value **arguments) {
+    const char *name = (const char *)sqlite3_value_text(arguments[0]);
+    sqlite3_result_text(context, names_key(name ? name : "").text, -1, SQLITE_TRANSIENT);
+}
+
+/* Format 1 told apart names that read the same. It did not keep when a name was taken, so among
+ * equals the earlier is the one that played first. */
+static void separate_names(Sql *sql, Buf *notes) {
+    CHECK(!sqlite3_create_function(sql->db, "key_of", 1, SQLITE_UTF8, NULL, key_of, NULL, NULL));
+    SQL_WRITE(sql, "UPDATE accounts SET name_key = key_of(name)");
+    SQL_EACH(row, sql,
+             "SELECT id, name FROM (SELECT id, name, row_number() OVER (PARTITION BY key_of(name)"
+             "  ORDER BY member DESC, registered DESC,"
+             "  (SELECT min(first_match) FROM totals WHERE account = id) NULLS LAST, name) place"
+             " FROM v1_accounts) WHERE place > 1") {
+        const char *old_name = sql_text(row, 1);
+        char name[NAME_SIZE];
+        int number = 1;
+        do names_add_number(old_name, ++number, name);
+        while (SQL_NUMBER(sql, "SELECT 1 FROM accounts WHERE name_key = key_of(?)", TEXT(name)));
+        SQL_WRITE(sql, "UPDATE accounts SET name = ?1, name_key = key_of(?1) WHERE id = ?2",
+                  TEXT(name), INT(sql_int(row, 0)));
+        buf_printf(notes, "renamed name=%s to=%s cause=reads_like_another\n",
+                   log_value(old_name).text, log_value(name).text);
+    }
 }
 
 typedef struct {
@@ -202,7 +233,7 @@ static void rate_games(Sql *sql) {
     sql_script(sql, "UPDATE fixtures SET rated = 1 WHERE match IN (SELECT match FROM rated_games)");
 }
 
-void migrate_v1_move_in(Sql *sql) {
+void migrate_v1_move_in(Sql *sql, Buf *notes) {
     int64_t last_match = SQL_NUMBER(sql, "SELECT value FROM v1_counters WHERE name = 'match'");
     if (last_match < 0 || last_match == INT64_MAX) {
         sql_damaged(sql, "the last match number cannot be read");
@@ -210,6 +241,7 @@ void migrate_v1_move_in(Sql *sql) {
     }
     move_games(sql);
     move_accounts(sql, last_match);
+    separate_names(sql, notes);
     move_rooms(sql, last_match);
     move_tournaments(sql);
     rate_games(sql);

@@ -131,6 +131,7 @@ bool restore_backup(const char *backup, const char *folder, Buf *report, Fault *
                 copy_file(backup, join(aside.text, "/", STORE_FILE).text, fault);
     Store *store = done ? store_open(aside.text, fault) : NULL;
     done = store && describe(store_storage(store), report, fault);
+    if (done) buf_add_text(report, store_notes(store));
     store_close(store);
     /* The store's own words are about the copy, and advise a restore. */
     if (!done && strstr(fault->text, " is damaged ("))

@@ -16,8 +16,9 @@ static const char tables[] =
     "CREATE TABLE accounts ("
     " id INTEGER PRIMARY KEY, name TEXT NOT NULL COLLATE NOCASE, claim INTEGER NOT NULL,"
     " token_hash BLOB, salt INTEGER NOT NULL, missed INTEGER NOT NULL,"
-    " registered INTEGER NOT NULL, member INTEGER NOT NULL, played INTEGER NOT NULL);"
-    "CREATE INDEX accounts_by_name ON accounts (name, claim);"
+    " registered INTEGER NOT NULL, member INTEGER NOT NULL, played INTEGER NOT NULL,"
+    " name_key TEXT);"
+    "CREATE INDEX accounts_by_name ON accounts (name_key, claim);"
     "CREATE INDEX accounts_by_token ON accounts (token_hash);"
     "CREATE INDEX registered_accounts ON accounts (member, name) WHERE registered;"
     "CREATE INDEX idle_guests ON accounts (id) WHERE NOT registered AND NOT played;"
@@ -94,7 +95,7 @@ static void check_pages(Sql *sql) {
     }
 }
 
-void schema_prepare(Sql *sql) {
+void schema_prepare(Sql *sql, Buf *notes) {
     int64_t format = SQL_NUMBER(sql, "PRAGMA user_version");
     bool empty = !format && !SQL_NUMBER(sql, "SELECT count(*) FROM sqlite_master");
     if (!empty && (format < 1 || SQL_NUMBER(sql, "PRAGMA application_id") != APPLICATION_ID))
@@ -119,7 +120,7 @@ void schema_prepare(Sql *sql) {
     sql_begin_write(sql);
     if (format == 1) migrate_v1_set_aside(sql);
     sql_script(sql, tables);
-    if (format == 1) migrate_v1_move_in(sql);
+    if (format == 1) migrate_v1_move_in(sql, notes);
     sql_script(sql, stamp.data);
     sql_commit(sql);
     buf_free(&stamp);

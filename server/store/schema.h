@@ -3,5 +3,6 @@
 
 #include "server/store/sql.h"
 
-/* Checks the database, and creates or migrates its tables in one transaction. */
-void schema_prepare(Sql *sql);
+/* Checks the database, and creates or migrates its tables in one transaction. Adds lines for the
+ * host to `notes`. */
+void schema_prepare(Sql *sql, Buf *notes);

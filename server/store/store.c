@@ -24,6 +24,7 @@ struct Store {
     Sql read_only;
     SqlArchive archive;
     char *path;
+    Buf notes;
     int folder; /* its descriptor holds the lock */
 };
 
@@ -156,7 +157,7 @@ static bool open_database(Store *store, Fault *fault) {
     /* Until a commit has shown it sound, closing must not fold the log into the database. */
     checkpoint_on_close(store, !has_log);
     sqlite3_wal_hook(sql->db, checkpoint, store);
-    schema_prepare(sql);
+    schema_prepare(sql, &store->notes);
     return sql_check(sql, fault);
 }
 
@@ -199,6 +200,8 @@ Store *store_open(const char *folder, Fault *fault) {
 
 Storage *store_storage(Store *store) { return &store->base.storage; }
 
+const char *store_notes(const Store *store) { return buf_text(&store->notes); }
+
 bool store_settle_admission(Store *store, bool is_chosen, bool *members_only, Fault *fault) {
     Sql *sql = &store->base.sql;
     bool stored = SQL_NUMBER(sql, "SELECT members_only FROM settings");
@@ -217,6 +220,7 @@ void store_close(Store *store) {
     sql_close(&store->read_only); /* first, as only the last to close folds in the log */
     sql_close(&store->base.sql);
     if (store->folder >= 0) close(store->folder);
+    buf_free(&store->notes);
     free(store->path);
     free(store);
 }

@@ -15,6 +15,8 @@ typedef struct Store Store;
 Store *store_open(const char *folder, Fault *fault);
 
 Storage *store_storage(Store *store);
+/* Whole lines on what opening did that the host must know. */
+const char *store_notes(const Store *store);
 
 /* Stores whether only members are admitted if the host has chosen, and otherwise reads it. */
 bool store_settle_admission(Store *store, bool is_chosen, bool *members_only, Fault *fault);

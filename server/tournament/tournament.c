@@ -124,7 +124,7 @@ void tournament_set_fixture(Tournament *tournament, int index, const Fixture *fi
 
 int tournament_find_entrant(const Tournament *tournament, const char *name) {
     for (int i = 0; i < tournament->entrant_count; i++)
-        if (!tournament->entrants[i].retired && text_same(tournament->entrants[i].name, name))
+        if (!tournament->entrants[i].retired && names_same(tournament->entrants[i].name, name))
             return i;
     return ENTRANT_NONE;
 }

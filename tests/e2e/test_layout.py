@@ -30,6 +30,7 @@ MAY_INCLUDE = {
 }
 LIBRARY_HOMES = {
     r"jansson\.h|\bjson_t\b": ("proto/json.c",),
+    r"\butf8proc": ("proto/names.c",),
     r"\bsqlite3": ("server/store/",),
     r"\buv\.h|\buv_\w+": ("common/net/", "server/net/", "server/main.c", "client/link/",
                           "client/term/", "client/bot/", "client/load/", "client/commands/",
