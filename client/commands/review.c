@@ -54,18 +54,19 @@ static void add_summary(const Match *match, const Judgement *plies, int seat, Bu
     }
     if (moves && !game_is_solved(match->terms.game))
         buf_printf(out, "%s: %d moves; big drops: %d; wins thrown away: %d, draws: %d.\n",
-                   words_player(match, seat).text, moves, counts[VERDICT_MISTAKE],
+                   words_player_alone(match, seat).text, moves, counts[VERDICT_MISTAKE],
                    counts[VERDICT_THREW_WIN], counts[VERDICT_THREW_DRAW]);
     else if (moves)
         buf_printf(out, "%s: %d of %d moves kept the value; wins thrown away: %d, draws: %d.\n",
-                   words_player(match, seat).text, counts[VERDICT_BEST] + counts[VERDICT_GOOD],
-                   moves, counts[VERDICT_THREW_WIN], counts[VERDICT_THREW_DRAW]);
+                   words_player_alone(match, seat).text,
+                   counts[VERDICT_BEST] + counts[VERDICT_GOOD], moves, counts[VERDICT_THREW_WIN],
+                   counts[VERDICT_THREW_DRAW]);
 }
 
 static void add_text(const Match *match, const Judgement *plies, Buf *out) {
     const Game *game = match->terms.game;
     buf_printf(out, "%s: %s against %s\n", game->title, words_player(match, 1).text,
-               words_player(match, 2).text);
+               words_player_alone(match, 2).text);
     if (match->terms.move_limit != game->move_limit)
         buf_printf(out, "A win counts only if it comes within the move limit of %d.\n",
                    match->ply + match_plies_left(match));

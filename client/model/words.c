@@ -22,6 +22,13 @@ Words words_player(const Match *match, int seat) {
     return words_format(strchr(name, '(') ? "Player %d, %s," : "Player %d (%s)", seat, name);
 }
 
+Words words_player_alone(const Match *match, int seat) {
+    Words words = words_player(match, seat);
+    char *last = words.text + strlen(words.text) - 1;
+    if (*last == ',') *last = '\0';
+    return words;
+}
+
 Words words_result(const Match *match) {
     static const char *const draws[REASON_OF_GAME] = {
         [REASON_MOVE_LIMIT] = "A draw: the move limit was reached.",

@@ -14,6 +14,8 @@ Words words_format(const char *format, ...) PRINTF_LIKE(1, 2);
 const char *words_name(const Match *match, int seat);
 /* "Player 1 (ann)" */
 Words words_player(const Match *match, int seat);
+/* The same where no words follow: "Player 2, computer (easy)" has no comma to close it. */
+Words words_player_alone(const Match *match, int seat);
 /* "Player 1 (ann) wins with three in a row." */
 Words words_result(const Match *match);
 /* "2 wins (50%), 1 loss (25%), 1 draw (25%)" */

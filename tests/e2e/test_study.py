@@ -113,6 +113,13 @@ def test_review_marks_the_mistakes_in_a_file(user):
     user.run("review", status=2)
 
 
+def test_review_leaves_no_comma_hanging_after_the_computers_name(user):
+    user.run("local", "--game", "connect4", "--plain", "--vs", "random", "--seat", "1",
+             input="4\nsave game.txt\nquit\n")
+    text = user.run("review", "game.txt").stdout
+    assert "against Player 2, computer (random)\n" in text and "computer (random): 1 move" in text
+
+
 def test_review_minds_the_move_limit(table, user):
     def opening(limit):
         game = f"move limit: {limit}\nA5"
