@@ -87,6 +87,45 @@ def test_counts_a_button_with_no_arrow_and_a_seat_that_moves_twice(server, new_t
     assert tab.run("return tried") == ["3", "6", "pass", "pass"]
 
 
+def test_pieces_that_go_by_their_cells_names_move_and_capture(server, new_tab):
+    def pawns(moves, **seats):
+        cells = [cell | {"seat": seats[cell["key"]], "piece": cell["key"]}
+                 if cell["key"] in seats else cell for cell in lettered(3, 2)]
+        return scene(3, 2, cells, moves=moves)
+
+    tab = mounted(server, new_tab, pawns({"a1b2": {"piece": "a1", "cell": 3}}, a1=1, b2=2), PHONE)
+    assert tab.texts(".letter") == [] and tab.texts(".cell", "cross a1") == []
+    tab.tap(square("a1"))
+    assert tab.run(BOX, ".target")["width"] > tab.run(BOX, ".mark.seat-2")["width"]
+    tab.tap(square("b2"))
+    assert tab.run("return tried") == ["a1b2"]
+
+    after = pawns({}, b2=1)
+    assert tab.run("""
+        const mover = document.querySelector(".piece.seat-1");
+        board.show(arguments[0], false);
+        return [...document.querySelectorAll(".piece")].map((each) => each === mover);
+        """, after) == [True]
+    assert tab.front.execute_async_script("""
+        const [scene, done] = arguments;
+        import("./js/board/scene.js").then(({ moveText }) => done(moveText(scene, "a1b2")));
+        """, after) == "a1 to point b2"
+
+
+@pytest.mark.parametrize("size", [DESKTOP, (320, 568)])
+def test_a_long_title_fits_beside_the_front_pages_picture(server, new_tab, size):
+    tab = new_tab(server, size=size)
+    tab.see("", ".hero h1")
+    tab.run("""
+        document.querySelector(".hero h1").textContent = "Breakthrough";
+        document.querySelector(".hero").style.setProperty("--letters", 12);""")
+    lines = tab.run("""
+        const range = new Range();
+        range.selectNodeContents(document.querySelector(".hero h1"));
+        return [...range.getClientRects()].map(({ right }) => right);""")
+    assert len(lines) == 1 and lines[0] <= tab.run(BOX, ".hero .tray")["left"]
+
+
 def test_a_count_is_dark_in_a_grid_and_light_on_the_bare_board(server, new_tab):
     grid = {"kind": "grid", "row": 0, "column": 0, "rows": 1, "columns": 1}
     tab = mounted(server, new_tab, scene(1, 2, [{"count": 1}] * 2, frames=[grid]), DESKTOP)

@@ -2,7 +2,7 @@
 // so the style sheet's transitions show what moved, and what stayed.
 
 import { fill, h, redraw, set, svg } from "../ui/dom.js";
-import { buttonOf, gridsOf, isBare, isLit, placeOf } from "./scene.js";
+import { buttonOf, gridsOf, isBare, isLit, ownName, placeOf } from "./scene.js";
 
 /** @import {Frame, Pieces, Scene} from "../net/protocol.js" */
 
@@ -167,7 +167,7 @@ export class Picture {
         last && !lines.length && !pieces && box("last", 6),
         targets.includes(cell) &&
           count === undefined &&
-          svg("circle", { class: "target", r: labels ? 10 : 7 }),
+          (seat ? box("target taken", 9) : svg("circle", { class: "target", r: labels ? 10 : 7 })),
         cell === aim && svg("g", { class: "ghost" }, markShape(scene.seat, pieces)),
         key && !seat && !labels && svg("text", { class: "digit", x: -37, y: -24 }, key),
         count !== undefined && svg("text", { class: seat ? "count aside" : "count" }, count),
@@ -204,9 +204,16 @@ export class Picture {
   #showPieces(scene, selected) {
     const before = this.#drawn;
     this.#drawn = new Map();
+    const ids = scene.cells.map(({ seat, piece }, cell) => `${seat} ${piece ?? cell}`);
+    const gone = [...before].filter(([id]) => !ids.includes(id));
     for (const [cell, content] of scene.cells.entries()) {
       if (!content.seat) continue;
-      const id = `${content.seat} ${content.piece ?? cell}`;
+      const id = ids[cell];
+      // A piece that goes by its cell's name is known again as the one that its seat is missing.
+      const missing = gone.filter(([old]) => before.has(old) && old.startsWith(`${content.seat} `));
+      if (content.piece && !ownName(content) && !before.has(id) && missing.length === 1) {
+        before.set(id, missing[0][1]).delete(missing[0][0]);
+      }
       const element =
         before.get(id) ?? this.#addPiece(scene, cell, before.has(`${3 - content.seat} ${cell}`));
       this.#drawn.set(id, moveTo(element, placeOf(scene, cell)));
@@ -221,7 +228,8 @@ export class Picture {
 
   /** @param {Scene} scene @param {number} cell @param {boolean} turned from the other seat's */
   #addPiece(scene, cell, turned) {
-    const { seat = 0, piece, last } = scene.cells[cell];
+    const { seat = 0, last } = scene.cells[cell];
+    const piece = ownName(scene.cells[cell]);
     const label = piece && svg("text", { class: "letter", x: 35, y: 37 }, piece);
     const pip =
       scene.pieces && svg("circle", { class: "pip", r: scene.pieces === "falling_discs" ? 34 : 9 });

@@ -17,6 +17,9 @@ export const placeOf = ({ columns }, cell) => ({
   y: Math.floor(cell / columns),
 });
 
+/** A piece's name, unless it only goes by its cell's. @param {Scene["cells"][number]} cell */
+export const ownName = ({ key, piece }) => (piece === key ? undefined : piece);
+
 /** @param {Scene} scene */
 export const gridsOf = ({ frames }) => frames.filter(({ kind }) => kind === "grid");
 
@@ -48,7 +51,8 @@ export const offeredButtons = ({ buttons }) => buttons.filter(({ notice }) => !n
 
 /** @param {Scene} scene @param {number} cell */
 export function cellText(scene, cell) {
-  const { key, seat, piece, count, idle } = scene.cells[cell];
+  const { key, seat, count, idle } = scene.cells[cell];
+  const piece = ownName(scene.cells[cell]);
   const { x, y } = placeOf(scene, cell);
   const row = scene.labels?.rows[y] === "" && `row ${y + 1}`; // the key names a whole column
   const owner = gridAround(scene, cell)?.seat;
@@ -66,7 +70,11 @@ export function cellText(scene, cell) {
  * @param {Scene} scene @param {string} move */
 export function moveText(scene, move) {
   const pieces = [...scene.hands.flat(), ...scene.cells.flatMap(({ piece }) => piece ?? [])];
-  const piece = pieces.find((key) => move.startsWith(key)) ?? "";
+  // A piece that went by its cell's name has lost it by moving.
+  const keys = scene.cells.flatMap(({ key }) => key ?? []);
+  const from = keys.find((key) => move.startsWith(key) && keys.includes(move.slice(key.length)));
+  const named = pieces.find((key) => move.startsWith(key));
+  const piece = keys.includes(move) ? "" : (from ?? named ?? "");
   const where = `${scene.words.cell} ${move.slice(piece.length)}`;
   return buttonOf(scene, move)?.title ?? (piece ? `${piece} to ${where}` : where);
 }

@@ -36,6 +36,8 @@ function hero(games, signal) {
     advance = () => {
       if (step < 2 * scenes.length) picture.show(scenes[step++ % scenes.length]);
     };
+    const lengths = game.title.split(/[ -]/).map((word) => word.length);
+    element.style.setProperty("--letters", String(Math.max(...lengths)));
     const slogan = ["Three in a row, on a grid that ", h("em", {}, "moves.")];
     const heading = h("h1", {}, ...(game === games[0] ? slogan : [game.title]));
     fill(set(element, { "data-game": game.name }), heading, tray(picture), rules);
