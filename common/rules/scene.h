@@ -28,7 +28,8 @@ typedef struct {
     /* "" if it cannot be named now. Where cells share a key, as a column's may, a move lands on
      * the last empty one. */
     char key[SCENE_KEY_SIZE];
-    /* The key of the piece here, which it keeps as it moves; "" if pieces are never picked up. */
+    /* The key of the piece here: a name that it keeps as it moves, or else the cell's own key. ""
+     * if pieces are never picked up. */
     char piece[SCENE_KEY_SIZE];
 } SceneCell;
 
