@@ -38,8 +38,10 @@ typedef struct {
     int count;
 } Fit;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `player` is a declared name
 #define EACH_PLAYER(player, fit)                                                                   \
     for (Unknown *player = (fit)->players; (player) < (fit)->players + (fit)->count; (player)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void measure(const Fit *fit) {
     EACH_PLAYER(player, fit) {

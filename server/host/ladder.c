@@ -79,11 +79,8 @@ bool ladder_is_full(const Tournament *tournament) {
 
 void ladder_fill(Run *run) {
     Tournament *tournament = &run->tournament;
-    Field field;
-    for (int i = 0; i < tournament->entrant_count; i++) {
-        field.queued[i] = 0;
-        look_at(run, &field, i);
-    }
+    Field field = {0};
+    for (int i = 0; i < tournament->entrant_count; i++) look_at(run, &field, i);
     start_games(run, &field, 0);
     for (int i = 0; i < tournament->entrant_count; i++) {
         if (run->saves_left <= 0 || ladder_is_full(tournament) || tournament->stop.happened) return;
