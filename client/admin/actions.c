@@ -348,6 +348,7 @@ const HostAction host_actions[] = {
     {"roster", "list", NULL, action_show_tokens, "admin_roster"},
     {"roster", "reset", "NAME", action_show_tokens, "admin_reset"},
     {"roster", "remove", "NAME", action_confirm, "admin_remove"},
+    {"roster", "erase", "NAME", action_confirm, "admin_erase"},
     {NULL, "who", NULL, action_who, "admin_who"},
     {NULL, "kick", "NAME", action_confirm, "admin_kick"},
     {NULL, "abort", "ROOM", action_confirm, "admin_abort"},

@@ -129,6 +129,7 @@ const Command command_admin = {
     "  roster list               print the names and tokens again\n"
     "  roster reset NAME         give a name a new token\n"
     "  roster remove NAME        take a name off the roster\n"
+    "  roster erase NAME         erase a person for good; their opponents keep the games\n"
     "  who                       list the connections, each with its last error\n"
     "  kick NAME                 disconnect a player\n"
     "  abort ROOM                end a game, so that it counts for nobody\n"

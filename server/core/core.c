@@ -51,6 +51,7 @@ static const Command commands[] = {
     {"history", WELCOMED, handle_history},
     {"admin_who", ADMINS, handle_admin_who},
     {"admin_kick", ADMINS, handle_admin_kick},
+    {"admin_erase", ADMINS, handle_admin_erase},
     {"admin_abort", ADMINS, handle_admin_abort},
     {"admin_steps", ADMINS, handle_admin_steps},
     {"admin_backup", ADMINS, handle_admin_backup},

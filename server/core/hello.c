@@ -1,6 +1,4 @@
 /* Hello: who a connection is, and what it missed. And registering the name that it gave. */
-#include <stdio.h>
-
 #include "common/base/text.h"
 #include "proto/names.h"
 #include "proto/writer.h"
@@ -26,14 +24,6 @@ typedef struct {
     Account own;              /* that the token proves; its id is 0 if there is none */
     Account holder;           /* that has the name now; the same */
 } Hello;
-
-static void invent_name(Session *session, Request *request, char name[NAME_SIZE]) {
-    do {
-        char digits[7];
-        random_hex(session->core, digits, sizeof digits);
-        snprintf(name, NAME_SIZE, "guest-%s", digits);
-    } while (account_named(session, request, name).id);
-}
 
 static bool is_secret(const char *given, const char *secret) {
     uint8_t digest[TOKEN_HASH_SIZE];
@@ -370,7 +360,8 @@ void handle_hello(Session *session, Request *request) {
     int64_t since = request_int(request, "since", 0, INT64_MAX, NO_CURSOR);
     check_fields(session, request, &hello);
     find_accounts(session, request, &hello);
-    if (!hello.name || hello.onlooker) invent_name(session, request, hello.invented);
+    if (!hello.name || hello.onlooker)
+        account_invent_name(session, request, "guest", hello.invented);
     if (!request->error) check_admission(session, request, &hello);
     if (request->error) return;
 

@@ -15,5 +15,5 @@ Handler handle_move, handle_resign, handle_abort, handle_draw, handle_rematch, h
 
 Handler handle_record, handle_review, handle_history, handle_admin_steps; /* records.c */
 
-Handler handle_admin_who, handle_admin_kick, handle_admin_abort, handle_admin_backup,
-    handle_admin_download; /* admin.c */
+Handler handle_admin_who, handle_admin_kick, handle_admin_erase, handle_admin_abort,
+    handle_admin_backup, handle_admin_download; /* admin.c */

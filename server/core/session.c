@@ -58,6 +58,12 @@ static void forget_error(Core *core, PastError *past) {
     free(past);
 }
 
+void past_errors_forget(Core *core, const char *name) {
+    LIST_EACH(past, &core->past_errors, PastError, link) {
+        if (names_same(past->name, name) || strstr(past->error, name)) forget_error(core, past);
+    }
+}
+
 void past_errors_free(Core *core) {
     LIST_EACH(past, &core->past_errors, PastError, link) forget_error(core, past);
 }

@@ -26,4 +26,6 @@ void device_await(Core *core, Device *device);
 /* Takes a guest whose name is going to another out of every room. Games in play are aborted. */
 void player_turn_out(Core *core, const Player *player);
 
+/* Those of a player, and those that mention the name. */
+void past_errors_forget(Core *core, const char *name);
 void past_errors_free(Core *core);

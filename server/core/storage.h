@@ -120,6 +120,10 @@ struct Storage {
     void (*save_account)(Storage *storage, const Account *account, bool takes_name);
     /* Its device tokens go with it. */
     void (*drop_account)(Storage *storage, int64_t id);
+    /* Removes what the other tables say of an account as it was, and puts `stand_in` where its name
+     * is a partner's. The commit then wipes all that has been deleted from the disk, which takes as
+     * long as copying the database. If only that fails, the writes are kept. */
+    void (*erase_traces)(Storage *storage, const Account *account, const char *stand_in);
 
     Read (*find_device_token)(Storage *storage, const uint8_t hash[TOKEN_HASH_SIZE],
                               DeviceToken *token, Fault *fault);

@@ -282,3 +282,12 @@ void handle_admin_projector(Session *session, Request *request) {
             session_evict(other, ERROR_REVOKED, "The host has changed the viewing code.");
     }
 }
+
+void account_invent_name(Session *session, Request *request, const char *prefix,
+                         char name[NAME_SIZE]) {
+    do {
+        char digits[7];
+        random_hex(session->core, digits, sizeof digits);
+        snprintf(name, NAME_SIZE, "%s-%s", prefix, digits);
+    } while (account_named(session, request, name).id);
+}

@@ -33,3 +33,7 @@ void device_token_use(Session *session, DeviceToken *device);
 DeviceToken device_token_check_secret(Session *session, Request *request);
 
 bool is_viewing_code(Session *session, Request *request, const char *given);
+
+/* A name that no account has, such as "guest-0a1b2c". */
+void account_invent_name(Session *session, Request *request, const char *prefix,
+                         char name[NAME_SIZE]);

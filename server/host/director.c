@@ -6,6 +6,7 @@
 
 #include "common/ai/advice.h"
 #include "common/ai/openings.h"
+#include "common/base/text.h"
 #include "proto/writer.h"
 #include "server/host/ladder.h"
 #include "server/host/ratings.h"
@@ -356,6 +357,18 @@ static void hear_presence(Run *run, int64_t account) {
     }
 }
 
+static void hear_erasure(Run *run, int64_t account, const char *stand_in) {
+    for (int i = 0; i < run->tournament.entrant_count; i++) {
+        Entrant *entrant = &run->tournament.entrants[i];
+        if (entrant->account != account) continue;
+        text_copy(entrant->name, NAME_SIZE, stand_in);
+        if (*entrant->version) snprintf(entrant->version, NAME_SIZE, "%d", i + 1);
+        if (is_finished(run) || entrant->retired) continue;
+        director_set_withdrawn(run, i, true);
+        wake(run);
+    }
+}
+
 void director_hear(Host *host, const Event *event) {
     const Match *match = event->kind == EVENT_GAME_ENDED ? event->match : NULL;
     if (match) {
@@ -368,6 +381,8 @@ void director_hear(Host *host, const Event *event) {
             wake(run); /* the players may be entered in others too */
         } else if (event->kind == EVENT_PRESENCE && !is_finished(run)) {
             hear_presence(run, event->account);
+        } else if (event->kind == EVENT_ERASED) {
+            hear_erasure(run, event->account, event->name);
         } else if (event->kind == EVENT_TABLE && event->game == run->tournament.settings.game) {
             run->table = event->table;
             run->table_failed = !event->table;

@@ -111,12 +111,14 @@ static void write_leaderboard(Job *job) {
     Question *question = (Question *)job;
     if (!fit(question)) return;
     Row *rows = mem_alloc((question->count + 1) * sizeof *rows);
+    int count = 0;
     for (int i = 0; i < question->count; i++)
-        rows[i] = (Row){question->ratings[i], question->players[i].name};
-    qsort(rows, question->count, sizeof *rows, best_first);
+        if (*question->players[i].name)
+            rows[count++] = (Row){question->ratings[i], question->players[i].name};
+    qsort(rows, count, sizeof *rows, best_first);
     Buf *out = &job->fields;
     write_array(out, "players");
-    for (int i = 0; i < question->count && i < question->limit; i++) {
+    for (int i = 0; i < count && i < question->limit; i++) {
         write_object(out, NULL);
         write_text(out, "name", rows[i].name);
         ratings_write(out, rows[i].rating);

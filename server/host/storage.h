@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     int64_t account;
-    char name[NAME_SIZE];
+    char name[NAME_SIZE]; /* empty for one who was erased */
 } RatedPlayer;
 
 /* A tournament's line in a list. */

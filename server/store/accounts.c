@@ -181,3 +181,30 @@ bool accounts_name(Sql *sql, int64_t id, char name[NAME_SIZE]) {
     }
     return found;
 }
+
+static void key_of(sqlite3_context *context, int count UNUSED, sqlite3_value **arguments) {
+    const char *name = (const char *)sqlite3_value_text(arguments[0]);
+    sqlite3_result_text(context, names_key(name ? name : "").text, -1, SQLITE_TRANSIENT);
+}
+
+void accounts_define_key_of(Sql *sql) {
+    CHECK(!sqlite3_create_function(sql->db, "key_of", 1, SQLITE_UTF8, NULL, key_of, NULL, NULL));
+}
+
+void accounts_erase(Sql *sql, const Account *account, const char *stand_in) {
+    NameKey key = names_key(account->name);
+    SQL_WRITE(sql, "DELETE FROM device_tokens WHERE account = ?", INT(account->id));
+    SQL_WRITE(sql, "UPDATE entrants SET version = number WHERE account = ? AND version != ''",
+              INT(account->id));
+    SQL_WRITE(sql,
+              "UPDATE games SET device1 = iif(account1 = ?1, '', device1),"
+              " device2 = iif(account2 = ?1, '', device2),"
+              " why = iif(?1 = iif(winner = 1, account2, account1), NULL, why),"
+              " code = iif(instr(lower(code), ?2), ?3, code) WHERE ?1 IN (account1, account2)",
+              INT(account->id), TEXT(key.text), TEXT(stand_in));
+    if (!strncmp(key.text, COMPUTER_NAME_PREFIX, strlen(COMPUTER_NAME_PREFIX))) return;
+    SQL_WRITE(sql, "UPDATE games SET label1 = ?2 WHERE label1 NOT NULL AND key_of(label1) = ?1",
+              TEXT(key.text), TEXT(stand_in));
+    SQL_WRITE(sql, "UPDATE games SET label2 = ?2 WHERE label2 NOT NULL AND key_of(label2) = ?1",
+              TEXT(key.text), TEXT(stand_in));
+}

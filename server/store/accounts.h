@@ -10,3 +10,7 @@ void accounts_attach(Storage *storage);
 void accounts_load(Sql *sql, StoredServer *server);
 /* False if there is no such account. */
 bool accounts_name(Sql *sql, int64_t id, char name[NAME_SIZE]);
+/* Gives the connection the SQL function key_of(name), which is names_key. */
+void accounts_define_key_of(Sql *sql);
+/* The writes of Storage's erase_traces. */
+void accounts_erase(Sql *sql, const Account *account, const char *stand_in);

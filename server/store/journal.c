@@ -267,6 +267,16 @@ void journal_flush(Journal *journal) {
     write_row(journal);
 }
 
+void journal_compact(Journal *journal) {
+    journal_save_last_match(journal, journal->last_match); /* so that there is a flush */
+    journal_flush(journal);
+    for (int64_t end = journal->end; journal->start < end && !journal->sql->failed;) {
+        trim(journal);
+        write_row(journal);
+    }
+    journal->trim_due = 0;
+}
+
 bool journal_pending(const Journal *journal) { return journal->unwritten.size; }
 
 void journal_forget(Journal *journal) {

@@ -24,5 +24,7 @@ void journal_drop_room(Journal *journal, int64_t number);
 bool journal_pending(const Journal *journal);
 /* Writes them, just before a commit. */
 void journal_flush(Journal *journal);
+/* The same, and deletes every entry that no longer counts. */
+void journal_compact(Journal *journal);
 /* Forgets them, and all that it knew of the table, after a rollback. */
 void journal_forget(Journal *journal);

@@ -97,16 +97,9 @@ static void move_accounts(Sql *sql, int64_t last_match) {
               " GROUP BY id");
 }
 
-/* The SQL function key_of(name) */
-static void key_of(sqlite3_context *context, int count UNUSED, sqlite3_value **arguments) {
-    const char *name = (const char *)sqlite3_value_text(arguments[0]);
-    sqlite3_result_text(context, names_key(name ? name : "").text, -1, SQLITE_TRANSIENT);
-}
-
 /* Format 1 told apart names that read the same. It did not keep when a name was taken, so among
  * equals the earlier is the one that played first. */
 static void separate_names(Sql *sql, Buf *notes) {
-    CHECK(!sqlite3_create_function(sql->db, "key_of", 1, SQLITE_UTF8, NULL, key_of, NULL, NULL));
     SQL_WRITE(sql, "UPDATE accounts SET name_key = key_of(name)");
     SQL_EACH(row, sql,
              "SELECT id, name FROM (SELECT id, name, row_number() OVER (PARTITION BY key_of(name)"

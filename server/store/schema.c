@@ -42,7 +42,8 @@ static const char tables[] =
     " ended_at INTEGER NOT NULL, away1 INTEGER NOT NULL, away2 INTEGER NOT NULL,"
     " why TEXT, steps BLOB NOT NULL);"
 
-    "CREATE TABLE settings (members_only INTEGER NOT NULL); INSERT INTO settings VALUES (0);"
+    "CREATE TABLE settings (members_only INTEGER NOT NULL, wipe_due INTEGER NOT NULL);"
+    "INSERT INTO settings VALUES (0, 0);"
 
     "CREATE TABLE filed (cursor INTEGER NOT NULL);"
     "CREATE TABLE numbers (match INTEGER PRIMARY KEY, cursor INTEGER NOT NULL);"

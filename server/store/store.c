@@ -25,7 +25,8 @@ struct Store {
     SqlArchive archive;
     char *path;
     Buf notes;
-    int folder; /* its descriptor holds the lock */
+    bool erasing; /* in the open transaction */
+    int folder;   /* its descriptor holds the lock */
 };
 
 static Store *store_of(const Storage *storage) { return (Store *)storage; }
@@ -46,6 +47,22 @@ static int checkpoint(void *context, sqlite3 *db, const char *name, int pages) {
     return SQLITE_OK;
 }
 
+/* What was deleted stays in free pages, in the gaps of others, and in the log. A failure leaves
+ * `wipe_due` set, for the next start. */
+static bool wipe(Store *store, Fault *fault) {
+    Sql *sql = &store->base.sql;
+    sql_script(sql, "VACUUM");
+    pthread_mutex_lock(&store->read_only.read_lock);
+    bool busy = SQL_NUMBER(sql, "PRAGMA wal_checkpoint(TRUNCATE)");
+    pthread_mutex_unlock(&store->read_only.read_lock);
+    if (!busy) sql_script(sql, "UPDATE settings SET wipe_due = 0");
+    Fault cause = {"a backup or another program is reading it"};
+    if (sql_check(sql, &cause) && !busy) return true;
+    sql_rollback(sql);
+    return FAIL(fault, "an erased name is still readable in %s until the next start: %s",
+                store->path, cause.text);
+}
+
 static bool pending(const Storage *storage) {
     const Store *store = store_of(storage);
     return store->base.sql.writing || store->base.sql.failed || journal_pending(store->journal);
@@ -53,11 +70,14 @@ static bool pending(const Storage *storage) {
 
 static bool commit(Storage *storage, Fault *fault) {
     Store *store = store_of(storage);
+    bool erasing = store->erasing;
+    store->erasing = false;
+    if (erasing) journal_compact(store->journal);
     journal_flush(store->journal);
     sql_commit(sql_of(storage));
     if (!sql_check(sql_of(storage), fault)) return false;
     checkpoint_on_close(store, true);
-    return true;
+    return !erasing || wipe(store, fault);
 }
 
 static void rollback(Storage *storage) {
@@ -95,6 +115,12 @@ static void add_steps(Storage *storage, const Match *match, size_t offset) {
 
 static void drop_room(Storage *storage, int64_t number) {
     journal_drop_room(store_of(storage)->journal, number);
+}
+
+static void erase_traces(Storage *storage, const Account *account, const char *stand_in) {
+    accounts_erase(sql_of(storage), account, stand_in);
+    SQL_WRITE(sql_of(storage), "UPDATE settings SET wipe_due = 1");
+    store_of(storage)->erasing = true;
 }
 
 static bool back_up(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], int64_t *size,
@@ -157,6 +183,7 @@ static bool open_database(Store *store, Fault *fault) {
     /* Until a commit has shown it sound, closing must not fold the log into the database. */
     checkpoint_on_close(store, !has_log);
     sqlite3_wal_hook(sql->db, checkpoint, store);
+    accounts_define_key_of(sql);
     schema_prepare(sql, &store->notes);
     return sql_check(sql, fault);
 }
@@ -165,6 +192,9 @@ static bool open_folder(Store *store, const char *folder, Fault *fault) {
     if (!claim_folder(store, folder, fault) || !open_database(store, fault) ||
         !backup_unpack(&store->base.sql, folder, fault))
         return false;
+    Fault note;
+    if (SQL_NUMBER(&store->base.sql, "SELECT wipe_due FROM settings") && !wipe(store, &note))
+        buf_printf(&store->notes, "%s\n", note.text);
     sql_open(&store->read_only, store->path, SQLITE_OPEN_READONLY);
     /* A first read opens the log, while descriptors cannot have run out. */
     archive_last_cursor(&store->read_only);
@@ -187,6 +217,7 @@ Store *store_open(const char *folder, Fault *fault) {
                                     .save_room = save_room,
                                     .add_steps = add_steps,
                                     .drop_room = drop_room,
+                                    .erase_traces = erase_traces,
                                     .back_up = back_up,
                                     .read_backup = read_backup,
                                     .archive = &store->archive.archive,

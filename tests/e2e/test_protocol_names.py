@@ -9,7 +9,7 @@ def test_names_are_checked(server):
     for name in "", "x" * 33, "李" * 33, " ann", "ann ", "a\nb", "\x1b[2J", "a\x85", "a\u202eb":
         assert client.refused("hello", name=name) == "bad_name", name
     assert client.refused("hello", name="Computer (Easy)") in ("bad_name", "name_taken")
-    for name in "🙂" * 32, "Zoë O'Neil", '"; DROP TABLE players; --', "%s%n", "É", "é":
+    for name in "🙂" * 32, "Zoë O'Neil", '"; DROP TABLE players; --', "%s%n", "É", "E":
         assert server.hello(name).call("register")["name"] == name
 
 
