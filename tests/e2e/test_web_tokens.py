@@ -72,6 +72,16 @@ def test_a_guest_registers_and_the_page_keeps_only_its_own_token(server, proxy, 
     tab.see(name, "#account")
 
 
+def test_the_page_finds_its_token_under_another_spelling(server, new_tab):
+    tab = signed_in(server, new_tab, registered(server, "Zo\u00eb Lee"))
+    tab.tap("#account")
+    tab.sign_in("bob", registered(server, "bob").token)
+    tab.see("bob", "#account")
+    tab.tap("#account")
+    tab.sign_in("zoe\u0308  lee")
+    tab.see("Zo\u00eb Lee", "#account")
+
+
 def test_a_roster_token_is_sent_once_and_a_reset_signs_the_page_out(server, proxy, sent, new_tab):
     host = server.hello(admin=server.admin_token)
     token = host.call("admin_import", names=["ann"])["players"][0]["token"]

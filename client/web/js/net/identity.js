@@ -18,7 +18,7 @@ const GUESTS_KEPT = 8;
 const keyOf = (name) => `profile:${name.toLowerCase()}`;
 
 /** @param {string} name @returns {Profile | null} */
-export const profileOf = (name) => browserShelf.get(keyOf(name));
+const profileOf = (name) => browserShelf.get(keyOf(name));
 
 /** Members first, then those who have played, then the latest. Release 1.0.0 stored profiles in
  * the same way, and named none as the browser's. @returns {Profile[]} */
@@ -27,6 +27,13 @@ function ranked() {
   const rank = (profile) => (profile.registered ? 2 : Number(Boolean(profile.room)));
   return browserShelf.all("profile:").sort((a, b) => rank(b) - rank(a) || b.usedAt - a.usedAt);
 }
+
+/** Close to how the server compares names, which has the last word. @param {string} name */
+const reading = (name) => name.normalize("NFKC").toUpperCase().replace(/\s+/g, " ");
+
+/** The profile of a name as somebody typed it. @param {string} name @returns {Profile | null} */
+export const findProfile = (name) =>
+  profileOf(name) ?? ranked().find((profile) => reading(profile.name) === reading(name)) ?? null;
 
 if (browserShelf.get("name") === null) browserShelf.set("name", ranked()[0]?.name ?? "");
 if (tabShelf.get("name") === browserShelf.get("name")) tabShelf.set("name", null);

@@ -3,10 +3,10 @@
 import {
   currentProfile,
   deviceLabel,
+  findProfile,
   forgetProfile,
   holdToken,
   oldProfiles,
-  profileOf,
   replaceProfile,
   useProfile,
   viewingCode,
@@ -279,7 +279,7 @@ export class Session {
 
   async #hello() {
     const typed = this.#trial?.typed;
-    let known = typed ? profileOf(typed.name ?? "") : currentProfile();
+    let known = typed ? findProfile(typed.name ?? "") : currentProfile();
     if (typed?.token) known = await this.#addDevice(typed, false);
     const { name, token } = known ?? { name: typed?.name };
     const onlooker = this.#wouldLookOn(known);
