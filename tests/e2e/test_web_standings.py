@@ -40,7 +40,8 @@ def test_a_student_reaches_any_lost_game_in_two_taps_while_the_bot_plays(host, s
     tab = new_tab(server, "?standings", size=PHONE)
     tab.tap("#account")
     tab.sign_in("ann", host.tokens["ann"])
-    tab.see("Version <b>v2 · 1: ", "[aria-current]")
+    tab.see("Version <b>v2", "[aria-current]")
+    tab.see(f"1: {host.table()['ann']['earlier'][0]['rating']}", "[aria-current] .versions")
     tab.see("1500 ±0", "tr:has(.level)")
     assert tab.run(UNSEEN, PHONE[0], 9999) == []
 
@@ -117,3 +118,19 @@ def test_only_a_draw_is_called_one(server, new_tab):
         """, ["agreed", "board_full", "aborted", "absent", "abandoned", "timeout", "resigned"])
     assert words == [["Drew", "A draw"]] * 2 + [["Void", "Game called off"]] + [
         ["Lost", "Both players lose"]] * 4
+
+
+def test_a_game_that_both_forfeit_reads_as_lost(new_server, user, new_tab):
+    host = Host(new_server("--grace", "0.2"), user)
+    ann, _ = host.members("ann", "bob")
+    host.start(clock=LONG_CLOCK)
+    ann.wait_for("turn")
+    host.server.restart()
+    host.connect()
+    wait_until(lambda: host.table()["ann"]["losses"], "the forfeit")
+    host.run("tournament", "stop")
+    tab = new_tab(host.server)
+    tab.tap("#account")
+    tab.sign_in("ann", host.tokens["ann"])
+    tab.tap(".played a", "Lost")
+    tab.see("Both players lose", "h1")

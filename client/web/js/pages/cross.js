@@ -45,7 +45,7 @@ export function showCross(page, tournament) {
   const screen = h(
     "div",
     "profile wide",
-    h("header", {}, h("h1", {}, "Cross table"), rows.element, columns.element, back()),
+    h("header", {}, h("h1", {}, "Cross table"), back(), rows.element, columns.element),
     grid,
     h("p", "key", "A cell has the row’s points against the column, out of their games."),
   );

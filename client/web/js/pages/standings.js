@@ -37,18 +37,24 @@ const WORDS = {
   "sonneborn-berger": "Sonneborn–Berger",
 };
 
+/** Until a student marks one, their version is "1". @param {Entrant} entrant */
+const hasVersions = ({ version, earlier }) => earlier.length > 0 || (version ?? "1") !== "1";
+
 /** @param {Entrant} entrant @param {number} tournament */
-function nameCell({ name, withdrawn, level, version, earlier }, tournament) {
+function nameCell(entrant, tournament) {
+  const { name, withdrawn, level, version, earlier } = entrant;
   const before = earlier.map(({ version: label, rating, rating_error: error, games }) =>
     games ? `${isolated(label)}: ${rating}\u00a0±${error}` : `${isolated(label)}: no games`,
   );
-  const versions = [`Version ${isolated(version ?? "")}`, ...before].join(" · ");
+  const versions = [`Version ${isolated(version ?? "")}`, ...before].map((text) =>
+    h("span", {}, text),
+  );
   return h(
     "a",
     { href: entrantAddress(tournament, name), class: level && "level" },
     nameTag(name),
     withdrawn && h("small", {}, " withdrew"),
-    version && (version !== "1" || before.length > 0) && h("small", "versions", versions),
+    hasVersions(entrant) && h("small", "versions", ...versions),
   );
 }
 
@@ -114,9 +120,9 @@ function heading(standings, title) {
 /** How much this screen holds. One that is no projector scrolls through a single table.
  * @param {Entrant[]} entrants */
 function layoutOf(entrants) {
-  const versions = entrants.some(({ version }) => version !== null);
+  const versions = entrants.some(hasVersions);
   const most = versions ? ROWS_WITH_VERSIONS : ROWS_A_COLUMN;
-  const columns = TWO_COLUMNS.matches && entrants.length > most ? 2 : 1;
+  const columns = TWO_COLUMNS.matches && !versions && entrants.length > most ? 2 : 1;
   const count = entrants.length || 1;
   const pages = PROJECTOR.matches ? Math.ceil(count / (most * columns)) : 1;
   const long = versions || entrants.some(({ name }) => name.length > SHORT_NAME);
