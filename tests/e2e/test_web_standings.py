@@ -127,8 +127,7 @@ def test_a_game_that_both_forfeit_reads_as_lost(new_server, user, new_tab):
     ann.wait_for("turn")
     host.server.restart()
     host.connect()
-    wait_until(lambda: host.table()["ann"]["losses"], "the forfeit")
-    host.run("tournament", "stop")
+    assert host.finished()["ann"]["losses"] == 2
     tab = new_tab(host.server)
     tab.tap("#account")
     tab.sign_in("ann", host.tokens["ann"])
