@@ -302,9 +302,10 @@ static void describe_losses(Buf *out, const Tournament *tournament, const uint8_
     write_array(out, "losses");
     for (int shown = 0; !next && index-- > 0;) {
         const Fixture *fixture = &tournament->fixtures[index];
-        if (!fixture->match || !fixture->result.winner) continue;
-        int seat = seat_other(fixture->result.winner);
-        if (!places[fixture->entrants[seat - 1]]) continue;
+        if (!fixture->match || !fixture_counts(fixture)) continue;
+        int seat = places[fixture->entrants[0]] ? 1 : 2;
+        if (!places[fixture->entrants[seat - 1]] || result_points(fixture->result, seat) > 0)
+            continue;
         if (shown++ == subject->limit) {
             next = index + 1;
             continue;

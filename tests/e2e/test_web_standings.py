@@ -114,7 +114,7 @@ def test_only_a_draw_is_called_one(server, new_tab):
     words = tab.run("""const reasons = arguments[0];
         return import("./js/ui/words.js").then(({ outcomeWord, resultText }) =>
           reasons.map((reason) => [outcomeWord({ winner: 0, reason }, 1),
-            resultText({ endings: {}, draws: {} }, { winner: 0, reason }, {}, ["a", "b"], 1).title]))
+            resultText({ endings: {}, draws: {} }, { winner: 0, reason }, {}, [], 1).title]))
         """, ["agreed", "board_full", "aborted", "absent", "abandoned", "timeout", "resigned"])
     assert words == [["Drew", "A draw"]] * 2 + [["Void", "Game called off"]] + [
         ["Lost", "Both players lose"]] * 4
@@ -133,3 +133,5 @@ def test_a_game_that_both_forfeit_reads_as_lost(new_server, user, new_tab):
     tab.sign_in("ann", host.tokens["ann"])
     tab.tap(".played a", "Lost")
     tab.see("Both players lose", "h1")
+    for name in "ann", "bob":
+        new_tab(host.server, f"?standings&entrant={name}").see("stayed away", ".played a")
