@@ -6,10 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "client/admin/class.h"
 #include "client/admin/download.h"
 #include "client/admin/scoreboard.h"
-#include "client/roster/roster.h"
-#include "common/base/files.h"
 #include "common/base/text.h"
 #include "proto/messages.h"
 #include "proto/tournament.h"
@@ -22,98 +21,6 @@ static bool call(Task *task) {
     if (!strcmp(kind, "ROOM")) write_text(request, "room", task->operand);
     if (task->match) write_int(request, "match", task->match);
     return session_send(&task->session);
-}
-
-/* The roster */
-
-/* Each of these sends names ahead of the request that takes them, and returns how many, or 0 on
- * failure. A request is one line, so a long list goes in several. */
-static int send_list(Session *session, const char *list, const char *separator) {
-    char *copy = mem_copy_text(list), *rest = copy;
-    int count = 0;
-    bool sent = true;
-    while (rest && sent) {
-        Buf *request = session_begin(session, "admin_names");
-        write_array(request, "names");
-        for (; rest && request->size < LIMIT_LINE_BYTES / 2; count++)
-            write_text(request, NULL, text_trim(strsep(&rest, separator)));
-        write_array_end(request);
-        sent = session_send(session);
-    }
-    free(copy);
-    return sent ? count : 0;
-}
-
-static int send_file(Session *session, const char *path) {
-    Buf bytes = {0}, list = {0};
-    Roster roster = {0};
-    Fault cause;
-    bool sound = files_read(path, ROSTER_FILE_BYTES, &bytes, &session->fault) &&
-                 (roster_read(buf_text(&bytes), bytes.size, &roster, &cause) ||
-                  FAIL(&session->fault, "%s: %s", path, cause.text));
-    for (int i = 0; sound && i < roster.count; i++)
-        buf_printf(&list, "%s%s", i ? "\n" : "", roster.entries[i].name);
-    int count = sound ? send_list(session, buf_text(&list), "\n") : 0;
-    roster_free(&roster);
-    buf_free(&list);
-    buf_free(&bytes);
-    return count;
-}
-
-/* Returns how many of the names are new to the roster's tokens. */
-static int print_tokens(Session *session) {
-    static const Column columns[] = {{"name"}, {"token"}, {0}};
-    if (session->format == PRINT_TABLE) session->format = PRINT_CSV;
-    session_print(session, "players", columns);
-    fflush(stdout);
-    int added = 0;
-    JSON_EACH(player, session->reply, "players") {
-        const char *name = json_text(player, "name"), *status = json_text(player, "status");
-        added += text_same(status, "new") || text_same(status, "guest");
-        if (text_same(status, "guest"))
-            fprintf(stderr, "A guest was using the name %s, and must now give its token.\n", name);
-        if (text_same(status, "own_token") && !json_bool(player, "lost"))
-            fprintf(stderr,
-                    "%s already has a token, which cannot be shown. If it is lost or someone "
-                    "else's, use 'roster reset'.\n",
-                    name);
-    }
-    return added;
-}
-
-/* An import may bring in players who have tokens of their own, but a list must be complete. */
-static bool check_tokens(Session *session, bool needs_all) {
-    int blank = 0, lost = 0;
-    JSON_EACH(player, session->reply, "players") {
-        blank += !json_at(player, "token");
-        lost += json_bool(player, "lost");
-    }
-    if (lost)
-        return FAIL(
-            &session->fault,
-            "%d of the tokens cannot be shown, because the admin token has changed since they "
-            "were made. They still work. Put the old admin-token file back, or use 'roster reset'.",
-            lost);
-    return !(blank && needs_all) ||
-           FAIL(&session->fault, "%d of the tokens cannot be shown", blank);
-}
-
-static bool action_import(Task *task) {
-    if (!command_keep_output_private(&task->session.fault)) return false;
-    int total = send_file(&task->session, task->operand);
-    if (!total) return false;
-    write_int(session_begin(&task->session, task->action->request), "total", total);
-    if (!session_send(&task->session)) return false;
-    int added = print_tokens(&task->session);
-    fprintf(stderr, "Imported %d name%s: %d new, %d unchanged.\n", total, total == 1 ? "" : "s",
-            added, total - added);
-    return check_tokens(&task->session, false);
-}
-
-static bool action_show_tokens(Task *task) {
-    if (!command_keep_output_private(&task->session.fault) || !call(task)) return false;
-    print_tokens(&task->session);
-    return check_tokens(&task->session, true);
 }
 
 /* The server */
@@ -267,8 +174,8 @@ static bool start(Task *task) {
         task->settings.format && tournament_format_find(task->settings.format) == FORMAT_LADDER;
     int total = 0;
     if (task->entrant_file || (!text_same(group, "connected") && !text_same(group, "roster"))) {
-        total = task->entrant_file ? send_file(session, task->entrant_file)
-                                   : send_list(session, group, ",");
+        total = task->entrant_file ? class_send_file(task, task->entrant_file)
+                                   : class_send_names(session, group);
         if (!total) return false;
     } else if (text_same(group, "connected") && !ladder) {
         session_begin(session, "admin_who");
@@ -344,9 +251,9 @@ static bool action_games(Task *task) {
 }
 
 const HostAction host_actions[] = {
-    {"roster", "import", "FILE", action_import, "admin_import"},
-    {"roster", "list", NULL, action_show_tokens, "admin_roster"},
-    {"roster", "reset", "NAME", action_show_tokens, "admin_reset"},
+    {"roster", "import", "FILE", action_import, NULL, TAKES_LIST | TAKES_DRY_RUN},
+    {"roster", "list", NULL, action_show_tokens, NULL},
+    {"roster", "reset", "NAME", action_show_tokens, NULL},
     {"roster", "remove", "NAME", action_confirm, "admin_remove"},
     {"roster", "erase", "NAME", action_confirm, "admin_erase"},
     {NULL, "who", NULL, action_who, "admin_who"},
@@ -355,8 +262,8 @@ const HostAction host_actions[] = {
     {NULL, "game", "MATCH", action_steps, "admin_steps"},
     {NULL, "backup", "FILE", action_backup, "admin_backup", OPTIONAL_OPERAND},
     {NULL, "projector", "reset", action_projector, "admin_projector", OPTIONAL_OPERAND},
-    {"tournament", "run", NULL, action_run, "admin_start", TAKES_SETTINGS},
-    {"tournament", "start", NULL, action_start, "admin_start", TAKES_SETTINGS},
+    {"tournament", "run", NULL, action_run, "admin_start", TAKES_SETTINGS | TAKES_LIST},
+    {"tournament", "start", NULL, action_start, "admin_start", TAKES_SETTINGS | TAKES_LIST},
     {"tournament", "wait", NULL, action_wait, "standings", TAKES_ID},
     {"tournament", "list", NULL, action_list, "tournaments"},
     {"tournament", "standings", NULL, action_standings, "standings", TAKES_ID},
@@ -368,5 +275,6 @@ const HostAction host_actions[] = {
     {"tournament", "replay", "MATCH", action_standings, "admin_replay", TAKES_ID | TAKES_FORFEITS},
     {"export", "standings", NULL, action_standings, "standings", TAKES_ID | PREFERS_CSV},
     {"export", "games", NULL, action_games, "admin_games", TAKES_ID | PREFERS_CSV},
+    {"export", "grades", "FILE", action_grades, NULL, TAKES_ID | TAKES_LIST | TAKES_GRADE},
     {0},
 };

@@ -4,7 +4,7 @@
 #include <time.h>
 #include <wchar.h>
 
-#include "client/roster/csv.h"
+#include "client/roster/sheet.h"
 #include "common/base/text.h"
 
 enum { MAX_COLUMNS = 24, GAP = 2 };
@@ -120,7 +120,7 @@ static void add_csv_line(Buf *out, const Column *columns, const Json *row, int n
         else if (read_cell(&cell, column->path, style, row, number))
             buf_add_text(out, buf_text(&cell));
         else
-            csv_add_text(out, buf_text(&cell));
+            sheet_add_text(out, buf_text(&cell));
         buf_add_char(out, ',');
     }
     out->data[out->size - 1] = '\n';

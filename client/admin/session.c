@@ -109,18 +109,22 @@ static bool needs_mark(const Buf *csv) {
     return false;
 }
 
+void session_print_csv(const Session *session, Buf *csv) {
+    if (session->bom || needs_mark(csv)) fputs("\xef\xbb\xbf", stdout);
+    command_print(csv);
+}
+
 /* `out` gathers the pages of CSV, since any of them may call for the mark. */
 static void print_rows(const Session *session, const char *path, const Column *columns, Buf *out,
                        bool last) {
     const Json *rows = json_at(session->reply, path);
     if (session->format == PRINT_TABLE) {
         columns_add_table(out, columns, rows);
+        command_print(out);
     } else {
         columns_add_csv(out, columns, rows, !out->size);
-        if (!last) return;
-        if (session->bom || needs_mark(out)) fputs("\xef\xbb\xbf", stdout);
+        if (last) session_print_csv(session, out);
     }
-    command_print(out);
 }
 
 static void print_json(const char *before, const Json *json) {

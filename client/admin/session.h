@@ -53,6 +53,8 @@ bool session_send(Session *session);
 
 /* Prints all of the reply as JSON, or else the list at `path`. */
 void session_print(const Session *session, const char *path, const Column *columns);
+/* Prints a whole file of CSV, with a byte-order mark if it needs one, and frees it. */
+void session_print_csv(const Session *session, Buf *csv);
 /* Asks for every page of a list, and prints each as it comes. */
 bool session_print_pages(Session *session, const char *type, const char *path,
                          const Column *columns);

@@ -10,6 +10,11 @@ static bool read_format(const Argument *argument) {
     return tournament_format_find(argument->text) != FORMAT_COUNT;
 }
 
+static bool read_grade(const Argument *argument) {
+    const char *text = *(const char **)argument->option->target = argument->text;
+    return !strcmp(text, "points") || !strcmp(text, "rating") || !strcmp(text, "rank");
+}
+
 static const char *first_word(const HostAction *action) {
     return action->group ? action->group : action->word;
 }
@@ -34,6 +39,17 @@ static const HostAction *find_action(const CommandLine *line, char **words) {
     options_misused(line, "unknown action '%s': choose " ACTION_WORDS, *words);
 }
 
+static int flag_needed(const Task *task, const void *target) {
+    for (int field = 0; field < FIELD_COUNT; field++)
+        if (target == &task->list.headings[field]) return TAKES_LIST;
+    return target == &task->session.tournament ? TAKES_ID
+           : target == &task->forfeits         ? TAKES_FORFEITS
+           : target == &task->list.encoding    ? TAKES_LIST
+           : target == &task->dry_run          ? TAKES_DRY_RUN
+           : target == &task->grade            ? TAKES_GRADE
+                                               : TAKES_SETTINGS;
+}
+
 /* The rows from --tournament on suit only some actions. */
 static void check_options(const CommandLine *line, const HostAction *action, const Option *option,
                           const Task *task) {
@@ -41,10 +57,7 @@ static void check_options(const CommandLine *line, const HostAction *action, con
     for (; option->help; option++) {
         if (!option->given) continue;
         int length = (int)strcspn(option->form, " ");
-        int needed = option->target == &task->session.tournament ? TAKES_ID
-                     : option->target == &task->forfeits         ? TAKES_FORFEITS
-                                                                 : TAKES_SETTINGS;
-        if (!(action->flags & needed))
+        if (!(action->flags & flag_needed(task, option->target)))
             options_misused(line, "'%s' does not take %.*s", action->word, length, option->form);
         if (option->given > 1) options_misused(line, "%.*s is given twice", length, option->form);
     }
@@ -77,6 +90,20 @@ static int run(const CommandLine *line) {
         option_tournament(&task.session),
         option_text("--forfeits NAME", &task.forfeits,
                     "replay every game that this entrant forfeited"),
+        option_note("\nOptions for a class list:\n"),
+        option_switch("--dry-run", &task.dry_run, "show what roster import would do"),
+        option_text("--encoding NAME", &task.list.encoding,
+                    "of a list that is not UTF-8, such as windows-1250"),
+        option_text("--login-column HEADING", &task.list.headings[FIELD_LOGIN],
+                    "the column of the players' names"),
+        option_text("--name-column HEADING", &task.list.headings[FIELD_FULL_NAME],
+                    "the column of the full names"),
+        option_text("--id-column HEADING", &task.list.headings[FIELD_ID],
+                    "the column of the student IDs"),
+        option_text("--section-column HEADING", &task.list.headings[FIELD_SECTION],
+                    "the column of the sections"),
+        {"--grade WHAT", "%s (default: the first, but a ladder's rating)", read_grade, &task.grade,
+         "points, rating or rank"},
         option_note("\nOptions of tournament run and start:\n"),
         option_text("--name TEXT", &settings->name, "its title"),
         option_game(&settings->game, NULL),
@@ -142,6 +169,7 @@ const Command command_admin = {
     "  tournament pause | resume | stop\n"
     "  tournament withdraw NAME  give an entrant's remaining games to the opponents\n"
     "  tournament replay MATCH   play a game again; or all of --forfeits NAME\n"
-    "  export standings | games  print them as CSV, or with --json\n",
+    "  export standings | games  print them as CSV, or with --json\n"
+    "  export grades FILE        print grades to upload to where that class list came from\n",
     run,
 };

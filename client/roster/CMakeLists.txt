@@ -1,1 +1,2 @@
-folder_library(proto)
+find_library(CSV_LIBRARY csv REQUIRED)
+folder_library(proto ${CSV_LIBRARY})

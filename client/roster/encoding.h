@@ -4,6 +4,6 @@
 #include "common/base/buf.h"
 #include "common/base/fault.h"
 
-/* Takes UTF-8, UTF-16 and UTF-32 with a byte-order mark, and UTF-8, UTF-16 and Windows-1252
- * without. Appends text that holds no NUL to the caller's Buf. */
-bool encoding_decode(const char *bytes, size_t size, Buf *text, Fault *fault);
+/* The encoding is what a byte-order mark names, or else `encoding`, or with NULL UTF-8. Appends
+ * text that holds no NUL to the caller's Buf. */
+bool encoding_decode(Span file, const char *encoding, Buf *text, Fault *fault);

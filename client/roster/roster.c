@@ -3,115 +3,137 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "client/roster/csv.h"
 #include "client/roster/encoding.h"
 #include "common/base/map.h"
 #include "common/base/text.h"
-#include "proto/names.h"
 
-#define ANY_SEPARATOR ",;\t"
+#define UNFIT_NAME ": '%s' cannot be a name. %s"
 #define ADD_HEADER "put a header row with 'name' above the names"
 
-/* Where the names are. */
-typedef struct {
-    const char *separators;
-    int header_line; /* 0 for a bare list */
-    int column, width;
-} Layout;
-
-static bool is_header(const char *cell) { return text_same(cell, "name"); }
-
-/* The first column from `from` on that is headed `name`, or -1. */
-static int find_name_column(const CsvReader *row, int from) {
-    const char *cell = row->cells.data;
-    for (int column = 0; column < row->width; column++, cell = csv_next_cell(cell))
-        if (column >= from && is_header(cell)) return column;
-    return -1;
+/* The text follows "line N", unless the line is 0. Yields false. */
+static bool PRINTF_LIKE(3, 4) problem(Roster *roster, int line, const char *format, ...) {
+    if (line) buf_printf(&roster->notes, "line %d", line);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf_printable(&roster->notes, format, arguments);
+    va_end(arguments);
+    buf_add_char(&roster->notes, '\n');
+    roster->problems++;
+    return false;
 }
 
-static Layout find_header(const char *text, const char *separators) {
-    CsvReader row = {text, separators, 1};
-    Layout layout = {separators, .width = 1};
-    while (!layout.header_line && csv_next_row(&row)) {
-        int column = find_name_column(&row, 0);
-        if (column >= 0) layout = (Layout){separators, row.line, column, row.width};
+static void skip(Roster *roster, const SheetRow *row, const char *why) {
+    int column = 0;
+    while (!*sheet_cell(&roster->sheet, row, column)) column++;
+    char start[80];
+    text_copy(start, sizeof start, sheet_cell(&roster->sheet, row, column));
+    buf_printf(&roster->notes, "line %d: skipped '", row->line);
+    text_add_printable(&roster->notes, start);
+    buf_printf(&roster->notes, "', %s\n", why);
+}
+
+static const char *cell_of(const Roster *roster, const SheetRow *row, Field field) {
+    return sheet_cell(&roster->sheet, row, roster->layout.columns[field]);
+}
+
+static void copy_cell(char *out, size_t size, const char *cell) {
+    Buf text = {0};
+    sheet_add_unguarded(&text, cell);
+    text_copy(out, size, buf_text(&text));
+    buf_free(&text);
+}
+
+static void read_details(const Roster *roster, RosterEntry *entry) {
+    const char *first = cell_of(roster, entry->row, FIELD_FIRST_NAME);
+    const char *last = cell_of(roster, entry->row, FIELD_LAST_NAME);
+    Buf full = {0};
+    buf_add_text(&full, cell_of(roster, entry->row, FIELD_FULL_NAME));
+    if (!full.size) buf_printf(&full, "%s%s%s", first, *first && *last ? " " : "", last);
+    MemberDetails *details = &entry->details;
+    copy_cell(details->full_name, sizeof details->full_name, full.data);
+    copy_cell(details->student_id, sizeof details->student_id,
+              cell_of(roster, entry->row, FIELD_ID));
+    copy_cell(details->section, sizeof details->section,
+              cell_of(roster, entry->row, FIELD_SECTION));
+    buf_free(&full);
+}
+
+static bool read_name(Roster *roster, RosterEntry *entry) {
+    char login[2 * NAME_SIZE];
+    copy_cell(login, sizeof login, cell_of(roster, entry->row, FIELD_LOGIN));
+    char *domain = strchr(login, '@');
+    if (roster->layout.cuts_domain && domain && domain > login) *domain = '\0';
+    const char *cause = names_form_fault(login);
+    text_copy(entry->name, sizeof entry->name, login);
+    return !cause || problem(roster, entry->row->line, UNFIT_NAME, login, cause);
+}
+
+static void add_student(Roster *roster, Map *seen, const SheetRow *row) {
+    RosterEntry *entry = &roster->entries[roster->count];
+    *entry = (RosterEntry){.row = row};
+    if (!read_name(roster, entry)) return;
+    read_details(roster, entry);
+    entry->login_key = names_key(entry->name);
+    entry->full_key = names_key(entry->details.full_name);
+    const RosterEntry *earlier = map_get(seen, entry->login_key.text);
+    if (earlier) {
+        bool same = names_same(cell_of(roster, row, FIELD_LOGIN),
+                               cell_of(roster, earlier->row, FIELD_LOGIN));
+        problem(roster, row->line, ": '%s' is a duplicate of '%s' on line %d%s", entry->name,
+                earlier->name, earlier->row->line,
+                same ? "" : "; name the column with --login-column to keep whole addresses");
+    } else if (!member_details_fit(&entry->details)) {
+        problem(roster, row->line,
+                ": a name, ID or section holds a line break or a control character; is a quote "
+                "missing?");
+    } else {
+        map_add(seen, entry->login_key.text, entry);
+        roster->count++;
     }
-    csv_reader_free(&row);
-    return layout;
 }
 
-/* The separator is the one that reveals a header. A header of one cell shows under all of them
- * and settles nothing, so then, as in a bare list, any of them ends a cell. */
-static bool find_layout(const char *text, Layout *layout, Fault *fault) {
-    static const char *const separators[] = {",", ";", "\t"};
-    Layout best = {0};
-    int ties = 0;
-    for (size_t i = 0; i < COUNT_OF(separators); i++) {
-        Layout found = find_header(text, separators[i]);
-        if (found.width < 2) continue;
-        ties = best.header_line == found.header_line ? ties + 1 : 0;
-        if (!best.header_line || found.header_line < best.header_line) best = found;
-    }
-    *layout = best.header_line ? best : find_header(text, ANY_SEPARATOR);
-    return !ties ||
-           FAIL(fault, "line %d: the header mixes commas, semicolons or tabs; use one kind",
-                best.header_line);
+static bool check_row(Roster *roster, const SheetRow *row) {
+    const SheetRow *header = roster->layout.header;
+    const char *login = cell_of(roster, row, FIELD_LOGIN);
+    const char *heading = cell_of(roster, header, FIELD_LOGIN);
+    if (!header) return true;
+    if (row->width > header->width)
+        return problem(roster, row->line,
+                       " has more cells than the header on line %d: give each column a header, or "
+                       "put quotes around a name with a comma",
+                       header->line);
+    if (text_same(login, heading))
+        return problem(roster, row->line, ": a second '%s' header, after line %d; keep one",
+                       heading, header->line);
+    return *login ||
+           problem(roster, row->line, " has no %s; fill it in or delete the row", heading);
 }
 
-static bool add_name(Roster *roster, Map *seen, const char *name, int line, Fault *fault) {
-    const char *cause = names_player_fault(name);
-    if (cause) return FAIL(fault, "line %d: '%.80s' cannot be a name. %s", line, name, cause);
-    const RosterEntry *earlier = map_get(seen, name);
-    if (earlier)
-        return FAIL(fault, "line %d: '%s' is a duplicate of '%s' on line %d", line, name,
-                    earlier->name, earlier->line);
-    if (roster->count == LIMIT_ROSTER_NAMES)
-        return FAIL(fault, "line %d: a roster holds at most %d names", line, LIMIT_ROSTER_NAMES);
-    RosterEntry *entry = &roster->entries[roster->count++];
-    text_copy(entry->name, sizeof entry->name, name);
-    entry->line = line;
-    map_add(seen, entry->name, entry);
+static bool check_bare_list(Roster *roster) {
+    const SheetRow *row;
+    for (size_t i = 0; (row = sheet_row(&roster->sheet, i)); i++)
+        if (row->width > 1)
+            return problem(roster, row->line,
+                           " has several columns and none is headed 'name' or is a known login: "
+                           "pick one with --login-column HEADING, " ADD_HEADER
+                           ", or put quotes around a name with a comma");
     return true;
 }
 
-static bool check_row(const CsvReader *row, const Layout *layout, Fault *fault) {
-    const char *name = csv_cell(row, layout->column);
-    if (row->open_quote) return FAIL(fault, "line %d: a quote is never closed", row->line);
-    if (row->line == layout->header_line)
-        return find_name_column(row, layout->column + 1) < 0 ||
-               FAIL(fault, "line %d: two columns are headed 'name'; rename one", row->line);
-    if (row->line < layout->header_line) return true;
-    if (!layout->header_line && (row->width > 1 || !*name))
-        return FAIL(fault,
-                    "line %d has several columns and none is headed 'name': " ADD_HEADER
-                    ", or quotes around a name with a comma",
-                    row->line);
-    if (row->width > layout->width)
-        return FAIL(fault,
-                    "line %d has more cells than the header on line %d: give each column a "
-                    "header, or put quotes around a name with a comma",
-                    row->line, layout->header_line);
-    if (is_header(name))
-        return FAIL(fault, "line %d: a second 'name' header, after line %d; keep one", row->line,
-                    layout->header_line);
-    return *name || FAIL(fault, "line %d has no name; fill it in or delete the row", row->line);
-}
-
-static bool read_names(const char *text, const Layout *layout, Roster *roster, Fault *fault) {
-    CsvReader row = {text, layout->separators, 1};
+static void read_rows(Roster *roster) {
+    const SheetRow *header = roster->layout.header, *row;
     Map seen = {0};
-    bool good = true;
-    while (good && csv_next_row(&row)) {
-        good = check_row(&row, layout, fault);
-        if (!good || row.line <= layout->header_line) continue;
-        Buf name = {0};
-        csv_add_unguarded(&name, csv_cell(&row, layout->column));
-        good = add_name(roster, &seen, buf_text(&name), row.line, fault);
-        buf_free(&name);
+    for (size_t i = 0; (row = sheet_row(&roster->sheet, i)); i++) {
+        const char *why = layout_why_no_student(&roster->layout, &roster->sheet, row);
+        if (why) skip(roster, row, why);
+        if (why || row == header) continue;
+        if (roster->count + roster->problems >= LIMIT_ROSTER_NAMES) {
+            problem(roster, row->line, ": a roster holds at most %d names", LIMIT_ROSTER_NAMES);
+            break;
+        }
+        if (check_row(roster, row)) add_student(roster, &seen, row);
     }
     map_free(&seen);
-    csv_reader_free(&row);
-    return good && (roster->count || FAIL(fault, "there are no names in it"));
 }
 
 static int count_words(const char *text) {
@@ -123,14 +145,14 @@ static int count_words(const char *text) {
 /* A bare list has nothing to tell a title from a name, but for its looks: a usual heading, or a
  * line set apart at the top that is wordier than every name. */
 static bool starts_with_title(const Roster *roster) {
-    static const char *const headings[] = {"names",     "student",  "students", "student name",
-                                           "full name", "username", "players",  "roster"};
+    static const char *const headings[] = {"names",     "student", "students", "student name",
+                                           "full name", "players", "roster"};
     const RosterEntry *first = roster->entries;
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         if (text_same(first->name, headings[i])) return true;
     if (first->name[0] == '#' || first->name[strlen(first->name) - 1] == ':') return true;
     int below = 1;
-    while (below < roster->count && first[below].line == first->line + below) below++;
+    while (below < roster->count && first[below].row->line == first->row->line + below) below++;
     if (below > 3 || below == roster->count) return false;
     for (; below < roster->count; below++)
         if (count_words(first[below].name) >= count_words(first->name)) return false;
@@ -155,23 +177,74 @@ static void blank_wrapping(char *text) {
     }
 }
 
-bool roster_read(const char *bytes, size_t size, Roster *roster, Fault *fault) {
+bool roster_read(Span file, const RosterOptions *options, Roster *roster) {
     *roster = (Roster){mem_alloc(LIMIT_ROSTER_NAMES * sizeof *roster->entries)};
     Buf text = {0};
-    Layout layout = {0};
-    bool good = encoding_decode(bytes, size, &text, fault);
+    Fault fault;
+    bool readable = encoding_decode(file, options->encoding, &text, &fault);
     if (text.size) blank_wrapping(text.data);
-    good = good && find_layout(buf_text(&text), &layout, fault) &&
-           read_names(buf_text(&text), &layout, roster, fault);
-    if (good && !layout.header_line && starts_with_title(roster))
-        good = FAIL(fault, "line %d: '%s' may be a title or a name: " ADD_HEADER,
-                    roster->entries->line, roster->entries->name);
+    readable = readable && layout_find(buf_text(&text), options->headings, &roster->sheet,
+                                       &roster->layout, &fault);
     buf_free(&text);
-    if (!good) roster_free(roster);
-    return good;
+    if (!readable) return problem(roster, 0, "%s", fault.text);
+    bool bare = !roster->layout.header;
+    if (!bare || check_bare_list(roster)) read_rows(roster);
+    if (roster->sheet.open_quote)
+        problem(roster, roster->sheet.open_quote, ": a quote is never closed");
+    if (bare && roster->count && starts_with_title(roster))
+        problem(roster, roster->entries->row->line, ": '%s' may be a title or a name: " ADD_HEADER,
+                roster->entries->name);
+    if (!roster->count && !roster->problems) problem(roster, 0, "there are no names in it");
+    return !roster->problems;
 }
 
 void roster_free(Roster *roster) {
     free(roster->entries);
+    sheet_free(&roster->sheet);
+    buf_free(&roster->notes);
     *roster = (Roster){0};
+}
+
+bool roster_lost_zeros(const char *text, const char *whole) {
+    return *whole == '0' && *text && !whole[strspn(whole, "0123456789")] &&
+           !strcmp(text, whole + strspn(whole, "0"));
+}
+
+/* The one entry that may be this member, who is not listed under their own name; or NULL. */
+static RosterEntry *find_renamed(Roster *roster, const char *member) {
+    RosterEntry *found = NULL;
+    NameKey key = names_key(member);
+    for (RosterEntry *entry = roster->entries; entry < roster->entries + roster->count; entry++) {
+        if (strcmp(entry->full_key.text, key.text) != 0 && !roster_lost_zeros(entry->name, member))
+            continue;
+        if (found) return NULL;
+        found = entry;
+    }
+    return found && !found->member ? found : NULL;
+}
+
+static void adopt(RosterEntry *entry, RosterMember *member) {
+    entry->member = member->listed = true;
+    text_copy(entry->name, sizeof entry->name, member->name);
+    char *id = entry->details.student_id;
+    if (member->student_id && roster_lost_zeros(id, member->student_id))
+        text_copy(id, sizeof entry->details.student_id, member->student_id);
+}
+
+bool roster_match(Roster *roster, RosterMember *members, size_t count) {
+    RosterEntry *end = roster->entries + roster->count;
+    for (RosterMember *member = members; member < members + count; member++) {
+        NameKey key = names_key(member->name);
+        for (RosterEntry *entry = roster->entries; entry < end; entry++)
+            if (!strcmp(entry->login_key.text, key.text)) adopt(entry, member);
+    }
+    for (RosterMember *member = members; member < members + count; member++) {
+        RosterEntry *entry = member->listed ? NULL : find_renamed(roster, member->name);
+        if (entry) adopt(entry, member);
+    }
+    for (const RosterEntry *entry = roster->entries; entry < end; entry++) {
+        const char *cause = entry->member ? NULL : names_player_fault(entry->name);
+        if (cause) problem(roster, entry->row->line, UNFIT_NAME, entry->name, cause);
+    }
+    return !roster->problems;
 }

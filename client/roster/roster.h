@@ -1,22 +1,49 @@
-/* Reads a list of names from a file as people really save it: a table with a `name` column, or a
- * bare list. What could be read in two ways is refused. The holder calls roster_free. */
+/* Reads a class list: a course system's export, a table with a `name` column, or a bare list. What
+ * could be read in two ways is refused. It needs no server. */
 #pragma once
 
-#include "common/base/fault.h"
-#include "proto/limits.h"
+#include "client/roster/layout.h"
+#include "proto/details.h"
+#include "proto/names.h"
 
 enum { ROSTER_FILE_BYTES = 4 * 1024 * 1024 };
 
+/* What the user has said of the file. Any of it may be NULL. */
 typedef struct {
-    char name[NAME_SIZE];
-    int line;
+    const char *encoding;
+    const char *headings[FIELD_COUNT];
+} RosterOptions;
+
+typedef struct {
+    char name[NAME_SIZE]; /* as a player */
+    MemberDetails details;
+    NameKey login_key, full_key;
+    const SheetRow *row;
+    bool member; /* set by roster_match */
 } RosterEntry;
 
 typedef struct {
     RosterEntry *entries;
     int count;
+    Buf notes; /* a printable line for each problem and each skipped row */
+    int problems;
+    Sheet sheet;
+    Layout layout;
 } Roster;
 
-/* On failure the roster is empty, and the fault has the line and the cause. */
-bool roster_read(const char *bytes, size_t size, Roster *roster, Fault *fault);
+/* False if there are problems. Either way, show the notes and call roster_free. */
+bool roster_read(Span file, const RosterOptions *options, Roster *roster);
 void roster_free(Roster *roster);
+
+typedef struct {
+    const char *name;
+    const char *student_id; /* or NULL */
+    bool listed;            /* set by roster_match */
+} RosterMember;
+
+/* Gives each student who is a member already that member's name. It is their login, or else their
+ * full name if no other student has it. Zeros that a spreadsheet has dropped are put back. A name
+ * that is new must not mislead. False if the roster has problems. */
+bool roster_match(Roster *roster, RosterMember *members, size_t count);
+/* Whether `text` is the number `whole` without its leading zeros. */
+bool roster_lost_zeros(const char *text, const char *whole);

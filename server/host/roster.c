@@ -7,21 +7,53 @@
 #include "common/base/text.h"
 #include "proto/names.h"
 #include "proto/writer.h"
+#include "server/host/storage.h"
 
 /* Lists of names */
 
-static void gather_names(Buf *accounts, Request *request) {
+typedef struct {
+    char name[NAME_SIZE];
+    MemberDetails details;
+} Listed;
+
+static void read_detail(Request *request, const Json *given, const char *key, char *out,
+                        size_t size) {
+    const char *text = json_text(given, key);
+    if (json_at(given, key) && (json_kind(given, key) != JSON_KIND_TEXT ||
+                                text_printable_length(text) < 0 || !text_copy(out, size, text)))
+        request_refuse(request, ERROR_BAD_REQUEST, "\"%s\" is one line of at most %zu bytes.", key,
+                       size - 1);
+}
+
+static MemberDetails read_details(Request *request, const Json *given) {
+    MemberDetails details = {0};
+    if (given && given->kind != JSON_KIND_OBJECT)
+        request_refuse(request, ERROR_BAD_REQUEST, "Each of \"details\" is an object.");
+    read_detail(request, given, "full_name", details.full_name, sizeof details.full_name);
+    read_detail(request, given, "student_id", details.student_id, sizeof details.student_id);
+    read_detail(request, given, "section", details.section, sizeof details.section);
+    return details;
+}
+
+/* Appends to a list of Listed. */
+static void gather_names(Buf *list, Request *request) {
     const char *texts[LIMIT_ROSTER_NAMES];
     size_t count = request_texts(request, "names", texts, LIMIT_ROSTER_NAMES);
-    if (roster_count(accounts) + count > LIMIT_ROSTER_NAMES)
+    const Json *given = json_first(request->json, "details");
+    if (request_has(request, "details") &&
+        (json_kind(request->json, "details") != JSON_KIND_ARRAY ||
+         json_length(request->json, "details") != count))
+        request_refuse(request, ERROR_BAD_REQUEST, "\"details\" has one object for each name.");
+    if (list->size / sizeof(Listed) + count > LIMIT_ROSTER_NAMES)
         request_refuse(request, ERROR_LIMIT_REACHED, "A list holds at most %d names.",
                        LIMIT_ROSTER_NAMES);
     for (size_t i = 0; i < count && !request->error; i++) {
-        Account account = {0};
+        Listed listed = {.details = read_details(request, given)};
+        if (given) given = given->next;
         const char *fault = names_form_fault(texts[i]);
         if (fault) request_refuse(request, ERROR_BAD_NAME, "\"%.80s\": %s", texts[i], fault);
-        text_copy(account.name, sizeof account.name, texts[i]);
-        buf_add(accounts, &account, sizeof account);
+        text_copy(listed.name, sizeof listed.name, texts[i]);
+        buf_add(list, &listed, sizeof listed);
     }
 }
 
@@ -36,10 +68,16 @@ void handle_admin_names(Session *session, Request *request) {
     reply_ok(session);
 }
 
-Buf roster_take_names(Session *session, Request *request) {
+/* As roster_take_names, and fills the empty `list` with a Listed for each account. */
+static Buf take_list(Session *session, Request *request, Buf *list) {
     Buf accounts = {0};
-    SWAP(accounts, *core_asker(session).notes);
-    gather_names(&accounts, request);
+    SWAP(*list, *core_asker(session).notes);
+    gather_names(list, request);
+    for (size_t i = 0; i < list->size / sizeof(Listed); i++) {
+        Account account = {0};
+        text_copy(account.name, sizeof account.name, ((const Listed *)list->data)[i].name);
+        buf_add(&accounts, &account, sizeof account);
+    }
     int count = roster_count(&accounts);
     int64_t total = request_int(request, "total", 0, INT64_MAX, count);
     if (total != count)
@@ -64,6 +102,12 @@ Buf roster_take_names(Session *session, Request *request) {
     return accounts;
 }
 
+Buf roster_take_names(Session *session, Request *request) {
+    Buf list = {0}, accounts = take_list(session, request, &list);
+    buf_free(&list);
+    return accounts;
+}
+
 /* Tokens */
 
 static void issue_token(Core *core, Account *account) {
@@ -83,6 +127,15 @@ static void describe_member(Buf *out, const Core *core, const Account *account,
     write_text(out, "token", known ? token : NULL);
     write_text(out, "status", known ? status : "own_token");
     if (!known && account->salt) write_bool(out, "lost", true);
+    /* A token is shown even if these cannot be read, since it may have just been issued. */
+    Storage *storage = core_storage(core);
+    MemberDetails details = {0};
+    Fault fault;
+    if (storage->host->read_details(storage, account->id, &details, &fault))
+        write_member_details(out, &details);
+    else
+        log_event(&core_config(core)->log, LOG_ERROR, "details unread cause=%s",
+                  log_value(fault.text).text);
     write_object_end(out);
 }
 
@@ -98,7 +151,7 @@ static void reply_roster(Session *session, Buf *players) {
 
 /* Requests */
 
-static void enrol(Buf *out, Core *core, const Account *listed) {
+static void enrol(Buf *out, Core *core, const Account *listed, const MemberDetails *details) {
     Account account = *listed;
     const char *status = listed->member ? "member" : "new";
     if (!listed->registered && core_register(core, listed->name, &account)) status = "guest";
@@ -107,6 +160,9 @@ static void enrol(Buf *out, Core *core, const Account *listed) {
         issue_token(core, &account);
     else if (!listed->member)
         core_update_account(core, &account, NULL);
+    Storage *storage = core_storage(core);
+    if (*details->full_name || *details->student_id || *details->section)
+        storage->host->save_details(storage, account.id, details);
     describe_member(out, core, &account, status);
 }
 
@@ -136,15 +192,17 @@ static void check_import(Session *session, Request *request, const Buf *accounts
 
 void handle_admin_import(Session *session, Request *request) {
     Core *core = core_asker(session).core;
-    Buf accounts = roster_take_names(session, request), players = {0};
+    Buf list = {0}, accounts = take_list(session, request, &list), players = {0};
     check_import(session, request, &accounts);
     if (!request->error) {
         int count = roster_count(&accounts);
-        for (int i = 0; i < count; i++) enrol(&players, core, roster_at(&accounts, i));
+        for (int i = 0; i < count; i++)
+            enrol(&players, core, roster_at(&accounts, i), &((const Listed *)list.data)[i].details);
         log_event(&core_config(core)->log, LOG_INFO, "roster imported names=%d", count);
         reply_roster(session, &players);
     }
     buf_free(&accounts);
+    buf_free(&list);
 }
 
 void handle_admin_roster(Session *session, Request *request) {

@@ -1,6 +1,7 @@
-/* What ratings and tournaments need kept. The rules of server/core/storage.h hold. */
+/* What the roster, ratings and tournaments need kept. The rules of server/core/storage.h hold. */
 #pragma once
 
+#include "proto/details.h"
 #include "server/core/storage.h"
 #include "server/tournament/tournament.h"
 
@@ -28,6 +29,11 @@ typedef struct {
 enum { ALL_FIXTURES = INT32_MAX };
 
 typedef struct HostStorage {
+    /* An empty field keeps what was stored before. */
+    void (*save_details)(Storage *storage, int64_t account, const MemberDetails *details);
+    /* Leaves `details` as it is if there are none. */
+    bool (*read_details)(Storage *storage, int64_t account, MemberDetails *details, Fault *fault);
+
     /* Counts a game towards the ratings, or with a change of -1 takes it back. `points` are those
      * of the first account. */
     void (*rate_game)(Storage *storage, const Game *game, int64_t match, const int64_t accounts[2],

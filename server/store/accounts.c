@@ -194,6 +194,7 @@ void accounts_define_key_of(Sql *sql) {
 void accounts_erase(Sql *sql, const Account *account, const char *stand_in) {
     NameKey key = names_key(account->name);
     SQL_WRITE(sql, "DELETE FROM device_tokens WHERE account = ?", INT(account->id));
+    SQL_WRITE(sql, "DELETE FROM details WHERE account = ?", INT(account->id));
     SQL_WRITE(sql, "UPDATE entrants SET version = number WHERE account = ? AND version != ''",
               INT(account->id));
     SQL_WRITE(sql,

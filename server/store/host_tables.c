@@ -6,6 +6,29 @@
 #include "common/base/text.h"
 #include "common/games/list.h"
 
+/* Members' details */
+
+static void save_details(Storage *storage, int64_t account, const MemberDetails *details) {
+    SQL_WRITE(sql_of(storage),
+              "INSERT INTO details VALUES (?1, ?2, ?3, ?4) ON CONFLICT (account) DO UPDATE SET"
+              " full_name = coalesce(nullif(?2, ''), full_name),"
+              " student_id = coalesce(nullif(?3, ''), student_id),"
+              " section = coalesce(nullif(?4, ''), section)",
+              INT(account), TEXT(details->full_name), TEXT(details->student_id),
+              TEXT(details->section));
+}
+
+static bool read_details(Storage *storage, int64_t account, MemberDetails *details, Fault *fault) {
+    Sql *sql = sql_of(storage);
+    sql_begin_read(sql);
+    SQL_EACH(row, sql, "SELECT * FROM details WHERE account = ?", INT(account)) {
+        text_copy(details->full_name, sizeof details->full_name, sql_text(row, 1));
+        text_copy(details->student_id, sizeof details->student_id, sql_text(row, 2));
+        text_copy(details->section, sizeof details->section, sql_text(row, 3));
+    }
+    return sql_end_read(sql, fault);
+}
+
 /* Ratings */
 
 void host_tables_rate_game(Sql *sql, const Game *game, int64_t match, const int64_t accounts[2],
@@ -309,6 +332,8 @@ static Read find_tournament(Archive *archive, int64_t id, int first, int limit,
 }
 
 const HostStorage host_tables = {
+    .save_details = save_details,
+    .read_details = read_details,
     .rate_game = rate_game,
     .save_tournament = save_tournament,
     .save_entrant = save_entrant,

@@ -23,6 +23,10 @@ static const char tables[] =
     "CREATE INDEX registered_accounts ON accounts (member, name) WHERE registered;"
     "CREATE INDEX idle_guests ON accounts (id) WHERE NOT registered AND NOT played;"
 
+    "CREATE TABLE details ("
+    " account INTEGER PRIMARY KEY, full_name TEXT NOT NULL, student_id TEXT NOT NULL,"
+    " section TEXT NOT NULL);"
+
     "CREATE TABLE device_tokens ("
     " hash BLOB PRIMARY KEY, account INTEGER NOT NULL, label TEXT NOT NULL, address TEXT NOT NULL,"
     " added_at INTEGER NOT NULL, used_at INTEGER NOT NULL, sole INTEGER NOT NULL) WITHOUT ROWID;"

@@ -49,7 +49,8 @@ def test_the_package_has_the_files_and_names_its_libraries(tmp_path):
            "-D", "CPACK_CMAKE_GENERATOR=Ninja")
     package, = tmp_path.glob("tictactwo_*.deb")
     depends = output("dpkg-deb", "--field", package, "Depends")
-    for library in "uv", "jansson", "sqlite3", "ssl", "ncursesw", "wslay", "qrencode", "utf8proc":
+    for library in ("uv", "jansson", "sqlite3", "ssl", "ncursesw", "wslay", "qrencode", "utf8proc",
+                    "csv"):
         assert f"lib{library}" in depends
     files = output("dpkg-deb", "--contents", package)
     for path in ("bin/tictactwo", "bin/tictactwo-server", "lib/systemd/system/tictactwo.service",

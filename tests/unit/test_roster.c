@@ -1,6 +1,7 @@
 /* Rosters as people save them, and CSV that is safe to open. */
-#include "client/roster/csv.h"
-#include "client/roster/roster.h"
+#include <math.h>
+
+#include "client/roster/grades.h"
 #include "tests/support/test.h"
 
 typedef struct {
@@ -24,11 +25,11 @@ TEST(every_usual_form_gives_the_names) {
         CASE("NAME\rann\rbob\r", "ann|bob|"),
         CASE("Ann Lee\n\nBob Ray\n", "Ann Lee|Bob Ray|"),
         CASE("\xef\xbb\xbfName,mail\nZo\xc3\xab,z@x\n", "Zoë|"),
-        CASE("id;name\n1;Zo\xeb \x8a\n2;Lee, Ann\n", "Zoë Š|Lee, Ann|"),
+        CASE("id;name\n1;Zoë Š\n2;Lee, Ann\n", "Zoë Š|Lee, Ann|"),
         CASE("\xff\xfei\0\t\0n\0a\0m\0e\0\r\0\n\0x\0\t\0\x4e\x67\n\0", "李|"),
         CASE("\xfe\xff\0a\0\n\0\xeb", "a|ë|"),
-        CASE("a\0n\0n\0\n\0b\0", "ann|b|"),
-        CASE("\0a\0n\0n\0\n\0b", "ann|b|"),
+        CASE("ann\nlogin\nbob", "ann|login|bob|"),
+        CASE("name,email\nAnn Example,a@example.edu\n", "Ann Example|"),
         CASE("sep=;\nClass 5, spring;;\n;;\nid; Name ;note\n1;ann;\"a;\nb\"\n;;\n2;bob\n",
              "ann|bob|"),
         CASE("\"name\",\"x\"\n\"Lee, \"\"Al\"\"\",1\n  \"bob\" ,2\nO\"Neil,3",
@@ -40,9 +41,8 @@ TEST(every_usual_form_gives_the_names) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Roster roster;
-        Fault fault;
-        if (!roster_read(cases[i].bytes, cases[i].size, &roster, &fault))
-            fail_msg("case %zu: %s", i, fault.text);
+        if (!roster_read((Span){cases[i].bytes, cases[i].size}, &(RosterOptions){0}, &roster))
+            fail_msg("case %zu: %s", i, roster.notes.data);
         Buf names = {0};
         for (int n = 0; n < roster.count; n++) buf_printf(&names, "%s|", roster.entries[n].name);
         assert_string_equal(buf_text(&names), cases[i].expected);
@@ -53,10 +53,10 @@ TEST(every_usual_form_gives_the_names) {
 
 static void assert_refused(const char *bytes, size_t size, const char *cause) {
     Roster roster;
-    Fault fault;
-    assert_false(roster_read(bytes, size, &roster, &fault));
-    assert_contains(fault.text, cause);
-    assert_int_equal(roster.count, 0);
+    roster_read((Span){bytes, size}, &(RosterOptions){0}, &roster);
+    assert_false(roster_match(&roster, &(RosterMember){0}, 0));
+    assert_contains(buf_text(&roster.notes), cause);
+    roster_free(&roster);
 }
 
 TEST(a_doubtful_file_is_refused_with_the_line_and_the_cause) {
@@ -66,6 +66,8 @@ TEST(a_doubtful_file_is_refused_with_the_line_and_the_cause) {
         CASE("```\nsep=;\nann\nANN", "line 4: 'ANN' is a duplicate of 'ann' on line 3"),
         CASE("name,x\r\nann,\"1\r\n2\"\r\n\r\nANN,3",
              "line 5: 'ANN' is a duplicate of 'ann' on line 2"),
+        CASE("Émile\némile", "line 2: 'émile' is a duplicate"),
+        CASE("ann\nvi\u0441", "line 2: "),
         CASE("ann,lee\nbob,ray\n", "line 1 has several columns"),
         CASE("name,Name\na,b\n", "line 1: two columns"),
         CASE("a,name,b;name;c\n", "line 1: the header mixes"),
@@ -82,6 +84,10 @@ TEST(a_doubtful_file_is_refused_with_the_line_and_the_cause) {
         CASE("\xff\xfe"
              "a\0\n\0b",
              "line 2 is not UTF-16LE"),
+        CASE("ann\n\xa3ukasz\n", "--encoding windows-1252"),
+        CASE("a\0n\0n\0\n\0b\0", "line 1 is not UTF-8"),
+        CASE("Email\na@x.example\na@y.example\n", "--login-column to keep whole addresses"),
+        CASE("Student,Username\n\"Doe, A,a\n\"Doe, B\",b\n", "line 2: a name, ID or section holds"),
         CASE("PK\3\4....", "save it as CSV"),
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -103,19 +109,81 @@ TEST(text_never_becomes_a_formula_and_reads_back_the_same) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Buf cell = {0}, back = {0};
-        csv_add_text(&cell, cases[i][0]);
+        sheet_add_text(&cell, cases[i][0]);
         assert_string_equal(cell.data, cases[i][1]);
-        CsvReader reader = {cell.data, ",", 1};
-        assert_true(csv_next_row(&reader));
-        csv_add_unguarded(&back, csv_cell(&reader, 0));
+        Sheet sheet = sheet_parse(cell.data, ',');
+        sheet_add_unguarded(&back, sheet_cell(&sheet, sheet_row(&sheet, 0), 0));
         assert_string_equal(back.data, cases[i][0]);
-        csv_reader_free(&reader);
+        sheet_free(&sheet);
         buf_free(&cell);
         buf_free(&back);
     }
 }
 
-RUN_TESTS(cmocka_unit_test(every_usual_form_gives_the_names),
+static Roster read_text(const char *text) {
+    Roster roster;
+    if (!roster_read((Span){text, strlen(text)}, &(RosterOptions){0}, &roster))
+        fail_msg("%s", roster.notes.data);
+    return roster;
+}
+
+TEST(each_system_gives_a_login_and_details_and_takes_its_grades_back) {
+    const char *const cases[][3] = {
+        {"Student;ID;SIS User ID;SIS Login ID;Section;Quiz (5)\n;;;;;Muted\n"
+         "  Points Possible;;;;;10,00\nDoe, Al;11;007;adoe@example.edu;S1;9,00\n"
+         "Testperson;19;;0123456789abcdef0123456789abcdef01234567;S1;\n",
+         "adoe|Doe, Al|007|S1",
+         "Student,ID,SIS User ID,SIS Login ID,Section,'=Cup\n"
+         "\"Doe, Al\",11,007,adoe@example.edu,S1,2.5\n"},
+        {"LastName,FirstName,ID,SIS Login ID,Section\nPoints Possible\nDoe,Al,11,adoe,S1\n"
+         "Student,Test,19,,S1\n",
+         "adoe|Al Doe|11|S1",
+         "LastName,FirstName,ID,SIS Login ID,Section,'=Cup\nDoe,Al,11,adoe,S1,2.5\n"},
+        {"Student,ID,Section\nPoints Possible\nAl Doe,11,S1\nTest Student,19,S1\n",
+         "11|Al Doe|11|S1", "Student,ID,Section,'=Cup\nAl Doe,11,S1,2.5\n"},
+        {"First name,Surname,ID number,Department,Email address\nAl,=Doe,007,,adoe@example.edu\n",
+         "adoe|Al =Doe|007|",
+         "First name,Surname,ID number,Email address,'=Cup\nAl,'=Doe,007,adoe@example.edu,2.5\n"},
+        {"Last Name\tFirst Name\tUsername\tStudent ID\tTotal |3\nDoe\tAl\tadoe\t\t9\n"
+         "T_PreviewUser\tT\tt_previewuser\t\t\n",
+         "adoe|Al Doe||", "Last Name,First Name,Username,Student ID,'=Cup\nDoe,Al,adoe,,2.5\n"},
+        {"identifier,github_username,github_id,name\nadoe,,,Al Doe\n", "adoe|Al Doe||",
+         "identifier,github_username,github_id,name,'=Cup\nadoe,,,Al Doe,2.5\n"},
+        {"Al Doe\n", "Al Doe|||", "name,'=Cup\nAl Doe,2.5\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Roster roster = read_text(cases[i][0]);
+        const MemberDetails *details = &roster.entries->details;
+        Buf student = {0}, grades = {0};
+        assert_int_equal(roster.count, 1);
+        buf_printf(&student, "%s|%s|%s|%s", roster.entries->name, details->full_name,
+                   details->student_id, details->section);
+        assert_string_equal(student.data, cases[i][1]);
+        grades_write(&grades, &roster, "=Cup", (double[]){2.5});
+        assert_string_equal(grades.data, cases[i][2]);
+        buf_free(&student);
+        buf_free(&grades);
+        roster_free(&roster);
+    }
+}
+
+TEST(members_are_matched_only_where_there_is_no_doubt) {
+    Roster roster = read_text("Name,Username,ID\nAl Doe,adoe,\nBo Roe,b1,\nBo Roe,b2,\nCy,42,7\n");
+    RosterMember members[] = {{"Al Doe"}, {"Bo Roe"}, {"0042", "007"}, {"Cy"}};
+    roster_match(&roster, members, COUNT_OF(members));
+    assert_true(members[0].listed && !members[1].listed && members[2].listed && !members[3].listed);
+    assert_string_equal(roster.entries[0].name, "Al Doe");
+    Buf grades = {0};
+    grades_write(&grades, &roster, "Cup", (double[]){1, NAN, 0, 1500});
+    assert_string_equal(grades.data, "Name,Username,ID,Cup\nAl Doe,adoe,,1\nBo Roe,b1,,\n"
+                                     "Bo Roe,b2,,0\nCy,0042,007,1500\n");
+    buf_free(&grades);
+    roster_free(&roster);
+}
+
+RUN_TESTS(cmocka_unit_test(each_system_gives_a_login_and_details_and_takes_its_grades_back),
+          cmocka_unit_test(members_are_matched_only_where_there_is_no_doubt),
+          cmocka_unit_test(every_usual_form_gives_the_names),
           cmocka_unit_test(a_doubtful_file_is_refused_with_the_line_and_the_cause),
           cmocka_unit_test(a_roster_has_a_limit),
           cmocka_unit_test(text_never_becomes_a_formula_and_reads_back_the_same))

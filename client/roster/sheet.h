@@ -1,0 +1,39 @@
+/* CSV: read with libcsv, and written so that no text becomes a formula. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/base/buf.h"
+
+typedef struct {
+    int line;
+    int width;    /* its cells, up to the last that is not empty */
+    size_t first; /* its first cell, in the sheet's `starts` */
+} SheetRow;
+
+typedef struct {
+    Buf rows;       /* of SheetRow, without the empty ones */
+    Buf starts;     /* of size_t: where each cell is in `text` */
+    Buf text;       /* the cells, each with its NUL */
+    int open_quote; /* the line of a row whose quote is never closed, or 0 */
+} Sheet;
+
+/* The text has LF line ends. The caller calls sheet_free. */
+Sheet sheet_parse(const char *text, char separator);
+void sheet_free(Sheet *sheet);
+
+static inline size_t sheet_count_cells(const Sheet *sheet) {
+    return sheet->starts.size / sizeof(size_t);
+}
+/* NULL past the last. */
+static inline const SheetRow *sheet_row(const Sheet *sheet, size_t index) {
+    const SheetRow *rows = (const SheetRow *)sheet->rows.data;
+    return index < sheet->rows.size / sizeof *rows ? rows + index : NULL;
+}
+/* Without quotes or blanks at its ends; "" if there is no such row or column. */
+const char *sheet_cell(const Sheet *sheet, const SheetRow *row, int column);
+
+/* Appends one cell. An apostrophe goes wherever a spreadsheet might start a formula. */
+void sheet_add_text(Buf *out, const char *text);
+/* Appends a cell's text without those apostrophes. */
+void sheet_add_unguarded(Buf *out, const char *cell);
