@@ -5,31 +5,31 @@
 #include "proto/writer.h"
 #include "server/core/output.h"
 
-/* Who hears */
+/* Who gets a message */
 
 typedef struct {
     size_t count;
     Session *sessions[2 * (LIMIT_PLAYER_CONNECTIONS + 1) + LIMIT_SPECTATORS];
-} Hearers;
+} Recipients;
 
-static void add_seat(Hearers *hearers, const Seat *seat) {
+static void add_seat(Recipients *recipients, const Seat *seat) {
     if (!seat->device) return;
     LIST_EACH(device, &seat->device->player->devices, Device, link) {
         if (device->session && (device == seat->device || device_sees_all(device)))
-            hearers->sessions[hearers->count++] = device->session;
+            recipients->sessions[recipients->count++] = device->session;
     }
 }
 
-static void find_players(Hearers *hearers, const Room *room) {
-    hearers->count = 0;
-    add_seat(hearers, &room->seats[0]);
-    add_seat(hearers, &room->seats[1]);
+static void find_players(Recipients *recipients, const Room *room) {
+    recipients->count = 0;
+    add_seat(recipients, &room->seats[0]);
+    add_seat(recipients, &room->seats[1]);
 }
 
-static void find_all(Hearers *hearers, const Room *room) {
-    find_players(hearers, room);
+static void find_all(Recipients *recipients, const Room *room) {
+    find_players(recipients, room);
     LIST_EACH(watch, &room->watches, Watch, room_link)
-        hearers->sessions[hearers->count++] = watch->session;
+        recipients->sessions[recipients->count++] = watch->session;
 }
 
 /* A push is written once, in core->message. */
@@ -46,15 +46,16 @@ static Buf *copy_message(Session *session) {
     return out;
 }
 
-static void send_message(const Hearers *hearers, const Session *except) {
-    for (size_t i = 0; i < hearers->count; i++)
-        if (hearers->sessions[i] != except) write_message_end(copy_message(hearers->sessions[i]));
+static void send_message(const Recipients *recipients, const Session *except) {
+    for (size_t i = 0; i < recipients->count; i++)
+        if (recipients->sessions[i] != except)
+            write_message_end(copy_message(recipients->sessions[i]));
 }
 
 static void broadcast(const Room *room, const Session *except) {
-    Hearers hearers;
-    find_all(&hearers, room);
-    send_message(&hearers, except);
+    Recipients recipients;
+    find_all(&recipients, room);
+    send_message(&recipients, except);
 }
 
 /* The state, and the turn */
@@ -161,13 +162,13 @@ static void write_match_scene(Buf *out, const char *key, const Match *match, Sce
 }
 
 void announce_state(Core *core, const Room *room, StateKind kind) {
-    Hearers hearers;
-    find_all(&hearers, room);
+    Recipients recipients;
+    find_all(&recipients, room);
     write_state(begin(core, "state", room), core, room);
     if (kind == STATE_WHOLE) write_details(&core->message, core, room);
     buf_truncate(&core->scene, 0);
-    for (size_t i = 0; i < hearers.count; i++) {
-        Session *session = hearers.sessions[i];
+    for (size_t i = 0; i < recipients.count; i++) {
+        Session *session = recipients.sessions[i];
         Buf *out = copy_message(session);
         if (kind == STATE_WHOLE) write_own_details(out, session, room);
         if (session->wants_scenes && !core->scene.size)
@@ -250,19 +251,19 @@ void announce_closed(Core *core, const Room *room) {
 }
 
 void announce_seating(const Seat *seat) {
-    Hearers hearers;
-    hearers.count = 0;
-    add_seat(&hearers, seat);
-    for (size_t i = 0; i < hearers.count; i++)
-        announce_state_to(hearers.sessions[i], seat->room, STATE_WHOLE);
+    Recipients recipients;
+    recipients.count = 0;
+    add_seat(&recipients, seat);
+    for (size_t i = 0; i < recipients.count; i++)
+        announce_state_to(recipients.sessions[i], seat->room, STATE_WHOLE);
 }
 
 void announce_leaving(Core *core, const Seat *seat, const Session *leaver) {
-    Hearers hearers;
-    hearers.count = 0;
-    add_seat(&hearers, seat);
+    Recipients recipients;
+    recipients.count = 0;
+    add_seat(&recipients, seat);
     begin(core, "closed", seat->room);
-    send_message(&hearers, leaver);
+    send_message(&recipients, leaver);
 }
 
 static Buf *begin_from(Core *core, const char *type, const Seat *seat) {
@@ -291,12 +292,12 @@ void announce_offer(const Session *from, const Seat *seat) {
 }
 
 void announce_chat(Core *core, const Seat *from, const char *text) {
-    Hearers hearers;
-    find_players(&hearers, from->room);
+    Recipients recipients;
+    find_players(&recipients, from->room);
     Buf *out = begin_from(core, "chat", from);
     write_text(out, "name", from->device->player->account.name);
     write_text(out, "text", text);
-    send_message(&hearers, NULL);
+    send_message(&recipients, NULL);
 }
 
 static void write_rejection(Buf *out, const Seat *seat, bool yours, const char *text,

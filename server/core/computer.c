@@ -60,7 +60,8 @@ static void play_move(Core *core, Job *base) {
 static const Room *next_owed(const Player *opponent) {
     bool competes = opponent->owed_moves.count && player_is_competing(opponent);
     LIST_EACH(room, &opponent->owed_moves, Room, owed_link) {
-        if (!competes || room->match.terms.tournament || !computer_is_strong(room->level)) return room;
+        if (!competes || room->match.terms.tournament || !computer_is_strong(room->level))
+            return room;
     }
     return NULL;
 }

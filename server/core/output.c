@@ -16,7 +16,7 @@ Buf *output_of(Session *session) {
         session->out = *(Buf *)(spares->data + (spares->size -= sizeof(Buf)));
     else
         buf_grow(&session->out, USUAL_BYTES);
-    list_append(&session->core->speaking, &session->speaking_link);
+    list_append(&session->core->with_output, &session->output_link);
     return &session->out;
 }
 
@@ -38,8 +38,8 @@ void reply_ok(Session *session) {
 
 void output_hold(Session *session, bool held) {
     output_of(session);
-    list_remove(&session->core->speaking, &session->speaking_link);
-    if (!held) list_append(&session->core->speaking, &session->speaking_link);
+    list_remove(&session->core->with_output, &session->output_link);
+    if (!held) list_append(&session->core->with_output, &session->output_link);
 }
 
 Session *output_take(Core *core) {
@@ -50,15 +50,15 @@ Session *output_take(Core *core) {
     else
         buf_free(sent);
     *sent = (Buf){0};
-    Session *session = LIST_ITEM(core->speaking.first, Session, speaking_link);
+    Session *session = LIST_ITEM(core->with_output.first, Session, output_link);
     if (!session) return NULL;
-    list_remove(&core->speaking, &session->speaking_link);
+    list_remove(&core->with_output, &session->output_link);
     SWAP(*sent, session->out);
     /* What the next two takes need arrives while this output is being sent. */
-    const Session *next = LIST_ITEM(core->speaking.first, Session, speaking_link);
+    const Session *next = LIST_ITEM(core->with_output.first, Session, output_link);
     if (next) {
         prefetch(next->owner, 64);
-        const Session *later = LIST_ITEM(next->speaking_link.next, Session, speaking_link);
+        const Session *later = LIST_ITEM(next->output_link.next, Session, output_link);
         if (later) prefetch(later, offsetof(Session, link));
     }
     return session;

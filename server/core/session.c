@@ -252,7 +252,7 @@ void session_withdraw(Session *session) {
 
 void session_free(Session *session) {
     list_remove(&session->core->sessions, &session->link);
-    list_remove(&session->core->speaking, &session->speaking_link);
+    list_remove(&session->core->with_output, &session->output_link);
     buf_free(&session->out);
     buf_free(&session->reply_id);
     buf_free(&session->host_notes);

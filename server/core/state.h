@@ -57,7 +57,7 @@ struct Session {
     Job *job;       /* that its reply waits for */
     Buf out;
     Buf reply_id; /* of the request being answered, as JSON */
-    ListLink speaking_link;
+    ListLink output_link;
     ErrorCode closed;
     int errors_in_a_row;
     bool wants_scenes, is_admin;
@@ -137,11 +137,11 @@ struct Core {
     Heap timers;
     CoreStats stats;
 
-    List sessions, speaking; /* all, and those with output */
-    Buf taken_output;        /* lent by core_take_output */
-    Buf spare_outputs;       /* empty Bufs, to be used again */
-    Buf message, scene;      /* a push and its scene, written once for all who get them */
-    List past_errors;        /* oldest first */
+    List sessions, with_output; /* all, and those with output */
+    Buf taken_output;           /* lent by core_take_output */
+    Buf spare_outputs;          /* empty Bufs, to be used again */
+    Buf message, scene;         /* a push and its scene, written once for all who get them */
+    List past_errors;           /* oldest first */
 
     List players;
     Map players_by_key;

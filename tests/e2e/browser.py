@@ -199,7 +199,10 @@ class Tab:
 
     def enter(self, selector, text):
         """Replaces a field's text."""
-        self.tap(selector)
+        def takes_focus():  # a tap can miss a field whose dialog is still sliding in
+            self.tap(selector)
+            return self.run("return document.activeElement.matches(arguments[0])", selector)
+        wait_until(takes_focus, f"the focus on {selector}")
         self.run("document.activeElement.select()")
         self.cdp("Input.insertText", text=text)
 
