@@ -48,7 +48,8 @@ static Layout read_header(const Sheet *sheet, const SheetRow *row, const char *c
     if (login < 0 && FIND("github_username") >= 0) login = FIND("identifier");
     bool plain = login < 0 && !picked[FIELD_LOGIN] && FIND("name") >= 0;
     if (plain) login = FIND("name");
-    if (!plain && FIND("Student", "LastName") == 0 && FIND("SIS Login ID", "Section") >= 0)
+    if (!plain &&
+        (FIND("SIS Login ID") >= 0 || (FIND("Student", "LastName") >= 0 && FIND("Section") >= 0)))
         layout.canvas_id = FIND("ID");
     if (login < 0) login = find_column(sheet, row, addresses);
     if (login < 0) login = layout.canvas_id; /* the teacher may not see logins */
@@ -115,25 +116,31 @@ bool layout_find(const char *text, const char *const picked[FIELD_COUNT], Sheet 
     return check_header(sheet, layout, picked, fault);
 }
 
+#define CELL(field) sheet_cell(sheet, row, layout->columns[field])
+
 static bool is_test_student(const Layout *layout, const Sheet *sheet, const SheetRow *row) {
-    const char *login = sheet_cell(sheet, row, layout->columns[FIELD_LOGIN]);
-    const char *suffix = strrchr(login, '_');
+    const char *login = CELL(FIELD_LOGIN), *suffix = strrchr(login, '_');
     if (layout->canvas_id < 0) /* Blackboard's */
         return layout->cuts_domain && suffix && text_same(suffix, "_previewuser");
     /* Canvas's has a hash for a login, whatever the language of its name. */
-    const char *name = sheet_cell(sheet, row, 0);
     return (strlen(login) >= 40 && !login[strspn(login, "0123456789abcdef")]) ||
-           is_one_of(name, HEADINGS("Student, Test", "Test Student")) ||
-           (text_same(name, "Student") && text_same(sheet_cell(sheet, row, 1), "Test"));
+           is_one_of(CELL(FIELD_FULL_NAME), HEADINGS("Student, Test", "Test Student")) ||
+           (text_same(CELL(FIELD_LAST_NAME), "Student") &&
+            text_same(CELL(FIELD_FIRST_NAME), "Test"));
+}
+
+/* Such as "Points Possible" or "Total". A student whose login is missing must not pass for one. */
+static bool is_summary(const Layout *layout, const Sheet *sheet, const SheetRow *row) {
+    if (*CELL(FIELD_LOGIN) || *CELL(FIELD_ID)) return false;
+    if (layout->canvas_id >= 0) return !*sheet_cell(sheet, row, layout->canvas_id);
+    return layout->columns[FIELD_FIRST_NAME] >= 0 && layout->columns[FIELD_LAST_NAME] >= 0 &&
+           !(*CELL(FIELD_FIRST_NAME) && *CELL(FIELD_LAST_NAME));
 }
 
 const char *layout_why_no_student(const Layout *layout, const Sheet *sheet, const SheetRow *row) {
     if (!layout->header || row == layout->header) return NULL;
     if (row < layout->header) return "which is above the header";
-    if (layout->canvas_id >= 0 && !*sheet_cell(sheet, row, layout->canvas_id) &&
-        !*sheet_cell(sheet, row, layout->columns[FIELD_ID]) &&
-        !*sheet_cell(sheet, row, layout->columns[FIELD_LOGIN]))
-        return "which has no ID and is not a student";
+    if (is_summary(layout, sheet, row)) return "which has no login or ID";
     return is_test_student(layout, sheet, row) ? "the course's test student" : NULL;
 }
 
