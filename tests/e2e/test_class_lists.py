@@ -79,7 +79,8 @@ def test_every_problem_is_reported_at_once(host):
 
 
 def test_flags_read_an_unknown_format_in_another_encoding(host, user):
-    (user.home / "pl.csv").write_bytes("Osoba;Konto;Nr;Grupa\nŁ Wzór;Łukasz;01;A\n".encode("cp1250"))
+    saved = "Osoba;Konto;Nr;Grupa\nŁ Wzór;Łukasz;01;A\n".encode("cp1250")
+    (user.home / "pl.csv").write_bytes(saved)
     words = ["roster", "import", "pl.csv"]
     assert "line 2 is not UTF-8" in host.run(*words, status=1).stderr
     words += ["--encoding", "windows-1250"]
