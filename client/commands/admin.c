@@ -156,7 +156,7 @@ const Command command_admin = {
     "  roster list               print the names and tokens again\n"
     "  roster reset NAME         give a name a new token\n"
     "  roster remove NAME        take a name off the roster\n"
-    "  roster erase NAME         erase a person for good; their opponents keep the games\n"
+    "  roster erase NAME         erase a person for good; opponents keep the games\n"
     "  who                       list the connections, each with its last error\n"
     "  kick NAME                 disconnect a player\n"
     "  abort ROOM                end a game, so that it counts for nobody\n"
@@ -170,6 +170,6 @@ const Command command_admin = {
     "  tournament withdraw NAME  give an entrant's remaining games to the opponents\n"
     "  tournament replay MATCH   play a game again; or all of --forfeits NAME\n"
     "  export standings | games  print them as CSV, or with --json\n"
-    "  export grades FILE        print grades to upload to where that class list came from\n",
+    "  export grades FILE        print grades in that class list's format\n",
     run,
 };

@@ -36,25 +36,30 @@ static const char *cell_of(const Roster *roster, const SheetRow *row, Field fiel
     return sheet_cell(&roster->sheet, row, roster->layout.columns[field]);
 }
 
-static void copy_cell(char *out, size_t size, const char *cell) {
+/* Returns whether all of it fitted. */
+static bool copy_cell(char *out, size_t size, const char *cell) {
     Buf text = {0};
     sheet_add_unguarded(&text, cell);
-    text_copy(out, size, buf_text(&text));
+    bool whole = text_copy(out, size, buf_text(&text));
     buf_free(&text);
+    return whole;
 }
 
-static void read_details(const Roster *roster, RosterEntry *entry) {
+static void read_details(Roster *roster, RosterEntry *entry) {
     const char *first = cell_of(roster, entry->row, FIELD_FIRST_NAME);
     const char *last = cell_of(roster, entry->row, FIELD_LAST_NAME);
     Buf full = {0};
     buf_add_text(&full, cell_of(roster, entry->row, FIELD_FULL_NAME));
     if (!full.size) buf_printf(&full, "%s%s%s", first, *first && *last ? " " : "", last);
     MemberDetails *details = &entry->details;
-    copy_cell(details->full_name, sizeof details->full_name, full.data);
-    copy_cell(details->student_id, sizeof details->student_id,
-              cell_of(roster, entry->row, FIELD_ID));
-    copy_cell(details->section, sizeof details->section,
-              cell_of(roster, entry->row, FIELD_SECTION));
+    bool whole = copy_cell(details->full_name, sizeof details->full_name, full.data);
+    whole &= copy_cell(details->student_id, sizeof details->student_id,
+                       cell_of(roster, entry->row, FIELD_ID));
+    whole &= copy_cell(details->section, sizeof details->section,
+                       cell_of(roster, entry->row, FIELD_SECTION));
+    if (!whole)
+        buf_printf(&roster->notes, "line %d: a long name, ID or section is kept only in part\n",
+                   entry->row->line);
     buf_free(&full);
 }
 

@@ -113,3 +113,10 @@ def test_grades_go_back_in_the_format_of_the_list(host, user, server, form):
     assert "no result: cy\n" in result.stderr
     assert host.run(*words, "--grade", "rank", input="bo\n").stdout == (
         f'name,Week 5\nbo,{table["bo"]["rank"]}\n')
+
+
+def test_a_detail_that_is_too_long_to_keep_is_named(host):
+    result = load(host, HEAD + AL + BO.replace("Lab B", "B" * 200))
+    assert [row["name"] for row in rows(result.stdout)] == ["al", "bo"]
+    assert result.stderr.count("kept only in part") == 1
+    assert "line 5: a long name, ID or section" in result.stderr

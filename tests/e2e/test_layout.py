@@ -95,7 +95,8 @@ def test_only_common_knows_the_games():
     games = re.findall(r"^ +X\((\w+)\)", SOURCES["common/games/list.h"], re.M)
     assert len(games) >= 2
     others = "|".join(game.replace("_", ".") for game in games[1:])
-    knows = rf"(?i)\bgame_{games[0]}\b|{others}|common/games/(?!list\.h)|(position|start)(\.|->)bytes"
+    knows = (rf"(?i)\bgame_{games[0]}\b|{others}|common/games/(?!list\.h)"
+             r"|(position|start)(\.|->)bytes")
     assert [path for path, text in (SOURCES | SCRIPTS).items()
             if not path.startswith("common/") and "migrate_v1" not in path
             and re.search(knows, text)] == []

@@ -189,7 +189,7 @@ def test_swiss_goes_on_after_a_crash_and_exports(host, server, user):
                                      "--game", "tictactoe", "--openings", "1", "--json"))
     waiting.err.wait_for("Left out, as they are not connected: away")
     waiting.err.wait_for("Started tournament 1 with 5 entrants")
-    before = live(host)
+    before = wait_until(lambda: live(host), "the openings to be chosen")
     server.restart()
     host.connect()
     assert live(host) == before
