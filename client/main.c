@@ -19,7 +19,7 @@ static void print_overview(void) {
     static const char *const headings[GROUP_COUNT] = {"Play", "Study", "Program", "Host"};
     puts("Usage: tictactwo COMMAND [OPTION]...\n"
          "Play board games alone, at one keyboard or over a network.\n");
-    for (int i = 0; i < GAME_COUNT; i++) printf("%s%s", i ? ", " : "Games: ", game_list[i]->title);
+    for (int i = 0; i < GAME_COUNT; i++) printf("%s%s", i ? "; " : "Games: ", game_list[i]->title);
     putchar('\n');
     for (CommandGroup group = 0; group < GROUP_COUNT; group++) {
         printf("\n%s:\n", headings[group]);

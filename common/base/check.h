@@ -23,7 +23,7 @@
  */
 static inline void prefetch(const void *start, size_t size) {
     enum { LINE_BYTES = 64 };
-    for (size_t at = 0; at < size + LINE_BYTES - 1; at += LINE_BYTES)
+    for (size_t at = 0; start && at < size + LINE_BYTES - 1; at += LINE_BYTES)
         __builtin_prefetch((const char *)start + (at < size ? at : size - 1));
 }
 

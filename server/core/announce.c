@@ -146,7 +146,8 @@ static void write_own_details(Buf *out, const Session *session, const Room *room
     write_int(out, "seat", seat);
     write_bool(out, "here", seat && room->seats[seat - 1].device == device);
     write_array(out, "chat");
-    for (const char *name = room->chat.data; seat && name < room->chat.data + room->chat.size;) {
+    const char *chat = buf_text(&room->chat);
+    for (const char *name = chat; seat && name < chat + room->chat.size;) {
         const char *text = name + strlen(name) + 1;
         write_object(out, NULL);
         write_text(out, "name", name);
