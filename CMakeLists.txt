@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
 project(tictactwo VERSION 2.0.0 LANGUAGES C
-        DESCRIPTION "Play, host and program Tic-Tac-Two and tic-tac-toe")
+        DESCRIPTION "Play, host and program Tic-Tac-Two and other small board games")
 
 option(TICTACTWO_TESTS "Build the tests, if cmocka is installed" ON)
 option(TICTACTWO_WERROR "Treat warnings as errors" OFF)
@@ -35,6 +35,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(ssl REQUIRED IMPORTED_TARGET libssl libcrypto)
 pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto)

@@ -19,7 +19,7 @@ static void print_overview(void) {
     static const char *const headings[GROUP_COUNT] = {"Play", "Study", "Program", "Host"};
     puts("Usage: tictactwo COMMAND [OPTION]...\n"
          "Play board games alone, at one keyboard or over a network.\n");
-    for (int i = 0; i < GAME_COUNT; i++) printf("%s%s", i ? ", " : "Games: ", game_list[i]->title);
+    for (int i = 0; i < GAME_COUNT; i++) printf("%s%s", i ? "; " : "Games: ", game_list[i]->title);
     putchar('\n');
     for (CommandGroup group = 0; group < GROUP_COUNT; group++) {
         printf("\n%s:\n", headings[group]);
@@ -63,6 +63,7 @@ int main(int argc, char **argv) {
     files_fill_standard_streams();
     setlocale(LC_CTYPE, ""); /* no more than this: other categories upset jansson's numbers */
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails, and is reported */
     int status = run(argc, argv);
     if ((fflush(stdout) || ferror(stdout)) && status == EXIT_DONE)
         return command_failed("cannot write to standard output");

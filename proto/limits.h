@@ -7,7 +7,8 @@ enum {
 
     /* Messages */
     LIMIT_LINE_BYTES = 16 * 1024,
-    LIMIT_REPLY_BYTES = 1024 * 1024, /* the longest line that a server sends */
+    LIMIT_REPLY_BYTES = 1024 * 1024,   /* the longest line that a server sends */
+    LIMIT_DOWNLOAD_BYTES = 384 * 1024, /* of a backup, in one reply */
     LIMIT_NESTING = 32,
     LIMIT_ID_BYTES = 256,
     LIMIT_PAGE = 200,
@@ -21,6 +22,7 @@ enum {
     LIMIT_ALL_OUTPUT_BYTES = 256 * 1024 * 1024, /* for all slow readers together */
     LIMIT_ERRORS_IN_A_ROW = 100,
     LIMIT_TOKEN_GUESSES = 10,          /* a connection */
+    LIMIT_OTHER_TOKENS = 15,           /* in a hello */
     LIMIT_CODE_GUESSES = 100,          /* a connection, a minute */
     LIMIT_ADDRESS_CODE_GUESSES = 2000, /* an address, a minute */
     LIMIT_WHY_BYTES = 300,             /* kept of a resignation's reason */
@@ -30,6 +32,8 @@ enum {
     LIMIT_NAME_CHARACTERS = 32,
     LIMIT_DEVICE_CHARACTERS = 32,
     LIMIT_PLAYER_CONNECTIONS = 64,
+    LIMIT_DEVICE_TOKEN_CONNECTIONS = 48, /* of those; the rest are kept for the account's token */
+    LIMIT_DEVICE_TOKENS = 20,            /* an account */
     LIMIT_REGISTRATIONS = 100000,
     LIMIT_ADDRESS_REGISTRATIONS = 1000, /* an address, an hour */
 
@@ -46,6 +50,8 @@ enum {
     LIMIT_MISSED_RESULT_MS = 10 * 60 * 1000, /* for a client that gives no cursor */
     LIMIT_WHOLE_RESUME_BYTES = 1024 * 1024,  /* past it, a resume's states are plain */
     DEFAULT_GRACE_MS = 60 * 1000,
+    LIMIT_PLAYOUTS = 50000,     /* the N of an opponent mcts:N */
+    LIMIT_DESERTED_GRACES = 60, /* grace periods for which a game waits with nobody there */
 
     /* Chat */
     LIMIT_CHAT_CHARACTERS = 200,
@@ -55,12 +61,18 @@ enum {
 
     /* Tournaments */
     LIMIT_ROSTER_NAMES = 2000,
-    LIMIT_ENTRANTS = 256,
+    LIMIT_ENTRANTS = 512,
+    LIMIT_LEVELS = 8,             /* in a ladder, where they count as entrants */
+    LIMIT_ENTRANT_VERSIONS = 64,  /* of one bot */
+    LIMIT_LADDER_VERSIONS = 3584, /* earlier ones, of all its bots together */
+    LIMIT_LADDER_GAMES = 2000000,
+    LIMIT_CROSS_SIZE = 64,  /* rows or columns, in a reply */
     LIMIT_TOURNAMENTS = 16, /* unfinished */
     LIMIT_TOURNAMENT_GAMES = 100000,
     LIMIT_OPENINGS = 16,
     LIMIT_PARALLEL = 64, /* games at once, an entrant */
     LIMIT_REFUSALS_IN_A_TURN = 10,
+    LIMIT_PAUSES_IN_A_TURN = 5,
     LIMIT_SILENT_GAMES = 3,          /* lost on time in a row, without a move */
     LIMIT_OLD_TOURNAMENT_READS = 10, /* a second, by all but the host */
 

@@ -11,6 +11,14 @@ Result read_result(const Json *message, const Game *game) {
     return (Result){json_int(message, "result.winner", 0, 2, 0), reason ? reason : REASON_ABORTED};
 }
 
+bool read_is_draw(const Json *message) {
+    Result result = {json_int(message, "result.winner", 0, 2, 0), REASON_NONE + 1};
+    while (result.reason < REASON_OF_GAME &&
+           !json_is(message, "result.reason", reason_code(NULL, result.reason)))
+        result.reason++;
+    return result_is_draw(result);
+}
+
 /* Makes a started match, at the position that `key` holds. */
 static bool begin(const Json *message, const char *key, Match *match, Fault *fault) {
     *match = (Match){0};
@@ -26,7 +34,7 @@ static bool begin(const Json *message, const char *key, Match *match, Fault *fau
         return FAIL(fault, "this version does not know the game '%s'", json_text(message, "game"));
     if (!game_read_position(terms.game, json_text(message, key), &terms.start, fault)) return false;
     /* Some messages have the times, but not the terms that they come from. */
-    if (!terms.clock.initial_ms && json_at(message, "clock_ms")) terms.clock.initial_ms = 1;
+    if (!clock_is_set(terms.clock) && json_at(message, "clock_ms")) terms.clock.initial_ms = 1;
     match_init(match, &terms);
     match->number = json_count(message, "match");
     match_start(match, (Now){.wall_ms = json_count(message, "started_at")});
@@ -41,6 +49,13 @@ static bool play(Match *match, const char *text) {
     return true;
 }
 
+void read_clocks(const Json *message, int64_t now_ms, Match *match) {
+    match_pause(match, json_bool(message, "paused"), now_ms);
+    if (!json_at(message, "clock_ms")) return;
+    match->clock_ms[0] = json_count(message, "clock_ms.0");
+    match->clock_ms[1] = json_count(message, "clock_ms.1");
+}
+
 /* What every message says of the present, whatever the moves were. */
 static void read_present(const Json *message, int64_t now_ms, Match *match) {
     for (int i = 0; i < 2; i++) {
@@ -53,10 +68,7 @@ static void read_present(const Json *message, int64_t now_ms, Match *match) {
     if (result.reason && !match->result.reason) match->offers[0] = match->offers[1] = false;
     if (result.reason) match->result = result;
     match->ended_at = json_count(message, "ended_at");
-    if (json_at(message, "clock_ms")) {
-        match->clock_ms[0] = json_count(message, "clock_ms.0");
-        match->clock_ms[1] = json_count(message, "clock_ms.1");
-    }
+    read_clocks(message, now_ms, match);
     match->turn_began_ms = now_ms;
     static const char *const scores[] = {"score.0", "score.1", "score.2"};
     for (size_t i = 0; i < COUNT_OF(scores); i++)
@@ -75,6 +87,7 @@ bool read_match(const Json *message, int64_t now_ms, Match *match, Fault *fault)
         return false;
     }
     read_present(message, now_ms, match);
+    if (*json_text(message, "why")) match->why = mem_copy_text(json_text(message, "why"));
     const Json *offers = json_at(message, match->result.reason ? "rematch" : "draw");
     match->offers[0] = json_bool(offers, "0");
     match->offers[1] = json_bool(offers, "1");

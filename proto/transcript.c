@@ -6,14 +6,18 @@
 
 enum { MOVES_A_LINE = 20 };
 static const char *const scores[] = {"draw", "1-0", "0-1"}; /* by winner */
+#define NO_SCORE "0-0" /* of a game that was aborted, or that both forfeited */
 
 void transcript_write(const Match *match, Buf *out) {
     const Terms *terms = &match->terms;
     const Game *game = terms->game;
     buf_printf(out, "game: %s\n", game->name);
-    for (int i = 0; i < 2; i++)
-        if (match->players[i].name)
-            buf_printf(out, "player %d: %s\n", i + 1, match->players[i].name);
+    for (int i = 0; i < 2; i++) {
+        char name[NAME_SIZE]; /* a bot's command can be longer */
+        if (!match->players[i].name) continue;
+        text_copy(name, sizeof name, match->players[i].name);
+        buf_printf(out, "player %d: %s\n", i + 1, name);
+    }
     char text[POSITION_TEXT_SIZE];
     game->write_position(&terms->start, text);
     if (!terms_have_usual_start(terms)) buf_printf(out, "start: %s\n", text);
@@ -27,9 +31,11 @@ void transcript_write(const Match *match, Buf *out) {
         buf_printf(out, "%s %s", i && i % MOVES_A_LINE == 0 ? "\n      " : "", text);
     }
     buf_add_char(out, '\n');
+    bool scored = match->result.winner || result_is_draw(match->result);
     if (match->result.reason)
-        buf_printf(out, "result: %s %s\n", scores[match->result.winner],
+        buf_printf(out, "result: %s %s\n", scored ? scores[match->result.winner] : NO_SCORE,
                    reason_code(game, match->result.reason));
+    if (match->why) buf_printf(out, "# %s\n", match->why);
 }
 
 typedef struct {
@@ -155,7 +161,8 @@ static bool read_result(Reader *reader, char *value) {
     if (*reason) *reason++ = '\0';
     reason = text_trim(reason);
     Result known = reader->match->result, given = {0, reason_find(game, reason)};
-    while (given.winner < COUNT_OF(scores) && !text_same(value, scores[given.winner]))
+    bool unscored = text_same(value, NO_SCORE) && *reason && !result_is_draw(given);
+    while (!unscored && given.winner < COUNT_OF(scores) && !text_same(value, scores[given.winner]))
         given.winner++;
     if (given.winner == COUNT_OF(scores) || (*reason && !given.reason))
         return FAIL(&reader->fault, "the result must be 1-0, 0-1 or draw, and then perhaps a "

@@ -61,6 +61,21 @@ static bool read_proxies(const Argument *argument) {
     return read_list(argument, address_is_number);
 }
 
+/* The variables come last, and yield to a flag. Only "yes" is a choice, so that a "no" in a file of
+ * settings cannot open a server. */
+static bool read_admission(const Argument *argument) {
+    ServerConfig *config = argument->option->target;
+    bool yes, members_only = argument->option->min;
+    Option plain = option_switch(argument->option->form, &yes, NULL);
+    if (!plain.read(&(Argument){&plain, argument->name, argument->text, argument->fault}))
+        return false;
+    if (config->admission_chosen && config->members_only != members_only && *argument->name == '-')
+        return FAIL(argument->fault, "give either --members-only or --open");
+    if (yes && !config->admission_chosen) config->members_only = members_only;
+    config->admission_chosen |= yes;
+    return true;
+}
+
 static bool read_log_level(const Argument *argument) {
     return logger_find_level(argument->text, argument->option->target);
 }
@@ -77,17 +92,20 @@ ServerConfig server_options_read(int argc, char **argv) {
          "a folder"},
         {"--grace SECONDS", "how long an absent player's games wait; default 60", read_grace,
          &config.grace_ms, "a number of seconds from 0 to 2592000"},
-        option_switch("--members-only", &config.members_only,
-                      "admit only the names of the imported roster"),
+        {"--members-only", "admit only the roster, until --open is given", read_admission, &config,
+         "yes or no", .min = true},
+        {"--open", "admit anyone again", read_admission, &config, "yes or no"},
+        {"--restore FILE", "make DIR from this backup, say what it holds, and exit", read_nonempty,
+         &config.restore, "a file"},
         option_int64("--max-connections N", &config.max_connections, 1, MOST_CONNECTIONS,
                      "default 50000, or what the descriptor limit allows"),
-        {"--tls-cert FILE", "also take TLS, with this PEM certificate and chain", read_nonempty,
+        {"--tls-cert FILE", "a PEM certificate and chain, which HTTPS needs", read_nonempty,
          &config.tls_cert, "a file"},
         {"--tls-key FILE", "the certificate's PEM key", read_nonempty, &config.tls_key, "a file"},
         option_switch("--require-tls", &config.require_tls, "refuse players who come without TLS"),
         {"--public-url URL", "the page's address, for invitations and the Origin check", read_url,
          &config.public_url, "a URL such as https://games.example.org/"},
-        {"--trusted-proxy IP,...", "believe the X-Forwarded-For header from these", read_proxies,
+        {"--trusted-proxy IP,...", "believe the X-Forwarded headers from these", read_proxies,
          &config.trusted_proxies, "IP addresses with commas between"},
         {"--allow-origin URL,...", "let the pages of these sites open a WebSocket", read_origins,
          &config.allowed_origins,
@@ -99,7 +117,8 @@ ServerConfig server_options_read(int argc, char **argv) {
             "and --members-only is TICTACTWO_MEMBERS_ONLY=yes. The command line wins.\n"
             "--help shows this text, and --version the version.\n\n"
             "SIGINT and SIGTERM stop the server, and games go on when it is started again.\n"
-            "SIGHUP reloads the certificate. The host's token is the file DIR/admin-token.\n"),
+            "SIGHUP reloads the certificate. The host's token is the file DIR/admin-token,\n"
+            "and the key by which players know this server is DIR/server-key.\n"),
         {0}};
     CommandLine line = {"tictactwo-server", NULL, about, argc, argv, "TICTACTWO_"};
     if (options_mention(&line, "--version")) {
@@ -110,6 +129,6 @@ ServerConfig server_options_read(int argc, char **argv) {
     if (!config.tls_cert != !config.tls_key)
         options_misused(&line, "--tls-cert and --tls-key go together");
     if (config.require_tls && !config.tls_cert)
-        options_misused(&line, "--require-tls needs --tls-cert and --tls-key");
+        options_misused(&line, "--require-tls needs --tls-cert and --tls-key, for browsers");
     return config;
 }

@@ -1,18 +1,17 @@
 #include "client/admin/actions.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
+#include "client/admin/class.h"
+#include "client/admin/download.h"
 #include "client/admin/scoreboard.h"
-#include "client/roster/roster.h"
-#include "common/base/files.h"
 #include "common/base/text.h"
 #include "proto/messages.h"
+#include "proto/tournament.h"
 
 /* Sends the action's request, with the name, room or match that it was given. */
 static bool call(Task *task) {
@@ -22,80 +21,6 @@ static bool call(Task *task) {
     if (!strcmp(kind, "ROOM")) write_text(request, "room", task->operand);
     if (task->match) write_int(request, "match", task->match);
     return session_send(&task->session);
-}
-
-/* The roster */
-
-/* Each of these sends names ahead of the request that takes them, and returns how many, or 0 on
- * failure. A request is one line, so a long list goes in several. */
-static int send_list(Session *session, const char *list, const char *separator) {
-    char *copy = mem_copy_text(list), *rest = copy;
-    int count = 0;
-    bool sent = true;
-    while (rest && sent) {
-        Buf *request = session_begin(session, "admin_names");
-        write_array(request, "names");
-        for (; rest && request->size < LIMIT_LINE_BYTES / 2; count++)
-            write_text(request, NULL, text_trim(strsep(&rest, separator)));
-        write_array_end(request);
-        sent = session_send(session);
-    }
-    free(copy);
-    return sent ? count : 0;
-}
-
-static int send_file(Session *session, const char *path) {
-    Buf bytes = {0}, list = {0};
-    Roster roster = {0};
-    Fault cause;
-    bool sound = files_read(path, ROSTER_FILE_BYTES, &bytes, &session->fault) &&
-                 (roster_read(buf_text(&bytes), bytes.size, &roster, &cause) ||
-                  FAIL(&session->fault, "%s: %s", path, cause.text));
-    for (int i = 0; sound && i < roster.count; i++)
-        buf_printf(&list, "%s%s", i ? "\n" : "", roster.entries[i].name);
-    int count = sound ? send_list(session, buf_text(&list), "\n") : 0;
-    roster_free(&roster);
-    buf_free(&list);
-    buf_free(&bytes);
-    return count;
-}
-
-/* Returns how many of the names are new to the roster's tokens. */
-static int print_tokens(Session *session) {
-    static const Column columns[] = {{"name"}, {"token"}, {0}};
-    if (session->format == PRINT_TABLE) session->format = PRINT_CSV;
-    session_print(session, "players", columns);
-    fflush(stdout);
-    int added = 0;
-    JSON_EACH(player, session->reply, "players") {
-        const char *name = json_text(player, "name"), *status = json_text(player, "status");
-        added += text_same(status, "new") || text_same(status, "guest");
-        if (text_same(status, "guest"))
-            fprintf(stderr, "A guest was using the name %s, and must now give its token.\n", name);
-        if (text_same(status, "own_token"))
-            fprintf(stderr,
-                    "%s already has a token, which cannot be shown. If it is lost or someone "
-                    "else's, use 'roster reset'.\n",
-                    name);
-    }
-    return added;
-}
-
-static bool action_import(Task *task) {
-    int total = send_file(&task->session, task->operand);
-    if (!total) return false;
-    write_int(session_begin(&task->session, task->action->request), "total", total);
-    if (!session_send(&task->session)) return false;
-    int added = print_tokens(&task->session);
-    fprintf(stderr, "Imported %d name%s: %d new, %d unchanged.\n", total, total == 1 ? "" : "s",
-            added, total - added);
-    return true;
-}
-
-static bool action_show_tokens(Task *task) {
-    if (!call(task)) return false;
-    print_tokens(&task->session);
-    return true;
 }
 
 /* The server */
@@ -162,6 +87,7 @@ static void print_summary(const Json *game) {
         printf("Result  %s won (%s)\n",
                winner ? json_text(game, winner == 1 ? "players.0" : "players.1") : "nobody",
                json_text(game, "result.reason"));
+    if (json_at(game, "why")) printf("Why     %s\n", json_text(game, "why"));
     putchar('\n');
 }
 
@@ -182,33 +108,36 @@ static bool action_steps(Task *task) {
     return true;
 }
 
-/* Never overwrites, and leaves no part of a copy behind. Returns 0 or an errno. */
-static int copy_file(const char *from, const char *to) {
-    int source = open(from, O_RDONLY | O_CLOEXEC);
-    if (source < 0) return errno;
-    int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    ssize_t sent = target < 0 ? -1 : 1;
-    while (sent > 0) sent = sendfile(target, source, NULL, 1 << 30);
-    int error = sent < 0 || fsync(target) ? errno : 0;
-    if (target >= 0 && error) unlink(to);
-    if (target >= 0) close(target);
-    close(source);
-    return error;
+/* Each side chooses where it writes, so that neither opens a path that the other names. */
+static bool action_backup(Task *task) {
+    Session *session = &task->session;
+    const char *file = task->operand;
+    if (file && !access(file, F_OK))
+        return FAIL(&session->fault, "the backup cannot be copied to %s: %s", file,
+                    strerror(EEXIST));
+    if (!call(task)) return false;
+    Buf line = {0};
+    if (session->format == PRINT_JSON)
+        json_write(&line, NULL, session->reply);
+    else
+        text_add_printable(&line, file ? file : json_text(session->reply, "path"));
+    bool done = !file || download_backup(session, file);
+    if (done) puts(buf_text(&line));
+    buf_free(&line);
+    return done;
 }
 
-/* The server chooses where it writes, so that the admin token opens no other path to anyone. */
-static bool action_backup(Task *task) {
-    if (!call(task)) return false;
-    const char *path = json_text(task->session.reply, "path");
-    int error = task->operand ? copy_file(path, task->operand) : 0;
-    if (error)
-        return FAIL(&task->session.fault,
-                    "the backup is %s on the server, but cannot be copied to %s: %s", path,
-                    task->operand, strerror(error));
-    if (task->session.format == PRINT_JSON)
-        session_print(&task->session, "", NULL);
+static bool action_projector(Task *task) {
+    Session *session = &task->session;
+    if (task->operand && strcmp(task->operand, "reset") != 0)
+        return FAIL(&session->fault, "'projector' takes 'reset' or nothing, not '%s'",
+                    task->operand);
+    write_bool(session_begin(session, task->action->request), "reset", task->operand);
+    if (!command_keep_output_private(&session->fault) || !session_send(session)) return false;
+    if (session->format == PRINT_JSON)
+        session_print(session, "", NULL);
     else
-        puts(task->operand ? task->operand : path);
+        puts(json_text(session->reply, "link"));
     return true;
 }
 
@@ -230,24 +159,32 @@ static void write_settings(Buf *request, const NewTournament *settings) {
     write_if_given(request, "rest_ms", settings->rest_ms);
     write_if_given(request, "move_limit", settings->move_limit);
     write_clock(request, settings->clock);
+    if (!settings->against) return;
+    char *copy = mem_copy_text(settings->against);
+    write_array(request, "against");
+    for (char *rest = copy; rest;) write_text(request, NULL, text_trim(strsep(&rest, ",")));
+    write_array_end(request);
+    free(copy);
 }
 
 static bool start(Task *task) {
     Session *session = &task->session;
     const char *group = task->entrants ? task->entrants : "connected";
+    bool ladder =
+        task->settings.format && tournament_format_find(task->settings.format) == FORMAT_LADDER;
     int total = 0;
     if (task->entrant_file || (!text_same(group, "connected") && !text_same(group, "roster"))) {
-        total = task->entrant_file ? send_file(session, task->entrant_file)
-                                   : send_list(session, group, ",");
+        total = task->entrant_file ? class_send_file(task, task->entrant_file)
+                                   : class_send_names(session, group);
         if (!total) return false;
-    } else if (text_same(group, "connected")) {
+    } else if (text_same(group, "connected") && !ladder) {
         session_begin(session, "admin_who");
         if (!session_send(session)) return false;
         print_missing(stderr, "Left out, as they are not connected", session->reply);
     }
     Buf *request = session_begin(session, task->action->request);
     write_settings(request, &task->settings);
-    write_text(request, "entrants", total ? "listed" : group);
+    write_text(request, "entrants", total ? "listed" : task->entrants);
     write_int(request, "total", total);
     if (!session_send(session)) return false;
     fprintf(stderr,
@@ -275,10 +212,16 @@ static bool action_standings(Task *task) {
 }
 
 static bool action_list(Task *task) {
-    static const Column columns[] = {
-        {"tournament", "ID"}, {"name", "Name"},     {"game", "Game"},
-        {"format", "Format"}, {"status", "Status"}, {"entrants", "Entrants"},
-        {"played", "Played"}, {"total", "Of"},      {0}};
+    static const Column columns[] = {{"tournament", "ID"},
+                                     {"name", "Name"},
+                                     {"game", "Game"},
+                                     {"format", "Format"},
+                                     {"status", "Status"},
+                                     {"entrants", "Entrants"},
+                                     {"played", "Played"},
+                                     {"total", "Of"},
+                                     {"stopped", "Stopped", .optional = true},
+                                     {0}};
     if (!call(task)) return false;
     session_print(&task->session, "tournaments", columns);
     return true;
@@ -286,7 +229,7 @@ static bool action_list(Task *task) {
 
 static bool action_games(Task *task) {
     static const Column columns[] = {{"number"},
-                                     {"round", "Round"},
+                                     {"round", "Round", .optional = true},
                                      {"match", "Match"},
                                      {"players.0", "Seat 1", "first"},
                                      {"players.1", "Seat 2", "second"},
@@ -302,22 +245,25 @@ static bool action_games(Task *task) {
                                      {"ended_at", NULL, "ended", CELL_TIME},
                                      {"start"},
                                      {"moves"},
+                                     {"why"},
                                      {0}};
     return session_print_pages(&task->session, task->action->request, "games", columns);
 }
 
 const HostAction host_actions[] = {
-    {"roster", "import", "FILE", action_import, "admin_import"},
-    {"roster", "list", NULL, action_show_tokens, "admin_roster"},
-    {"roster", "reset", "NAME", action_show_tokens, "admin_reset"},
+    {"roster", "import", "FILE", action_import, NULL, TAKES_LIST | TAKES_DRY_RUN},
+    {"roster", "list", NULL, action_show_tokens, NULL},
+    {"roster", "reset", "NAME", action_show_tokens, NULL},
     {"roster", "remove", "NAME", action_confirm, "admin_remove"},
+    {"roster", "erase", "NAME", action_confirm, "admin_erase"},
     {NULL, "who", NULL, action_who, "admin_who"},
     {NULL, "kick", "NAME", action_confirm, "admin_kick"},
     {NULL, "abort", "ROOM", action_confirm, "admin_abort"},
     {NULL, "game", "MATCH", action_steps, "admin_steps"},
     {NULL, "backup", "FILE", action_backup, "admin_backup", OPTIONAL_OPERAND},
-    {"tournament", "run", NULL, action_run, "admin_start", TAKES_SETTINGS},
-    {"tournament", "start", NULL, action_start, "admin_start", TAKES_SETTINGS},
+    {NULL, "projector", "reset", action_projector, "admin_projector", OPTIONAL_OPERAND},
+    {"tournament", "run", NULL, action_run, "admin_start", TAKES_SETTINGS | TAKES_LIST},
+    {"tournament", "start", NULL, action_start, "admin_start", TAKES_SETTINGS | TAKES_LIST},
     {"tournament", "wait", NULL, action_wait, "standings", TAKES_ID},
     {"tournament", "list", NULL, action_list, "tournaments"},
     {"tournament", "standings", NULL, action_standings, "standings", TAKES_ID},
@@ -329,5 +275,6 @@ const HostAction host_actions[] = {
     {"tournament", "replay", "MATCH", action_standings, "admin_replay", TAKES_ID | TAKES_FORFEITS},
     {"export", "standings", NULL, action_standings, "standings", TAKES_ID | PREFERS_CSV},
     {"export", "games", NULL, action_games, "admin_games", TAKES_ID | PREFERS_CSV},
+    {"export", "grades", "FILE", action_grades, NULL, TAKES_ID | TAKES_LIST | TAKES_GRADE},
     {0},
 };

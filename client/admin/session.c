@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/base/files.h"
 #include "common/base/text.h"
@@ -24,33 +26,41 @@ Option option_tournament(Session *session) {
                         "which one (default: the newest)");
 }
 
-/* A token that nobody pointed at is never sent to another machine. */
-static bool find_token_file(const Session *session, Buf *path, Fault *fault) {
+/* The path of a file in the data folder. One that nobody pointed at is only for this machine. */
+static bool find_data_file(const Session *session, const char *name, Buf *path, Fault *fault) {
     const char *data = session->data ? session->data : getenv("TICTACTWO_DATA");
-    if (session->token_file) {
-        buf_add_text(path, session->token_file);
-        return true;
-    }
     if (!session->data && !server_address_is_local(&session->link.address))
         return FAIL(fault, "the server is on another machine");
     if (data && *data)
         buf_add_text(path, data);
     else if (!files_user_folder(FOLDER_STATE, path, fault))
         return false;
-    buf_add_text(path, "/admin-token");
+    buf_printf(path, "/%s", name);
     return true;
 }
 
 static bool read_token(Session *session, Fault *fault) {
-    const char *variable = getenv("TICTACTWO_ADMIN_TOKEN");
+    const char *variable = getenv("TICTACTWO_ADMIN_TOKEN"), *file = session->token_file;
     Buf path = {0};
-    bool found = variable && *variable && !session->data && !session->token_file;
+    bool found = variable && *variable && !session->data && !file;
     buf_add_text(&session->token, found ? variable : "");
-    found = found || (find_token_file(session, &path, fault) &&
-                      files_read(path.data, TOKEN_FILE_BYTES, &session->token, fault));
+    found =
+        found || ((file || find_data_file(session, "admin-token", &path, fault)) &&
+                  files_read(file ? file : path.data, TOKEN_FILE_BYTES, &session->token, fault));
     buf_free(&path);
     if (found) session->link.admin = text_trim(session->token.data);
     return found;
+}
+
+/* A host's own server is no stranger, whatever was at its address before. */
+static void read_own_key(Session *session) {
+    Buf path = {0};
+    Fault ignored;
+    Key *key =
+        find_data_file(session, KEY_FILE, &path, &ignored) ? key_load(path.data, &ignored) : NULL;
+    if (key) session->link.own_key = key_fingerprint(key);
+    key_free(key);
+    buf_free(&path);
 }
 
 bool session_open(Session *session, const CommandLine *line, const char *server, bool as_host) {
@@ -64,6 +74,8 @@ bool session_open(Session *session, const CommandLine *line, const char *server,
                     "no admin token: %s. Give the server's data folder with --data, or the "
                     "token with --token-file or TICTACTWO_ADMIN_TOKEN.",
                     cause.text);
+    read_own_key(session);
+    link->admin_bare = needs_token;
     if (link->name) link->identity = IDENTITY_ONLOOKER;
     session->ask = (needs_token ? ask_open : ask_look_on)(link, &session->fault);
     return session->ask;
@@ -86,17 +98,33 @@ bool session_send(Session *session) {
     return session->reply;
 }
 
-static void print_rows(const Session *session, const char *path, const Column *columns,
-                       bool first) {
-    Buf out = {0};
+/* Excel takes a file with no mark for the local code page. A program that reads a pipe expects
+ * none, and the middle of a file is no place for one. */
+static bool needs_mark(const Buf *csv) {
+    struct stat status;
+    fflush(stdout);
+    if (fstat(STDOUT_FILENO, &status) || !S_ISREG(status.st_mode) || status.st_size) return false;
+    for (size_t i = 0; i < csv->size; i++)
+        if (csv->data[i] & 0x80) return true;
+    return false;
+}
+
+void session_print_csv(const Session *session, Buf *csv) {
+    if (session->bom || needs_mark(csv)) fputs("\xef\xbb\xbf", stdout);
+    command_print(csv);
+}
+
+/* `out` gathers the pages of CSV, since any of them may call for the mark. */
+static void print_rows(const Session *session, const char *path, const Column *columns, Buf *out,
+                       bool last) {
     const Json *rows = json_at(session->reply, path);
     if (session->format == PRINT_TABLE) {
-        columns_add_table(&out, columns, rows);
+        columns_add_table(out, columns, rows);
+        command_print(out);
     } else {
-        if (first && session->bom) buf_add_text(&out, "\xef\xbb\xbf");
-        columns_add_csv(&out, columns, rows, first);
+        columns_add_csv(out, columns, rows, !out->size);
+        if (last) session_print_csv(session, out);
     }
-    command_print(&out);
 }
 
 static void print_json(const char *before, const Json *json) {
@@ -111,7 +139,7 @@ void session_print(const Session *session, const char *path, const Column *colum
         print_json("", session->reply);
         putchar('\n');
     } else {
-        print_rows(session, path, columns, true);
+        print_rows(session, path, columns, &(Buf){0}, true);
     }
 }
 
@@ -121,6 +149,7 @@ typedef struct {
     const char *path;
     const Column *columns;
     size_t rows_printed;
+    Buf out;
 } Listing;
 
 /* All the pages make one object: the list, and any other lists that the last page has. */
@@ -147,12 +176,14 @@ static bool print_page(void *owner, const Json *page, bool first, bool last) {
     if (session->format == PRINT_JSON)
         print_json_page(listing, page, first, last);
     else
-        print_rows(session, listing->path, listing->columns, first);
+        print_rows(session, listing->path, listing->columns, &listing->out, last);
     return true;
 }
 
 bool session_print_pages(Session *session, const char *type, const char *path,
                          const Column *columns) {
     Listing listing = {session, session_begin(session, type), path, columns};
-    return ask_pages(session->ask, "after", print_page, &listing, &session->fault);
+    bool done = ask_pages(session->ask, "after", print_page, &listing, &session->fault);
+    buf_free(&listing.out);
+    return done;
 }

@@ -3,11 +3,16 @@
 #include "common/base/text.h"
 #include "proto/tournament.h"
 
-#define ACTION_WORDS "roster, who, kick, abort, game, backup, tournament or export"
+#define ACTION_WORDS "roster, who, kick, abort, game, backup, projector, tournament or export"
 
 static bool read_format(const Argument *argument) {
     *(const char **)argument->option->target = argument->text;
     return tournament_format_find(argument->text) != FORMAT_COUNT;
+}
+
+static bool read_grade(const Argument *argument) {
+    const char *text = *(const char **)argument->option->target = argument->text;
+    return !strcmp(text, "points") || !strcmp(text, "rating") || !strcmp(text, "rank");
 }
 
 static const char *first_word(const HostAction *action) {
@@ -34,6 +39,17 @@ static const HostAction *find_action(const CommandLine *line, char **words) {
     options_misused(line, "unknown action '%s': choose " ACTION_WORDS, *words);
 }
 
+static int flag_needed(const Task *task, const void *target) {
+    for (int field = 0; field < FIELD_COUNT; field++)
+        if (target == &task->list.headings[field]) return TAKES_LIST;
+    return target == &task->session.tournament ? TAKES_ID
+           : target == &task->forfeits         ? TAKES_FORFEITS
+           : target == &task->list.encoding    ? TAKES_LIST
+           : target == &task->dry_run          ? TAKES_DRY_RUN
+           : target == &task->grade            ? TAKES_GRADE
+                                               : TAKES_SETTINGS;
+}
+
 /* The rows from --tournament on suit only some actions. */
 static void check_options(const CommandLine *line, const HostAction *action, const Option *option,
                           const Task *task) {
@@ -41,10 +57,7 @@ static void check_options(const CommandLine *line, const HostAction *action, con
     for (; option->help; option++) {
         if (!option->given) continue;
         int length = (int)strcspn(option->form, " ");
-        int needed = option->target == &task->session.tournament ? TAKES_ID
-                     : option->target == &task->forfeits         ? TAKES_FORFEITS
-                                                                 : TAKES_SETTINGS;
-        if (!(action->flags & needed))
+        if (!(action->flags & flag_needed(task, option->target)))
             options_misused(line, "'%s' does not take %.*s", action->word, length, option->form);
         if (option->given > 1) options_misused(line, "%.*s is given twice", length, option->form);
     }
@@ -77,19 +90,37 @@ static int run(const CommandLine *line) {
         option_tournament(&task.session),
         option_text("--forfeits NAME", &task.forfeits,
                     "replay every game that this entrant forfeited"),
+        option_note("\nOptions for a class list:\n"),
+        option_switch("--dry-run", &task.dry_run, "show what roster import would do"),
+        option_text("--encoding NAME", &task.list.encoding,
+                    "of a list that is not UTF-8, such as windows-1250"),
+        option_text("--login-column HEADING", &task.list.headings[FIELD_LOGIN],
+                    "the column of the players' names"),
+        option_text("--name-column HEADING", &task.list.headings[FIELD_FULL_NAME],
+                    "the column of the full names"),
+        option_text("--id-column HEADING", &task.list.headings[FIELD_ID],
+                    "the column of the student IDs"),
+        option_text("--section-column HEADING", &task.list.headings[FIELD_SECTION],
+                    "the column of the sections"),
+        {"--grade WHAT", "%s (default: the first, but a ladder's rating)", read_grade, &task.grade,
+         "points, rating or rank"},
         option_note("\nOptions of tournament run and start:\n"),
         option_text("--name TEXT", &settings->name, "its title"),
         option_game(&settings->game, NULL),
         {"--format FORMAT", "%s (default: the first)", read_format, &settings->format,
-         "round-robin or swiss"},
+         TOURNAMENT_FORMATS},
+        option_text(
+            "--against LEVELS", &settings->against,
+            "computer levels that play in a ladder, between commas; the first is rated 1500"),
         option_int64("--rounds N", &settings->rounds, 1, LIMIT_ENTRANTS / 2,
                      "Swiss rounds (default: enough to find a winner)"),
-        option_text(
-            "--entrants WHO", &task.entrants,
-            "connected (default: the registered players who are), roster, or names between commas"),
+        option_text("--entrants WHO", &task.entrants,
+                    "connected (default: the registered players who are), roster, or names between "
+                    "commas; a ladder's default is the roster, if there is one"),
         option_text("--entrants-file FILE", &task.entrant_file, "the names in this class list"),
         option_int64("--openings N", &settings->openings, 0, LIMIT_OPENINGS,
-                     "drawn openings that each pair plays from both seats (default 2); 0 plays "
+                     "drawn openings that each pair plays from both seats (default 2); a ladder "
+                     "takes them in turn (default 16); 0 plays "
                      "from the empty board"),
         option_int64("--seed N", &settings->seed, 0, TOURNAMENT_MAX_SEED,
                      "chooses the openings and the first Swiss round"),
@@ -99,8 +130,9 @@ static int run(const CommandLine *line) {
                      "games at once for each entrant (default 1)"),
         option_seconds("--wait TIME", &settings->wait_ms, 0,
                        "for an absent entrant (default: the server's --grace)"),
-        option_seconds("--rest TIME", &settings->rest_ms, 0,
-                       "between an entrant's games (default 0s)"),
+        option_seconds(
+            "--rest TIME", &settings->rest_ms, 0,
+            "between an entrant's games (default 0s; in a ladder it grows with the games played)"),
         option_server_note(),
         {0}};
     char **words = options_read(line, options, ANY_OPERANDS);
@@ -124,17 +156,20 @@ const Command command_admin = {
     "  roster list               print the names and tokens again\n"
     "  roster reset NAME         give a name a new token\n"
     "  roster remove NAME        take a name off the roster\n"
+    "  roster erase NAME         erase a person for good; opponents keep the games\n"
     "  who                       list the connections, each with its last error\n"
     "  kick NAME                 disconnect a player\n"
     "  abort ROOM                end a game, so that it counts for nobody\n"
     "  game MATCH                list a game's moves and refusals with their times\n"
-    "  backup [FILE]             copy the live database\n"
+    "  backup [FILE]             copy all that a restore needs\n"
+    "  projector [reset]         print a link that can only look; reset changes it\n"
     "  tournament run            start a tournament, wait, and print the standings\n"
     "  tournament start | wait   the two halves of run\n"
     "  tournament list | standings | games\n"
     "  tournament pause | resume | stop\n"
     "  tournament withdraw NAME  give an entrant's remaining games to the opponents\n"
     "  tournament replay MATCH   play a game again; or all of --forfeits NAME\n"
-    "  export standings | games  print them as CSV, or with --json\n",
+    "  export standings | games  print them as CSV, or with --json\n"
+    "  export grades FILE        print grades in that class list's format\n",
     run,
 };

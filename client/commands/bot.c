@@ -9,39 +9,51 @@
 #include "client/study/progress.h"
 #include "common/base/text.h"
 #include "proto/errors.h"
+#include "proto/reading.h"
 #include "proto/writer.h"
 
 /* The ids of our requests, by what their replies mean. */
-enum { ID_RESUMED = 1, ID_LOOK, ID_ENTER };
+enum { ID_RESUMED = 1, ID_LOOK, ID_ENTER, ID_CALL_OFF, ID_VERSION };
+
+enum { DEFAULT_PATIENCE_MS = 30 * 1000, PATIENCE_CHECK_MS = 250 };
 
 typedef struct {
     LinkConfig link;
     BotPlayer player;
+    BotCommand command;
 
     const Game *game;
-    int64_t games;        /* to play before ending; 0 looks for none and never ends */
-    int64_t parallel;     /* how many of those may be in play at once */
-    const char *room;     /* play there, with rematches, in place of seeking; or NULL */
-    const char *opponent; /* play the server's computer at this level; or NULL */
+    bool game_given;
+    int64_t patience_ms; /* for an opponent's first move */
+    int64_t games;       /* to play before ending; 0 looks for none and never ends */
+    int64_t parallel;    /* how many of those may be in play at once */
+    const char *room;    /* play there, with rematches, in place of seeking; or NULL */
+    LevelName opponent;  /* play the server's computer at this level; or "" */
+    const char *version; /* of the bot, for a ladder; or NULL */
 } BotConfig;
 
 typedef struct {
     const BotConfig *config;
     uv_loop_t loop;
     uv_signal_t signals[2];
+    uv_timer_t patience;
     Output out, errors;
-    Link *link; /* NULL once the bot has stopped */
+    Link *link; /* NULL until the command has loaded, and once the bot has stopped */
     Seats seats;
     int awaited; /* replies that must come before we know how many games we have */
     int64_t wins, losses, draws, others;
-    bool in_our_room; /* as far as this connection has said */
-    bool welcomed, reconnected, failed;
+    bool creating;      /* the latest request to enter a room was not to join one */
+    bool in_our_room;   /* as far as this connection has said */
+    bool wants_rematch; /* there, as soon as the command has loaded */
+    bool is_done;       /* but for what the command is still owed */
+    bool welcomed, reconnected, stopped, failed;
     Fault fault;
 } Bot;
 
 static void stop(Bot *bot) {
-    if (!bot->link) return;
-    link_close(bot->link);
+    if (bot->stopped) return;
+    bot->stopped = true;
+    if (bot->link) link_close(bot->link);
     bot->link = NULL;
     seats_close(&bot->seats);
 }
@@ -73,31 +85,57 @@ static void send_simple(Bot *bot, const char *type, const char *room, int id) {
     send_and_free(bot, &request, id);
 }
 
+static void send_version(Bot *bot) {
+    if (!bot->config->version) return;
+    Buf request = {0};
+    write_message(&request, "version");
+    write_text(&request, "version", bot->config->version);
+    send_and_free(bot, &request, ID_VERSION);
+}
+
 static void open_game(Bot *bot) {
     const BotConfig *config = bot->config;
     Buf request = {0};
-    write_message(&request, config->room || config->opponent ? "create" : "seek");
+    write_message(&request, config->room || *config->opponent.text ? "create" : "seek");
     write_text(&request, "game", config->game->name);
     if (config->room) write_text(&request, "room", config->room);
-    if (config->opponent) {
-        write_text(&request, "opponent", config->opponent);
+    if (*config->opponent.text) {
+        write_text(&request, "opponent", config->opponent.text);
         write_int(&request, "seat", 1 + (finished(bot) + (int64_t)bot->seats.playing) % 2);
     }
+    bot->creating = true;
     send_and_free(bot, &request, ID_ENTER);
 }
 
 /* Ends the bot, or looks for one more game, if it is time to. */
 static void advance(Bot *bot) {
     const BotConfig *config = bot->config;
+    if (bot->is_done && !seats_are_busy(&bot->seats)) stop(bot);
     if (!bot->link || !config->games || bot->awaited) return;
+    if (bot->wants_rematch && !seats_are_loading(&bot->seats)) {
+        bot->wants_rematch = false;
+        send_simple(bot, "rematch", config->room, 0);
+    }
     int64_t playing = (int64_t)bot->seats.playing;
     bool waiting = bot->seats.all.count > bot->seats.playing;
     /* A command that lost the last game on time is still owed its diagnosis. */
     if (finished(bot) >= config->games && !playing && !seats_are_busy(&bot->seats))
         stop(bot);
     else if (!config->room && !waiting && playing < config->parallel &&
-             finished(bot) + playing < config->games)
+             finished(bot) + playing < config->games && !seats_are_loading(&bot->seats))
         open_game(bot);
+}
+
+/* An opponent who never moves would hold the bot for ever. */
+static void call_off_overdue(uv_timer_t *timer) {
+    Bot *bot = CONTAINER_OF(timer, Bot, patience);
+    LIST_EACH(seat, &bot->seats.all, BotSeat, in_all) {
+        if (!seat->call_off_ms || seat->call_off_ms > uv_now(&bot->loop)) continue;
+        seat->call_off_ms = 0;
+        output_say(&bot->out, "Match %" PRId64 ": the opponent has not moved; calling it off",
+                   seat->match);
+        send_simple(bot, "abort", seat->room, ID_CALL_OFF);
+    }
 }
 
 /* Messages */
@@ -120,9 +158,15 @@ static void count_result(Bot *bot, const Json *state) {
     int seat = our_seat(bot, state);
     int64_t winner = json_count(state, "result.winner"), plies = json_count(state, "ply");
     bool aborted = json_is(state, "result.reason", reason_code(NULL, REASON_ABORTED));
-    bool won = winner == seat;
-    ++*(aborted ? &bot->others : won ? &bot->wins : winner ? &bot->losses : &bot->draws);
-    const char *verb = aborted ? "no result with" : won ? "beat" : winner ? "lost to" : "drew with";
+    bool won = winner == seat, drew = read_is_draw(state);
+    seats_take_result(&bot->seats, state, seat);
+    if (!aborted || plies >= 2) /* one that was called off is made up for */
+        ++*(aborted ? &bot->others : won ? &bot->wins : drew ? &bot->draws : &bot->losses);
+    const char *verb = aborted  ? "no result with"
+                       : won    ? "beat"
+                       : winner ? "lost to"
+                       : drew   ? "drew with"
+                                : "forfeited along with";
     output_say(&bot->out, "Match %" PRId64 ": %s %s (%s, seat %d, %" PRId64 " %s)",
                json_count(state, "match"), verb,
                json_text(of_seat(state, "players", seat_other(seat)), ""),
@@ -135,7 +179,7 @@ static void take_parting(Bot *bot, const char *room, const char *cause) {
     if (finished(bot) < bot->config->games)
         fail(bot, cause);
     else
-        stop(bot);
+        bot->is_done = true;
 }
 
 static void take_rematch_offer(Bot *bot, const char *room) {
@@ -158,13 +202,38 @@ static void take_final_state(Bot *bot, const Json *state, const char *room) {
     if (json_bool(of_seat(state, "left", opponent), ""))
         take_parting(bot, room, "the opponent has left the room");
     else if (is_our_room(bot, room) && finished(bot) < bot->config->games)
-        send_simple(bot, "rematch", room, 0);
+        bot->wants_rematch = true;
     else if (json_bool(of_seat(state, "rematch", opponent), ""))
         take_rematch_offer(bot, room);
 }
 
 static bool is_played_elsewhere(const Json *state) {
     return json_count(state, "seat") && json_at(state, "here") && !json_bool(state, "here");
+}
+
+static void take_unfinished_state(Bot *bot, const Json *state, const char *room) {
+    BotSeat *seat = seats_enter(&bot->seats, room, json_count(state, "match"),
+                                json_is(state, "status", "playing"));
+    if (json_at(state, "moves")) seat->in_tournament = json_at(state, "tournament");
+    bool first_move_due = json_count(state, "ply") < 2 && !seat->in_tournament &&
+                          !*bot->config->opponent.text &&
+                          json_count(state, "turn") == seat_other(our_seat(bot, state));
+    seat->call_off_ms =
+        first_move_due ? uv_now(&bot->loop) + (uint64_t)bot->config->patience_ms : 0;
+}
+
+/* Ends the bot if its room is open for another game than it was told to play. */
+static bool refuses_game(Bot *bot, const Json *state) {
+    const BotConfig *config = bot->config;
+    if (!config->game_given || !is_our_room(bot, json_text(state, "room")) ||
+        json_is(state, "status", "over") || json_is(state, "game", config->game->name))
+        return false;
+    Fault why;
+    fault_format(&why,
+                 "room %s is open already, and is for %s: choose another code, or leave out --game",
+                 config->room, json_text(state, "game"));
+    fail(bot, why.text);
+    return true;
 }
 
 static void take_state(Bot *bot, const Json *state) {
@@ -177,8 +246,8 @@ static void take_state(Bot *bot, const Json *state) {
         take_parting(bot, room, "another of your clients has taken over the room");
     } else if (json_is(state, "status", "over")) {
         take_final_state(bot, state, room);
-    } else {
-        seats_enter(&bot->seats, room, match, json_is(state, "status", "playing"));
+    } else if (!refuses_game(bot, state)) {
+        take_unfinished_state(bot, state, room);
     }
 }
 
@@ -195,10 +264,11 @@ static void finish_resuming(Bot *bot) {
  * for that room may, if they have gone. */
 static void join_unless_owner_plays(Bot *bot, const Json *reply) {
     bool present = json_bool(of_seat(reply, "present", our_seat(bot, reply)), "");
+    bot->creating = false;
     if (is_played_elsewhere(reply) && (present || bot->reconnected))
         fail(bot, "another of your clients plays in that room: to play against your own bot, give "
                   "one of you another --name");
-    else
+    else if (!refuses_game(bot, reply))
         send_simple(bot, "join", bot->config->room, ID_ENTER);
 }
 
@@ -209,7 +279,7 @@ static void take_error(Bot *bot, const Json *error) {
         open_game(bot);
     else if (entering && code == ERROR_ROOM_EXISTS)
         send_simple(bot, "state", bot->config->room, ID_LOOK);
-    else if (entering)
+    else if (entering || json_count(error, "id") == ID_VERSION)
         fail(bot, json_text(error, "message"));
     else if (code != ERROR_NOT_PLAYING) /* a resignation that the clock overtook */
         output_say(&bot->errors, "tictactwo: the server says: %s", json_text(error, "message"));
@@ -238,17 +308,22 @@ static void on_message(void *owner, const Json *message) {
         finish_resuming(bot);
     } else if (id == ID_LOOK) {
         join_unless_owner_plays(bot, message);
+    } else if (id == ID_CALL_OFF) {
+        /* It is refused only if a move or the end came first. */
     } else if (!strcmp(type, "state")) {
         take_state(bot, message);
     } else if (!strcmp(type, "turn") && yours) {
         seats_take_turn(&bot->seats, message);
     } else if (!strcmp(type, "welcome")) {
         LIST_EACH(each, &bot->seats.all, BotSeat, in_all) each->confirmed = false;
-        bot->in_our_room = false;
+        bot->in_our_room = bot->wants_rematch = false;
         bot->awaited = 0;
+        send_version(bot);
         send_simple(bot, "ping", NULL, ID_RESUMED); /* its reply follows all that is resumed */
     } else if (!strcmp(type, "joined") && !seat) {
         seats_enter(&bot->seats, room, 0, false);
+        if (id && bot->creating && is_our_room(bot, room))
+            output_say(&bot->out, "There was no room %s, so this is a new one.", room);
     } else if (!strcmp(type, "offer") && json_is(message, "offer", "rematch")) {
         take_rematch_offer(bot, room);
     } else if (!strcmp(type, "presence") && json_bool(message, "left")) {
@@ -259,6 +334,7 @@ static void on_message(void *owner, const Json *message) {
     } else if (!strcmp(type, "tournament")) {
         output_say(&bot->out, "Tournament %" PRId64 " (%s): %s", json_count(message, "tournament"),
                    json_text(message, "name"), json_text(message, "status"));
+        if (!json_is(message, "status", "finished")) send_version(bot); /* a ladder may be new */
     } else if (!strcmp(type, "rejected") && yours) {
         take_rejection(bot, message, seat);
     } else if (!strcmp(type, "error")) {
@@ -286,10 +362,19 @@ static void on_status(void *owner, LinkStatus status, const char *detail) {
     bot->welcomed = true;
 }
 
-static void on_answer(Seats *seats, AnswerKind kind) {
+/* The bot connects once it can move, since a tournament may start its clock at that moment. */
+static void on_seats_change(Seats *seats, const char *failure) {
     Bot *bot = CONTAINER_OF(seats, Bot, seats);
-    if (kind == ANSWER_CANNOT_START) fail(bot, "there is no command to play with");
-    advance(bot);
+    if (failure) {
+        Fault cause;
+        fault_format(&cause, "the command %s", failure);
+        fail(bot, cause.text);
+    } else if (!bot->link && !seats_are_loading(seats)) {
+        seats->link = bot->link =
+            link_open(&bot->loop, &bot->config->link, &(LinkEvents){bot, on_message, on_status});
+    } else if (bot->welcomed) {
+        advance(bot);
+    }
 }
 
 static void on_signal(uv_signal_t *signal, int number UNUSED) { stop(signal->data); }
@@ -307,10 +392,12 @@ static int play(const BotConfig *config) {
         uv_signal_start(&bot->signals[i], on_signal, i ? SIGTERM : SIGINT);
         uv_unref((uv_handle_t *)&bot->signals[i]);
     }
-    bot->link = link_open(&bot->loop, &config->link, &(LinkEvents){bot, on_message, on_status});
-    bot->seats = (Seats){&config->player, bot->link, &bot->errors, on_answer};
-    Fault fault;
-    if (!seats_open(&bot->seats, &bot->loop, &fault)) fail(bot, fault.text);
+    uv_timer_init(&bot->loop, &bot->patience);
+    uv_timer_start(&bot->patience, call_off_overdue, PATIENCE_CHECK_MS, PATIENCE_CHECK_MS);
+    uv_unref((uv_handle_t *)&bot->patience);
+    bot->seats = (Seats){&config->player, &bot->loop, &bot->errors, on_seats_change};
+    seats_open(&bot->seats);
+    on_seats_change(&bot->seats, NULL);
     uv_run(&bot->loop, UV_RUN_DEFAULT);
 
     if (finished(bot))
@@ -319,6 +406,7 @@ static int play(const BotConfig *config) {
                    finished(bot), bot->wins, bot->losses, bot->draws);
     for (size_t i = 0; i < COUNT_OF(bot->signals); i++)
         uv_close((uv_handle_t *)&bot->signals[i], NULL);
+    uv_close((uv_handle_t *)&bot->patience, NULL);
     output_close(&bot->errors);
     output_close(&bot->out);
     uv_run(&bot->loop, UV_RUN_DEFAULT);
@@ -346,6 +434,8 @@ static void read_options(CommandLine line, BotConfig *config) {
         option_name(&config->link.name, "the bot's name"),
         option_token(&config->link),
         option_level("--level LEVEL", &config->player.level, "%s"),
+        option_text("--bot-version LABEL", &config->version,
+                    "a ladder rates each version by itself; give a new label when the bot changes"),
         option_game(&config->game, NULL),
         option_int64("--games N", &config->games, 1, INT32_MAX, "seek N games, then exit"),
         option_level("--vs LEVEL", &opponent,
@@ -354,8 +444,12 @@ static void read_options(CommandLine line, BotConfig *config) {
         option_int64("--parallel N", &config->parallel, 1, LIMIT_PLAYER_ROOMS,
                      "have up to N of the games in play at once (default 1)"),
         option_int64("--jobs N", &config->player.jobs, 1, BOT_MAX_JOBS,
-                     "run up to N copies of COMMAND when turns wait (default 1)"),
+                     "run N copies of COMMAND, and share out the games (default 1)"),
         option_move_time(&config->player.move_ms),
+        option_load_time(&config->command.load_ms),
+        option_events(&config->command.events),
+        option_seconds("--patience TIME", &config->patience_ms, 1,
+                       "call a game off if the opponent's first move takes longer (default 30s)"),
         option_timeout(&config->link),
         option_ca(&config->link),
         option_server_note(),
@@ -364,13 +458,16 @@ static void read_options(CommandLine line, BotConfig *config) {
         {0}};
     int own = 1;
     while (own < line.argc && strcmp(line.argv[own], "--") != 0) own++;
-    if (own + 1 < line.argc) config->player.command = line.argv + own + 1;
+    config->command.argv = line.argv + own + 1;
+    if (own + 1 < line.argc) config->player.command = &config->command;
     line.argv[line.argc = own] = NULL;
     char **operands = options_read(&line, options, ANY_OPERANDS);
     if (operands[0] && operands[1])
         options_misused(&line, "unexpected '%s': put -- before the command", operands[1]);
     if ((config->player.level != LEVEL_COUNT) == (config->player.command != NULL))
         options_misused(&line, "give either --level LEVEL or -- COMMAND");
+    config->game_given = config->game;
+    if (!config->game) config->game = game_list[0];
     options_server(&line, *operands, &config->link);
     if (config->link.name) config->link.identity = IDENTITY_BOT;
     if (!config->room && *config->link.address.room) config->room = config->link.address.room;
@@ -396,7 +493,8 @@ static bool prepare_tables(const BotConfig *config) {
 
 static int run(const CommandLine *line) {
     BotConfig config = {.player = {.jobs = 1, .move_ms = QUESTION_DEFAULT_MS, .level = LEVEL_COUNT},
-                        .game = game_list[0],
+                        .command.load_ms = LOAD_DEFAULT_MS,
+                        .patience_ms = DEFAULT_PATIENCE_MS,
                         .parallel = 1};
     read_options(*line, &config);
     const char *objection = level_objection(config.game, config.player.level);

@@ -5,6 +5,7 @@
 #include "client/cli/options.h"
 #include "client/link/ask.h"
 #include "client/model/words.h"
+#include "proto/reading.h"
 
 static void print_game(const Json *game) {
     time_t seconds = json_count(game, "ended_at") / 1000;
@@ -13,8 +14,8 @@ static void print_game(const Json *game) {
     if (localtime_r(&seconds, &parts)) strftime(ended, sizeof ended, "%F %R", &parts);
     int64_t seat = json_count(game, "seat"), winner = json_count(game, "result.winner");
     const char *outcome = winner == seat ? "won" : "lost";
-    if (!winner) outcome = json_is(game, "result.reason", "aborted") ? "-" : "draw";
-    printf("%7" PRId64 "  %-16s  %-9s  %4" PRId64 "  %5" PRId64 "  %-6s  %-10s  %s\n",
+    if (!winner) outcome = read_is_draw(game) ? "draw" : "-";
+    printf("%7" PRId64 "  %-16s  %-18s  %4" PRId64 "  %5" PRId64 "  %-6s  %-10s  %s\n",
            json_count(game, "match"), ended, json_text(game, "game"), seat,
            json_count(game, "plies"), outcome, json_text(game, "result.reason"),
            json_text(game, seat == 1 ? "players.1" : "players.0"));
@@ -26,7 +27,8 @@ static void print_history(const Json *history) {
                        json_count(history, "totals.draws"))
                .text);
     if (!json_first(history, "games")) return;
-    puts("\n  MATCH  ENDED             GAME       SEAT  MOVES  RESULT  REASON      OPPONENT");
+    puts("\n  MATCH  ENDED             GAME                SEAT  MOVES  RESULT  REASON      "
+         "OPPONENT");
     JSON_EACH(game, history, "games") print_game(game);
     int64_t next = json_count(history, "next");
     if (next) printf("\nFor older games, add --before %" PRId64 ".\n", next);
@@ -49,16 +51,16 @@ static int run(const CommandLine *line) {
         option_server_note(),
         {0}};
     options_server(line, *options_read(line, options, 1), &link);
-    Identity latest;
-    identity_take(&latest, IDENTITY_ONLOOKER, &link.address, NULL);
-    identity_release(&latest);
-    if (!link.name && !*latest.name)
-        return command_failed("say whose games to list, with --name NAME");
     Fault fault;
     Ask *ask = ask_look_on(&link, &fault);
     if (!ask) return command_failed("%s", fault.text);
+    const char *name = link.name ? link.name : ask_name(ask);
+    if (!*name) {
+        ask_close(ask);
+        return command_failed("say whose games to list, with --name NAME");
+    }
     Buf *request = ask_begin(ask, "history");
-    write_text(request, "name", link.name ? link.name : latest.name);
+    write_text(request, "name", name);
     write_int(request, "limit", limit);
     write_text(request, "game", game ? game->name : NULL);
     if (before) write_int(request, "before", before);

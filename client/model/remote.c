@@ -67,7 +67,7 @@ static void ask_for_game(Remote *remote, const char *type, Purpose purpose) {
     write_clock(out, setup->clock);
     write_unless_zero(out, "seat", setup->seat);
     write_unless_zero(out, "move_limit", setup->move_limit);
-    if (setup->vs_computer) write_text(out, "opponent", level_name(setup->level));
+    if (setup->vs_computer) write_text(out, "opponent", level_name(setup->level).text);
     if (setup->start.seat) write_position(out, "position", setup_game(setup), &setup->start);
     if (setup->is_private) write_bool(out, "private", true);
     write_message_end(out);
@@ -97,7 +97,7 @@ static void leave_room(Remote *remote) {
 /* With terms, a named room is tried as a new one first, and joined only after a look at its own. */
 static void enter(Remote *remote) {
     const Setup *setup = &remote->setup;
-    bool has_terms = setup_needs_own_room(setup) || setup->game || setup->clock.initial_ms;
+    bool has_terms = setup_needs_own_room(setup) || setup->game || clock_is_set(setup->clock);
     forget_room(remote, setup->entry == ENTRY_LOBBY ? STAGE_LOBBY : STAGE_CONNECTING);
     remote->view->has_lobby |= setup->entry == ENTRY_LOBBY;
     if (setup->entry == ENTRY_LOBBY || remote->rooms_due) return;
@@ -131,11 +131,12 @@ static const char *difference(const Setup *setup, const Json *state, const Terms
     bool is_own = json_count(state, "seat");
     if ((setup->game || setup->start.seat) && setup_game(setup) != terms->game)
         return "is for another game";
-    if (setup->vs_computer && !json_is(state, "opponent", level_name(setup->level)))
+    if (setup->vs_computer && !json_is(state, "opponent", level_name(setup->level).text))
         return "has another opponent";
     if (setup->is_private && !terms->is_private) return "is public";
-    if (setup->clock.initial_ms && memcmp(&setup->clock, &terms->clock, sizeof terms->clock) != 0)
-        return terms->clock.initial_ms ? "has another clock" : "has no clock";
+    if (clock_is_set(setup->clock) &&
+        memcmp(&setup->clock, &terms->clock, sizeof terms->clock) != 0)
+        return clock_is_set(terms->clock) ? "has another clock" : "has no clock";
     if (setup->move_limit && setup->move_limit != terms->move_limit)
         return "has another move limit";
     if (setup->start.seat && memcmp(&setup->start, &terms->start, sizeof terms->start) != 0)
@@ -190,7 +191,7 @@ static void send_action(Remote *remote, ActionKind kind, const char *text) {
     static const char *const types[] = {
         [ACTION_MOVE] = "move", [ACTION_AGAIN] = "rematch", [ACTION_RESIGN] = "resign",
         [ACTION_DRAW] = "draw", [ACTION_HINT] = "hint",     [ACTION_PLAY_HERE] = "join",
-        [ACTION_SAY] = "chat",
+        [ACTION_SAY] = "chat",  [ACTION_ABORT] = "abort",
     };
     const View *view = remote->view;
     Buf *out = begin(remote, types[kind], FOR_ACTION, view->room);

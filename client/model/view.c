@@ -1,6 +1,5 @@
 #include "client/model/view.h"
 
-#include "common/ai/value.h"
 #include "common/base/text.h"
 
 void view_reset(View *view) {
@@ -25,6 +24,15 @@ void view_fail(View *view, const char *cause) {
     fault_format(&view->failure, "%s", cause);
 }
 
+static void find_turned(View *view) {
+    Move last;
+    Position position = match_position_at(&view->match, view->ply ? view->ply - 1 : 0, &last);
+    Scene before;
+    view->match.terms.game->scene(&position, last, &before);
+    for (int i = 0; i < before.rows * before.columns; i++)
+        view->turned[i] = before.cells[i].seat + view->scene.cells[i].seat == 3;
+}
+
 void view_show(View *view, int ply) {
     static const Stage stages[] = {STAGE_WAITING, STAGE_PLAYING, STAGE_OVER};
     const Match *match = &view->match;
@@ -33,20 +41,22 @@ void view_show(View *view, int ply) {
     view->position = match_position_at(match, ply, &last);
     view->stage = ply < match->ply ? STAGE_PLAYING : stages[match_status(match)];
     match->terms.game->scene(&view->position, last, &view->scene);
+    if (view->scene.pieces == PIECES_TURNING_DISCS) find_turned(view);
+    view->shown_at_ms = view->now_ms;
     *view->hint = '\0';
     if (view->stage != STAGE_WAITING) view->on_note(view->listener, NOTE_BOARD, "");
 }
 
-void view_show_hint(View *view, const char *move, const int *value) {
+void view_show_hint(View *view, const char *move, Outlook outlook) {
     char words[VALUE_TEXT_SIZE];
     text_copy(view->hint, sizeof view->hint, move);
-    if (value)
-        view_note(view, NOTE_INFO, "Hint: %s. With best play it %s.", move,
-                  value_describe(*value, words));
+    outlook_describe(outlook, words);
+    if (outlook.proved)
+        view_note(view, NOTE_INFO, "Hint: %s. With best play it %s.", move, words);
     else
-        view_note(view, NOTE_INFO, "Hint: %s looks good.%s", move,
-                  table_needed(view->match.terms.game) ? " Exact hints need the solved table."
-                                                       : "");
+        view_note(
+            view, NOTE_INFO, "Hint: %s looks good, for an estimated score of %s.%s", move, words,
+            table_needed(view->match.terms.game) ? " Exact hints need the solved table." : "");
 }
 
 void view_show_table(View *view, int percent) {
@@ -62,7 +72,7 @@ int view_own_seat(const View *view) {
     return view->seats[mover - 1].mine ? mover : seat_other(mover);
 }
 
-Question view_question(const View *view) {
+ViewQuestion view_question(const View *view) {
     int seat = view_own_seat(view);
     if (view->busy || !seat || view->on_other_device) return QUESTION_NONE;
     if (view->stage == STAGE_PLAYING && seat == view->position.seat) return QUESTION_MOVE;

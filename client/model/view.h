@@ -2,6 +2,7 @@
  * it. A View does no I/O and reads no clock. */
 #pragma once
 
+#include "common/ai/value.h"
 #include "common/rules/match.h"
 #include "proto/json.h"
 #include "proto/limits.h"
@@ -23,7 +24,7 @@ typedef enum {
     NOTE_CHAT,
 } NoteKind;
 
-typedef enum { QUESTION_NONE, QUESTION_MOVE, QUESTION_AGAIN } Question;
+typedef enum { QUESTION_NONE, QUESTION_MOVE, QUESTION_AGAIN } ViewQuestion;
 
 typedef struct {
     bool mine; /* this person's */
@@ -60,6 +61,8 @@ typedef struct {
     int ply;
     Position position;
     Scene scene;
+    int64_t shown_at_ms;
+    bool turned[SCENE_MAX_CELLS]; /* the last move gave this cell's piece to the other seat */
     char hint[MOVE_TEXT_SIZE];
 } View;
 
@@ -73,12 +76,12 @@ void view_fail(View *view, const char *cause);
 void view_show(View *view, int ply);
 
 /* Marks a suggested move, and says it. `value` is NULL if it is not known. */
-void view_show_hint(View *view, const char *move, const int *value);
+void view_show_hint(View *view, const char *move, Outlook outlook);
 
 /* Notes how far the table is: from 0 to 99, or -1 when it is not being built. */
 void view_show_table(View *view, int percent);
 
-Question view_question(const View *view);
+ViewQuestion view_question(const View *view);
 
 /* The seat that acts from this keyboard: the one to move if both are here, and 0 if neither is. */
 int view_own_seat(const View *view);

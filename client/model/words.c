@@ -22,11 +22,18 @@ Words words_player(const Match *match, int seat) {
     return words_format(strchr(name, '(') ? "Player %d, %s," : "Player %d (%s)", seat, name);
 }
 
+Words words_player_alone(const Match *match, int seat) {
+    Words words = words_player(match, seat);
+    char *last = words.text + strlen(words.text) - 1;
+    if (*last == ',') *last = '\0';
+    return words;
+}
+
 Words words_result(const Match *match) {
     static const char *const draws[REASON_OF_GAME] = {
         [REASON_MOVE_LIMIT] = "A draw: the move limit was reached.",
         [REASON_AGREED] = "A draw, by agreement.",
-        [REASON_ABORTED] = "The host stopped the game. It counts for nobody.",
+        [REASON_ABORTED] = "The game was called off. It counts for nobody.",
     };
     static const char *const losses[REASON_OF_GAME] = {
         [REASON_RESIGNED] = "resigned",
@@ -37,7 +44,7 @@ Words words_result(const Match *match) {
     };
     Result result = match->result;
     const Ending *ending = game_ending(match->terms.game, result.reason);
-    if (!result.winner && ending) return words_format("A draw: %s.", ending->phrase);
+    if (!result.winner && ending) return words_format("A draw: %s.", ending_phrase(ending, 0));
     if (!result.winner)
         return words_format("%s", draws[result.reason] ? draws[result.reason] : "Nobody wins.");
     Words winner = words_player(match, result.winner);
@@ -77,7 +84,7 @@ Words words_time_left(int64_t ms) {
 }
 
 Words words_clock(TimeControl clock) {
-    if (!clock.initial_ms) return words_format("none");
+    if (!clock_is_set(clock)) return words_format("none");
     return words_format("%g+%g", (double)clock.initial_ms / 60000,
                         (double)clock.increment_ms / 1000);
 }
@@ -92,8 +99,25 @@ Words words_players(const Json *room) {
     return words_format("%s%s%s", first, *first && *second ? " v " : "", second);
 }
 
-Words words_status(const View *view) {
-    Question question = view_question(view);
+Words words_move(const View *view, int ply, bool *is_notice) {
+    Span steps = match_steps(&view->match);
+    Step step = {0};
+    while (ply > 0 && step_take(&steps, &step)) ply -= !*step.refusal;
+    Words who = words_player(&view->match, step.seat);
+    Gesture gesture;
+    *is_notice = scene_find_gesture(&view->scene, step.text, &gesture) && gesture.button &&
+                 gesture.button->notice;
+    if (*is_notice) return words_format("%s %s.", who.text, gesture.button->notice);
+    return words_format("%s played %s.", who.text, step.text);
+}
+
+Words words_status(const View *view, const char *disc) {
+    static const char *const marks[] = {"X", "O"};
+    ViewQuestion question = view_question(view);
+    if (question == QUESTION_MOVE && view->scene.pieces != PIECES_MARKS)
+        return words_format("%d. Player %d (%s)%s", view->ply + 1, view->position.seat,
+                            disc ? disc : marks[view->position.seat - 1],
+                            view->scene.words->prompt);
     if (question == QUESTION_MOVE)
         return words_format("%d. Player %d%s", view->ply + 1, view->position.seat,
                             view->scene.words->prompt);
@@ -113,7 +137,7 @@ Words words_status(const View *view) {
 }
 
 const char *words_commands(void) {
-    return "  hint       the best move, against the computer\n"
+    return "  hint       the computer's advice      abort      call off a game just begun\n"
            "  draw       offer or accept a draw     resign     give up this game\n"
            "  say TEXT   chat with your opponent    mute       hide or show their chat\n"
            "  save FILE  write the game as text     x, quit    leave the program\n";

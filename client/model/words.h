@@ -14,6 +14,8 @@ Words words_format(const char *format, ...) PRINTF_LIKE(1, 2);
 const char *words_name(const Match *match, int seat);
 /* "Player 1 (ann)" */
 Words words_player(const Match *match, int seat);
+/* The same where no words follow: "Player 2, computer (easy)" has no comma to close it. */
+Words words_player_alone(const Match *match, int seat);
 /* "Player 1 (ann) wins with three in a row." */
 Words words_result(const Match *match);
 /* "2 wins (50%), 1 loss (25%), 1 draw (25%)" */
@@ -28,8 +30,13 @@ Words words_clock(TimeControl clock);
 Words words_clock_of(const Json *room);
 Words words_players(const Json *room);
 
-/* What is being asked, or else what is being waited for. */
-Words words_status(const View *view);
+/* "Player 1 (ann) played d3.", of a ply up to the one on show. If that move has a notice, such as a
+ * pass has, the sentence is the notice and `is_notice` is set. */
+Words words_move(const View *view, int ply, bool *is_notice);
+
+/* What is being asked, or else what is being waited for. `disc` is how the display shows the discs
+ * of the seat to move, or NULL if it shows their marks. */
+Words words_status(const View *view, const char *disc);
 
 /* The typed commands, in lines of at most 76 columns. */
 const char *words_commands(void);

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "common/ai/playout.h"
+#include "common/base/rng.h"
 #include "common/rules/game.h"
 
 /* How to run a solver. {0} gives the defaults. */
@@ -42,18 +43,19 @@ typedef struct {
     /* Plays random games much faster than the rules can. */
     void (*playout)(const Playout *playout);
     int playout_batch; /* how many games take it a few milliseconds */
+    /* Plays one random game on from an unfinished position, and returns the winner or 0. It counts
+     * down `plies_left`, and draws when none is left. It is a faster rollout_by_rules, which
+     * takes the same random numbers to the same result. */
+    int (*rollout)(const Position *from, int *plies_left, Rng *rng);
 
-    /* The same number for positions that a player would call the same, such as mirror images. */
-    uint64_t (*shape)(const Position *position);
     /* The one legal move that stands for all those that differ from `move` only in name. */
     Move (*representative)(const Position *position, Move move);
 
-    int hard_depth;    /* the plies that `hard` looks ahead, however much work that is */
+    /* For a game so small that playouts would make the levels too strong: they then only look
+     * ahead, and `hard` this many plies. */
+    int hard_depth;
     int opening_plies; /* of the shortest openings */
 } Extras;
 
 /* Never NULL: for a game with none, every member is zero. */
 const Extras *extras_of(const Game *game);
-
-/* The game's own `shape`, or else a hash of the position. */
-uint64_t extras_shape(const Game *game, const Position *position);

@@ -16,12 +16,14 @@
     } while (0)
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #define UNUSED __attribute__((unused))
+/* Always inlined, and so compiled with the caller's constants and instruction set. */
+#define HOT static inline __attribute__((always_inline))
 
 /* Asks the processor to bring these bytes into its cache, and does not wait. Any pointer is safe.
  */
 static inline void prefetch(const void *start, size_t size) {
     enum { LINE_BYTES = 64 };
-    for (size_t at = 0; at < size + LINE_BYTES - 1; at += LINE_BYTES)
+    for (size_t at = 0; start && at < size + LINE_BYTES - 1; at += LINE_BYTES)
         __builtin_prefetch((const char *)start + (at < size ? at : size - 1));
 }
 

@@ -17,7 +17,9 @@ bool terms_have_usual_start(const Terms *terms) {
 static void rewind_match(Match *match) {
     match->position = match->terms.start;
     match->ply = match->last = match->turn_refusals = 0;
-    match->clock_ms[0] = match->clock_ms[1] = match->terms.clock.initial_ms;
+    TimeControl clock = match->terms.clock;
+    match->clock_ms[0] = match->clock_ms[1] =
+        clock.initial_ms ? clock.initial_ms : clock.increment_ms;
     match->refusals_kept[0] = match->refusals_kept[1] = 0;
 }
 
@@ -40,21 +42,27 @@ Match match_copy(const Match *match) {
     buf_add(&copy.steps, match->steps.data, match->steps.size);
     for (int i = 0; i < 2; i++)
         if (match->players[i].name) copy.players[i].name = mem_copy_text(match->players[i].name);
+    if (match->why) copy.why = mem_copy_text(match->why);
     return copy;
 }
 
 void match_free(Match *match) {
     free(match->players[0].name);
     free(match->players[1].name);
+    free(match->why);
     buf_free(&match->steps);
     *match = (Match){0};
 }
 
 /* Clocks */
 
-static bool clock_runs(const Match *match, int seat) {
-    return match->terms.clock.initial_ms && match_status(match) == MATCH_PLAYING &&
+static bool is_on_clock(const Match *match, int seat) {
+    return clock_is_set(match->terms.clock) && match_status(match) == MATCH_PLAYING &&
            match->position.seat == seat && !match->players[seat - 1].computer;
+}
+
+static bool clock_runs(const Match *match, int seat) {
+    return is_on_clock(match, seat) && !match->paused;
 }
 
 int64_t match_clock(const Match *match, int seat, int64_t now_ms) {
@@ -142,7 +150,7 @@ static Result result_by_moves(const Match *match) {
 void match_play(Match *match, Move move, Now now) {
     int mover = match->position.seat;
     Step step = step_now(match, mover, now);
-    if (clock_runs(match, mover)) step.clock_ms += match->terms.clock.increment_ms;
+    if (is_on_clock(match, mover)) step.clock_ms += match->terms.clock.increment_ms;
     match->terms.game->write_move(move, step.text);
     step_add(&match->steps, &step);
     match->clock_ms[mover - 1] = step.clock_ms;
@@ -189,7 +197,10 @@ void match_swap_seats(Match *match) {
     match->offers[0] = match->offers[1] = false;
     buf_truncate(&match->steps, 0);
     match->result = (Result){0};
+    free(match->why);
+    match->why = NULL;
     match->started_at = match->ended_at = 0;
+    match->paused = false;
     rewind_match(match);
 }
 
@@ -222,6 +233,13 @@ bool match_replay(Match *match, int64_t now_ms) {
     if (match->result.reason == REASON_TIMEOUT) match->clock_ms[match->position.seat - 1] = 0;
     if (match_status(match) == MATCH_WAITING) return !match->steps.size;
     return match->result.reason || !result_by_moves(match).reason;
+}
+
+bool match_has_moved(const Match *match, int seat) {
+    Span steps = match_steps(match);
+    for (Step step; step_take(&steps, &step);)
+        if (step.seat == seat && !*step.refusal) return true;
+    return false;
 }
 
 void match_moves(const Match *match, Move moves[GAME_MAX_PLIES]) {

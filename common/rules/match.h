@@ -1,7 +1,7 @@
 /* One game between two players: its terms, its steps, its clocks, its offers and its result. It
  * serves the server's rooms, local play and self-play, and is also the record of a finished game.
  *
- * A Match does no I/O and reads no clock. It owns its names and steps: the holder calls match_free,
+ * A Match does no I/O and reads no clock. It owns its texts and steps: the holder calls match_free,
  * which also accepts {0}. */
 #pragma once
 
@@ -13,10 +13,14 @@ typedef struct {
     int64_t wall_ms; /* for records: since 1970 */
 } Now;
 
-/* An initial time of 0 is no clock. */
+/* {0} is no clock. With no initial time, each seat starts with one increment. */
 typedef struct {
     int64_t initial_ms, increment_ms;
 } TimeControl;
+
+static inline bool clock_is_set(TimeControl clock) {
+    return clock.initial_ms || clock.increment_ms;
+}
 
 typedef struct {
     const Game *game;
@@ -48,6 +52,7 @@ typedef struct {
     Buf steps;
     Result result;
     int64_t started_at, ended_at; /* wall time; 0 until it happens */
+    char *why; /* the loser gave up, as printable text that is not for the winner; or NULL */
 
     /* What lasts only while its players stay together */
     bool offers[2]; /* by seat: of a draw while playing, of a rematch once over */
@@ -58,6 +63,7 @@ typedef struct {
     Move last;           /* 0 before the first */
     int64_t clock_ms[2]; /* as the turn began */
     int64_t turn_began_ms;
+    bool paused; /* the clocks stand as they were when the turn began */
     int turn_refusals;
     int refusals_kept[2];
 } Match;
@@ -100,6 +106,11 @@ void match_end(Match *match, Result result, Now now);
 /* Makes a finished match wait again as the next of the series, with the seats swapped. */
 void match_swap_seats(Match *match);
 
+/* Stops the clocks, or starts them again. The turn's time so far is given back. */
+static inline void match_pause(Match *match, bool paused, int64_t now_ms) {
+    if (match->paused && !paused) match->turn_began_ms = now_ms;
+    match->paused = paused;
+}
 /* The time that a seat has left. */
 int64_t match_clock(const Match *match, int seat, int64_t now_ms);
 /* When the mover runs out of time; INT64_MAX for never. */
@@ -133,6 +144,12 @@ static inline Span match_steps(const Match *match) {
 /* Derives all that is not stored from what is, with the turn beginning at `now_ms`. False if the
  * steps are damaged or break the rules. */
 bool match_replay(Match *match, int64_t now_ms);
+
+bool match_has_moved(const Match *match, int seat);
+/* Until they have, the game can be called off, and is not rated. */
+static inline bool match_both_have_moved(const Match *match) {
+    return match_has_moved(match, 1) && match_has_moved(match, 2);
+}
 
 /* Writes the `ply` moves that were played. */
 void match_moves(const Match *match, Move moves[GAME_MAX_PLIES]);

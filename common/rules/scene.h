@@ -28,7 +28,8 @@ typedef struct {
     /* "" if it cannot be named now. Where cells share a key, as a column's may, a move lands on
      * the last empty one. */
     char key[SCENE_KEY_SIZE];
-    /* The key of the piece here, which it keeps as it moves; "" if pieces are never picked up. */
+    /* The key of the piece here: a name that it keeps as it moves, or else the cell's own key. ""
+     * if pieces are never picked up. */
     char piece[SCENE_KEY_SIZE];
 } SceneCell;
 
@@ -40,6 +41,8 @@ typedef enum {
 typedef struct {
     FrameKind kind;
     uint8_t row, column, rows, columns;
+    uint8_t seat; /* who has won this part of the board, or 0 */
+    bool active;  /* of several grids, it is one to play in now */
 } SceneFrame;
 
 /* A straight run of cells that won the game. */
@@ -51,11 +54,20 @@ typedef struct {
     const char *key;
     const char *title; /* "slide the grid up" */
     int8_t dx, dy;     /* its arrow, along which it moves the first frame; or 0, 0 for none */
+    /* For a button that is only ever forced, and so is not drawn. It follows "You" or the name of
+     * the player: "could not move, and passed". */
+    const char *notice;
 } SceneButton;
+
+typedef enum {
+    PIECES_MARKS,         /* crosses and rings */
+    PIECES_FALLING_DISCS, /* a new one falls down its column from above the board */
+    PIECES_TURNING_DISCS, /* dark for seat 1 and light for 2; one that changes seat turns over */
+} ScenePieces;
 
 /* Any of these but `prompt` and `cell` may be NULL. */
 typedef struct {
-    const char *prompt;     /* what to type; follows "6. Player 2" */
+    const char *prompt;     /* what to type; follows "6. Player 2", and the disc if any */
     const char *advice;     /* what can be touched, as a sentence */
     const char *cell;       /* what a cell with a key is called: "square" */
     const char *idle;       /* where an idle cell is: "outside the grid" */
@@ -68,10 +80,15 @@ typedef struct {
 typedef struct {
     int rows, columns;
     int grid; /* the protocol's `grid`, or 0 */
+    ScenePieces pieces;
+    const char *counted; /* what `counts` counts, in the plural; NULL if nothing is counted */
+    uint8_t counts[2];   /* by seat */
     /* By seat, a slot for each piece: its mark, which is also its key, or '.' once it is played. */
     char hands[2][SCENE_MAX_HAND + 1];
     int frame_count, line_count, button_count;
     const SceneButton *buttons, *last_button;
+    /* The only legal move, which clients for people make without asking; or NULL. */
+    const SceneButton *forced_button;
     const SceneWords *words;
     SceneFrame frames[SCENE_MAX_FRAMES];
     SceneLine lines[SCENE_MAX_LINES];
@@ -80,9 +97,27 @@ typedef struct {
 
 /* For games. scene_begin makes an empty board with nothing else. */
 void scene_begin(Scene *scene, int rows, int columns, const SceneWords *words);
-void scene_add_frame(Scene *scene, FrameKind kind, int row, int column, int rows, int columns);
+SceneFrame *scene_add_frame(Scene *scene, FrameKind kind, int row, int column, int rows,
+                            int columns);
 /* From one end of the line to the other. */
 void scene_add_line(Scene *scene, int first, int last);
+/* A line of only every `spacing`th cell, such as the centres of grids that were won. */
+void scene_add_spaced_line(Scene *scene, int first, int last, int spacing);
+
+/* What to write on the rim of a board where each key is a character for the column, followed by
+ * any text for the row. */
+typedef struct {
+    char columns[SCENE_MAX_SIDE];
+    const char *rows[SCENE_MAX_SIDE]; /* these point into the scene, and may be "" */
+} SceneLabels;
+
+/* False if the keys are not like that, and belong in the cells. */
+bool scene_find_labels(const Scene *scene, SceneLabels *labels);
+
+/* Whether an edge of one of several grids runs above this row, or left of this column, inside the
+ * board. */
+bool scene_parts_rows(const Scene *scene, int row);
+bool scene_parts_columns(const Scene *scene, int column);
 
 /* What to touch to make a move. */
 typedef struct {

@@ -5,31 +5,31 @@
 #include "proto/writer.h"
 #include "server/core/output.h"
 
-/* Who hears */
+/* Who gets a message */
 
 typedef struct {
     size_t count;
     Session *sessions[2 * (LIMIT_PLAYER_CONNECTIONS + 1) + LIMIT_SPECTATORS];
-} Hearers;
+} Recipients;
 
-static void add_seat(Hearers *hearers, const Seat *seat) {
+static void add_seat(Recipients *recipients, const Seat *seat) {
     if (!seat->device) return;
     LIST_EACH(device, &seat->device->player->devices, Device, link) {
         if (device->session && (device == seat->device || device_sees_all(device)))
-            hearers->sessions[hearers->count++] = device->session;
+            recipients->sessions[recipients->count++] = device->session;
     }
 }
 
-static void find_players(Hearers *hearers, const Room *room) {
-    hearers->count = 0;
-    add_seat(hearers, &room->seats[0]);
-    add_seat(hearers, &room->seats[1]);
+static void find_players(Recipients *recipients, const Room *room) {
+    recipients->count = 0;
+    add_seat(recipients, &room->seats[0]);
+    add_seat(recipients, &room->seats[1]);
 }
 
-static void find_all(Hearers *hearers, const Room *room) {
-    find_players(hearers, room);
+static void find_all(Recipients *recipients, const Room *room) {
+    find_players(recipients, room);
     LIST_EACH(watch, &room->watches, Watch, room_link)
-        hearers->sessions[hearers->count++] = watch->session;
+        recipients->sessions[recipients->count++] = watch->session;
 }
 
 /* A push is written once, in core->message. */
@@ -46,15 +46,16 @@ static Buf *copy_message(Session *session) {
     return out;
 }
 
-static void send_message(const Hearers *hearers, const Session *except) {
-    for (size_t i = 0; i < hearers->count; i++)
-        if (hearers->sessions[i] != except) write_message_end(copy_message(hearers->sessions[i]));
+static void send_message(const Recipients *recipients, const Session *except) {
+    for (size_t i = 0; i < recipients->count; i++)
+        if (recipients->sessions[i] != except)
+            write_message_end(copy_message(recipients->sessions[i]));
 }
 
 static void broadcast(const Room *room, const Session *except) {
-    Hearers hearers;
-    find_all(&hearers, room);
-    send_message(&hearers, except);
+    Recipients recipients;
+    find_all(&recipients, room);
+    send_message(&recipients, except);
 }
 
 /* The state, and the turn */
@@ -65,6 +66,10 @@ static void write_heading(Buf *out, const Match *match) {
     write_text(out, "game", match->terms.game->name);
     write_raw(out, "status", statuses[match_status(match)]);
     write_int(out, "ply", match->ply);
+}
+
+static bool is_paused(const Room *room) {
+    return room->match.paused && room_status(room) == MATCH_PLAYING;
 }
 
 static void write_state(Buf *out, const Core *core, const Room *room) {
@@ -79,6 +84,7 @@ static void write_state(Buf *out, const Core *core, const Room *room) {
     write_position(out, "position", game, &match->position);
     write_board(out, &scene);
     write_times(out, match, core->now.ms);
+    if (is_paused(room)) write_bool(out, "paused", true);
     write_result(out, game, match->result);
     write_array(out, "score");
     for (int i = 0; i < 3; i++) write_int(out, NULL, match->score[i]);
@@ -104,8 +110,10 @@ static bool has_left(const Room *room, int index) {
 }
 
 static int64_t grace_left(const Core *core, const Seat *seat) {
-    const HeapNode *grace = seat->device ? &seat->device->grace.node : NULL;
-    return grace && grace->place && grace->due_ms > core->now.ms ? grace->due_ms - core->now.ms : 0;
+    if (!seat->device || seat->device->session) return 0;
+    const HeapNode *wait =
+        is_paused(seat->room) ? &seat->room->flag.node : &seat->device->grace.node;
+    return wait->place && wait->due_ms > core->now.ms ? wait->due_ms - core->now.ms : 0;
 }
 
 static void write_details(Buf *out, const Core *core, const Room *room) {
@@ -117,7 +125,7 @@ static void write_details(Buf *out, const Core *core, const Room *room) {
     for (Step step; step_take(&steps, &step);)
         if (!*step.refusal) write_int(out, NULL, step.seat);
     write_array_end(out);
-    write_text(out, "opponent", room_computer(room) ? level_name(room->level) : NULL);
+    write_text(out, "opponent", room_computer(room) ? level_name(room->level).text : NULL);
     write_bool(out, "partner", room_partner(room));
     write_pair(out, "present", is_present(room, 0), is_present(room, 1));
     write_pair(out, "left", has_left(room, 0), has_left(room, 1));
@@ -138,7 +146,8 @@ static void write_own_details(Buf *out, const Session *session, const Room *room
     write_int(out, "seat", seat);
     write_bool(out, "here", seat && room->seats[seat - 1].device == device);
     write_array(out, "chat");
-    for (const char *name = room->chat.data; seat && name < room->chat.data + room->chat.size;) {
+    const char *chat = buf_text(&room->chat);
+    for (const char *name = chat; seat && name < chat + room->chat.size;) {
         const char *text = name + strlen(name) + 1;
         write_object(out, NULL);
         write_text(out, "name", name);
@@ -154,13 +163,13 @@ static void write_match_scene(Buf *out, const char *key, const Match *match, Sce
 }
 
 void announce_state(Core *core, const Room *room, StateKind kind) {
-    Hearers hearers;
-    find_all(&hearers, room);
+    Recipients recipients;
+    find_all(&recipients, room);
     write_state(begin(core, "state", room), core, room);
     if (kind == STATE_WHOLE) write_details(&core->message, core, room);
     buf_truncate(&core->scene, 0);
-    for (size_t i = 0; i < hearers.count; i++) {
-        Session *session = hearers.sessions[i];
+    for (size_t i = 0; i < recipients.count; i++) {
+        Session *session = recipients.sessions[i];
         Buf *out = copy_message(session);
         if (kind == STATE_WHOLE) write_own_details(out, session, room);
         if (session->wants_scenes && !core->scene.size)
@@ -243,19 +252,19 @@ void announce_closed(Core *core, const Room *room) {
 }
 
 void announce_seating(const Seat *seat) {
-    Hearers hearers;
-    hearers.count = 0;
-    add_seat(&hearers, seat);
-    for (size_t i = 0; i < hearers.count; i++)
-        announce_state_to(hearers.sessions[i], seat->room, STATE_WHOLE);
+    Recipients recipients;
+    recipients.count = 0;
+    add_seat(&recipients, seat);
+    for (size_t i = 0; i < recipients.count; i++)
+        announce_state_to(recipients.sessions[i], seat->room, STATE_WHOLE);
 }
 
 void announce_leaving(Core *core, const Seat *seat, const Session *leaver) {
-    Hearers hearers;
-    hearers.count = 0;
-    add_seat(&hearers, seat);
+    Recipients recipients;
+    recipients.count = 0;
+    add_seat(&recipients, seat);
     begin(core, "closed", seat->room);
-    send_message(&hearers, leaver);
+    send_message(&recipients, leaver);
 }
 
 static Buf *begin_from(Core *core, const char *type, const Seat *seat) {
@@ -269,6 +278,10 @@ void announce_presence(Core *core, const Seat *seat) {
     write_bool(out, "present", seat_session(seat));
     write_bool(out, "left", !seat->device);
     write_int(out, "grace_ms", grace_left(core, seat));
+    if (is_paused(seat->room)) {
+        write_bool(out, "paused", true);
+        write_times(out, &seat->room->match, core->now.ms);
+    }
     broadcast(seat->room, seat_session(seat));
 }
 
@@ -280,12 +293,12 @@ void announce_offer(const Session *from, const Seat *seat) {
 }
 
 void announce_chat(Core *core, const Seat *from, const char *text) {
-    Hearers hearers;
-    find_players(&hearers, from->room);
+    Recipients recipients;
+    find_players(&recipients, from->room);
     Buf *out = begin_from(core, "chat", from);
     write_text(out, "name", from->device->player->account.name);
     write_text(out, "text", text);
-    send_message(&hearers, NULL);
+    send_message(&recipients, NULL);
 }
 
 static void write_rejection(Buf *out, const Seat *seat, bool yours, const char *text,

@@ -3,13 +3,14 @@
 #include <stdio.h>
 
 #include "proto/names.h"
+#include "server/core/answer.h"
 #include "server/core/directory.h"
 #include "server/core/jobs.h"
+#include "server/core/player.h"
 #include "server/core/room.h"
 
 typedef struct {
     Job job;
-    Player *opponent;
     int64_t match;
     const Game *game;
     Position position;
@@ -19,9 +20,21 @@ typedef struct {
     Move move;
 } MoveJob;
 
+Level computer_read_level(Request *request, const char *key, const Game *game, const char *name) {
+    Level level = {0};
+    if (!level_find(name, &level))
+        request_refuse(request, ERROR_BAD_REQUEST, "\"%s\" must be " LEVEL_NAMES ".", key);
+    if (level_playouts(level) > LIMIT_PLAYOUTS)
+        request_refuse(request, ERROR_BAD_REQUEST, "This server plays mcts:N with N from 1 to %d.",
+                       LIMIT_PLAYOUTS);
+    const char *objection = level_objection(game, level);
+    if (objection) request_refuse(request, ERROR_BAD_REQUEST, "%s", objection);
+    return level;
+}
+
 void computer_sit(Room *room, int seat, Level level) {
     char name[NAME_SIZE];
-    snprintf(name, sizeof name, COMPUTER_NAME_PREFIX "%s)", level_name(level));
+    snprintf(name, sizeof name, COMPUTER_NAME_PREFIX "%s)", level_name(level).text);
     match_seat(&room->match, seat, name, 0);
     room->match.players[seat - 1].computer = true;
     room->level = level;
@@ -35,26 +48,33 @@ static void choose_move(Job *base) {
 
 static void play_move(Core *core, Job *base) {
     MoveJob *job = (MoveJob *)base;
-    Player *opponent = job->opponent;
+    Player *opponent = base->player;
     opponent->computer_job = NULL;
-    if (!list_holds(&core->owed_players, &opponent->owed_link))
-        list_append(&core->owed_players, &opponent->owed_link);
+    player_await_computer(core, opponent);
     Room *room = directory_by_match(&core->directory, job->match);
     if (!room || room->match.ply != job->ply) return;
     list_remove(&opponent->owed_moves, &room->owed_link);
     room_play(core, room, job->move);
 }
 
+static const Room *next_owed(const Player *opponent) {
+    bool competes = opponent->owed_moves.count && player_is_competing(opponent);
+    LIST_EACH(room, &opponent->owed_moves, Room, owed_link) {
+        if (!competes || room->match.terms.tournament || !computer_is_strong(room->level))
+            return room;
+    }
+    return NULL;
+}
+
 void computer_submit_jobs(Core *core) {
     LIST_EACH(opponent, &core->owed_players, Player, owed_link) {
         list_remove(&core->owed_players, &opponent->owed_link);
-        const Room *room = LIST_ITEM(opponent->owed_moves.first, Room, owed_link);
-        if (!room || opponent->computer_job) continue;
+        const Room *room = opponent->computer_job ? NULL : next_owed(opponent);
+        if (!room) continue;
         const Match *match = &room->match;
         const Game *game = match->terms.game;
         MoveJob *job = mem_alloc(sizeof *job);
-        *job = (MoveJob){.job = {choose_move, play_move},
-                         .opponent = opponent,
+        *job = (MoveJob){.job = {choose_move, play_move, .player = opponent},
                          .match = match->number,
                          .game = game,
                          .position = match->position,

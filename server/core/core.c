@@ -31,6 +31,7 @@ static const Command commands[] = {
     {"seek", PLAYERS, handle_seek},
     {"watch", WELCOMED, handle_watch},
     {"resign", PLAYERS, handle_resign},
+    {"abort", PLAYERS, handle_abort},
     {"draw", PLAYERS, handle_draw},
     {"rematch", PLAYERS, handle_rematch},
     {"leave", WELCOMED, handle_leave},
@@ -42,14 +43,20 @@ static const Command commands[] = {
     {"chat", PLAYERS, handle_chat},
     {"hint", PLAYERS, handle_hint},
     {"register", PLAYERS, handle_register},
+    {"add_device", ANYONE, handle_add_device},
+    {"devices", WELCOMED, handle_devices},
+    {"revoke", WELCOMED, handle_revoke},
     {"record", WELCOMED, handle_record},
     {"review", WELCOMED, handle_review},
     {"history", WELCOMED, handle_history},
     {"admin_who", ADMINS, handle_admin_who},
     {"admin_kick", ADMINS, handle_admin_kick},
+    {"admin_erase", ADMINS, handle_admin_erase},
     {"admin_abort", ADMINS, handle_admin_abort},
     {"admin_steps", ADMINS, handle_admin_steps},
     {"admin_backup", ADMINS, handle_admin_backup},
+    {"admin_projector", ADMINS, handle_admin_projector},
+    {"admin_download", ADMINS, handle_admin_download},
 };
 
 /* The core's own commands and then the host's; NULL past the last. */
@@ -170,6 +177,8 @@ Session *core_connect(Core *core, void *owner, const char *address) {
     return session_open(core, owner, address);
 }
 
+void core_note_exposed(Session *session) { session->exposed = true; }
+
 void core_refuse(Core *core UNUSED, Session *session, ErrorCode error, const char *message) {
     session_evict(session, error, message);
 }
@@ -205,7 +214,7 @@ static void finish(Core *core, Job *job) {
 }
 
 void core_finish_job(Core *core, Job *job) {
-    if (job->reads_archive) core->is_reading = false;
+    if (!jobs_end_turn(core, job)) return;
     if (!job->forgotten) {
         Session *session = job->session;
         int errors = session ? session->errors_in_a_row : 0;

@@ -52,15 +52,6 @@ static void free_code(Session *session, Room *spent) {
     if (!closes) room_close(session->core, spent);
 }
 
-static Level read_level(Request *request, const Game *game, const char *name) {
-    Level level = {0};
-    if (!level_find(name, &level))
-        request_refuse(request, ERROR_BAD_REQUEST, "\"opponent\" must be " LEVEL_NAMES ".");
-    const char *objection = level_objection(game, level);
-    if (objection) request_refuse(request, ERROR_BAD_REQUEST, "%s", objection);
-    return level;
-}
-
 void handle_create(Session *session, Request *request) {
     Core *core = session->core;
     const Player *player = session_player(session);
@@ -71,7 +62,8 @@ void handle_create(Session *session, Request *request) {
     terms.move_limit = request_int(request, "move_limit", 1, GAME_MAX_PLIES, terms.move_limit);
     terms.is_private = request_bool(request, "private") || partner;
     int seat = request_int(request, "seat", 1, 2, 1);
-    Level level = opponent ? read_level(request, terms.game, opponent) : (Level){0};
+    Level level =
+        opponent ? computer_read_level(request, "opponent", terms.game, opponent) : (Level){0};
     Fault fault;
     if (code && names_room_fault(code))
         request_refuse(request, ERROR_BAD_REQUEST, "%s", names_room_fault(code));
@@ -82,6 +74,7 @@ void handle_create(Session *session, Request *request) {
         request_refuse(request, ERROR_BAD_REQUEST, "Give \"opponent\" or \"partner\", not both.");
     if (partner && names_player_fault(partner))
         request_refuse(request, ERROR_BAD_NAME, "%s", names_player_fault(partner));
+    if (opponent && computer_is_strong(level)) check_may_be_helped(player, request);
     Room *earlier = code ? directory_by_code(&core->directory, code) : NULL;
     if (earlier && !is_spent(earlier, player))
         request_refuse(request, ERROR_ROOM_EXISTS,

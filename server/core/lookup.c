@@ -42,6 +42,7 @@ static Room *coded_room(Session *session, Request *request, const char *code) {
     const Seat *first = LIST_ITEM(session->device->playing.first, Seat, link);
     if (first && !strcmp(first->room->code, code)) return first->room;
     Room *room = directory_by_code(&core->directory, code);
+    if (room && room->match.terms.is_private && session->is_viewer) room = NULL;
     if (room && (!room->match.terms.is_private || session->is_admin ||
                  room_seat_of(room, session_player(session)) || room_watch_of(room, session)))
         return room;
@@ -116,4 +117,10 @@ void check_server_capacity(Core *core, const Player *asker, Request *request) {
     }
     request_refuse(request, ERROR_LIMIT_REACHED,
                    "The server is at its limit of %d unfinished rooms. Try later.", LIMIT_ROOMS);
+}
+
+void check_may_be_helped(const Player *player, Request *request) {
+    if (player_is_competing(player))
+        request_refuse(request, ERROR_NOT_ALLOWED,
+                       "The computer gives you no help while you have a tournament game in play.");
 }

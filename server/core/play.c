@@ -2,6 +2,7 @@
 #include "common/ai/advice.h"
 #include "common/base/text.h"
 #include "proto/messages.h"
+#include "proto/review.h"
 #include "proto/writer.h"
 #include "server/core/announce.h"
 #include "server/core/lookup.h"
@@ -70,12 +71,13 @@ static Seat *playing_seat(Session *session, Request *request) {
 }
 
 /* Made to fit, since a refusal would leave the game running. */
-static void note_why(Session *session, const char *why) {
+static void note_why(Session *session, Match *match, const char *why) {
     char kept[LIMIT_WHY_BYTES + 1];
     Buf printable = {0};
     text_copy(kept, sizeof kept, why);
     text_add_printable(&printable, kept);
     session_note_error(session, reason_code(NULL, REASON_RESIGNED), buf_text(&printable));
+    match->why = mem_copy_text(buf_text(&printable));
     buf_free(&printable);
 }
 
@@ -83,10 +85,23 @@ void handle_resign(Session *session, Request *request) {
     const char *why = request_text(request, "why");
     Seat *seat = playing_seat(session, request);
     if (!seat) return;
-    if (why && *why) note_why(session, why);
+    if (why && *why) note_why(session, &seat->room->match, why);
     reply_ok(session);
     room_finish(session->core, seat->room,
                 (Result){seat_other(seat_number(acting_seat(seat))), REASON_RESIGNED});
+}
+
+void handle_abort(Session *session, Request *request) {
+    Seat *seat = playing_seat(session, request);
+    if (!seat) return;
+    if (seat->room->match.terms.tournament)
+        request_refuse(request, ERROR_NOT_ALLOWED, "A tournament game cannot be called off.");
+    if (match_both_have_moved(&seat->room->match))
+        request_refuse(request, ERROR_NOT_ALLOWED,
+                       "Both players have moved, so it is too late to call the game off.");
+    if (request->error) return;
+    reply_ok(session);
+    room_finish(session->core, seat->room, (Result){0, REASON_ABORTED});
 }
 
 /* Answers an offer, and returns whether both seats now agree. A partner always does. */
@@ -186,10 +201,7 @@ static void reply_hint(Core *core UNUSED, Job *base) {
     write_int(out, "match", job->match.number);
     write_int(out, "ply", job->match.ply);
     write_move(out, "move", job->match.terms.game, job->hint.move);
-    if (job->hint.exact)
-        write_int(out, "value", job->hint.value);
-    else
-        write_null(out, "value");
+    write_outlook(out, "value", "estimate", job->hint.outlook);
     reply_end(base->session);
 }
 
@@ -205,9 +217,11 @@ void handle_hint(Session *session, Request *request) {
         request_refuse(request, ERROR_NOT_PLAYING, "The game is over. Ask for its review.");
     if (room->match.position.seat != seat_number(seat))
         request_refuse(request, ERROR_NOT_ALLOWED, "Ask for a hint on your own turn.");
+    check_may_be_helped(seat->device->player, request);
     if (request->error) return;
     HintJob *job = mem_alloc(sizeof *job);
-    *job = (HintJob){{find_hint, reply_hint, free_hint, session, room->match.terms.game},
+    *job = (HintJob){{find_hint, reply_hint, free_hint, session, room->match.terms.game,
+                      .player = session->device->player},
                      .match = match_copy(&room->match),
                      .rng = {rng_next(&session->core->rng)}};
     memcpy(job->code, room->code, sizeof job->code);

@@ -1,12 +1,12 @@
 #include "server/core/player.h"
+#include "server/core/jobs.h"
 
 #include <inttypes.h>
-#include <openssl/crypto.h>
-#include <openssl/sha.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "common/base/text.h"
+#include "proto/names.h"
 
 static char *write_key(int64_t account, char key[PLAYER_KEY_SIZE]) {
     snprintf(key, PLAYER_KEY_SIZE, "%" PRIx64, (uint64_t)account);
@@ -44,6 +44,7 @@ void player_save(Core *core, const Player *player) {
 void player_free(Core *core, Player *player) {
     LIST_EACH(device, &player->devices, Device, link) player_drop_device(core, device);
     if (player->computer_job) player->computer_job->forgotten = true;
+    jobs_forget_player(core, player);
     timer_cancel(core, &player->release);
     map_remove(&core->players_by_key, player->key);
     list_remove(&core->owed_players, &player->owed_link);
@@ -59,8 +60,31 @@ size_t player_playing(const Player *player) {
 
 bool player_holds_name(const Core *core, const Account *account) {
     const Player *player = player_find(core, account->id);
-    return account->registered ||
-           (player && (player_ready_device(player) || player_playing(player)));
+    if (account->registered || !player) return account->registered;
+    LIST_EACH(device, &player->devices, Device, link) {
+        if (device->playing.count && device_is_active(device)) return true;
+    }
+    return player_ready_device(player);
+}
+
+size_t player_active_devices(const Player *player) {
+    size_t count = 0;
+    LIST_EACH(device, &player->devices, Device, link) count += device_is_active(device);
+    return count;
+}
+
+bool player_is_competing(const Player *player) {
+    LIST_EACH(device, &player->devices, Device, link) {
+        LIST_EACH(seat, &device->playing, Seat, link) {
+            if (seat->room->match.terms.tournament) return true;
+        }
+    }
+    return false;
+}
+
+void player_await_computer(Core *core, Player *player) {
+    if (!list_holds(&core->owed_players, &player->owed_link))
+        list_append(&core->owed_players, &player->owed_link);
 }
 
 Device *player_ready_device(const Player *player) {
@@ -104,14 +128,7 @@ Account account_new(const Core *core, const char *name) {
     return account;
 }
 
-/* Tokens are 128 random bits, so a fast hash with no salt is enough. */
-void token_hash(const char *token, uint8_t digest[TOKEN_HASH_SIZE]) {
-    CHECK(SHA256((const unsigned char *)token, strlen(token), digest));
-}
-
-bool token_hashes_to(const char *token, const uint8_t digest[TOKEN_HASH_SIZE]) {
-    if (!token) return false;
-    uint8_t given[TOKEN_HASH_SIZE];
-    token_hash(token, given);
-    return !CRYPTO_memcmp(given, digest, sizeof given);
+bool account_answers_to(const Account *account, const char *name) {
+    return account->id &&
+           (names_same(account->name, name) || names_is_numbered(account->name, name));
 }

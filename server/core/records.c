@@ -5,11 +5,13 @@
 #include "common/ai/advice.h"
 #include "common/base/text.h"
 #include "proto/messages.h"
+#include "proto/names.h"
 #include "proto/review.h"
 #include "proto/scenes.h"
 #include "proto/writer.h"
 #include "server/core/directory.h"
 #include "server/core/jobs.h"
+#include "server/core/lookup.h"
 #include "server/core/requests.h"
 
 /* One game */
@@ -75,11 +77,19 @@ static void write_summary(Buf *out, const Match *match) {
     write_unless_zero(out, "ended_at", match->ended_at);
 }
 
+static void write_why(Buf *out, const Session *session, const Match *match) {
+    if (!match->why) return;
+    int64_t author = match->players[seat_other(match->result.winner) - 1].account;
+    if (session->is_admin || author == session_player(session)->account.id)
+        write_text(out, "why", match->why);
+}
+
 static void reply_record(Session *session, StoredMatch *stored) {
     const Match *match = &stored->match;
     const Game *game = match->terms.game;
     Buf *out = reply_begin(session, "record");
     write_summary(out, match);
+    write_why(out, session, match);
     write_text(out, "room", stored->code);
     write_int(out, "started_at", match->started_at);
     write_terms_and_moves(out, match);
@@ -105,6 +115,7 @@ void handle_record(Session *session, Request *request) {
 static void write_steps(Session *session, const Match *match) {
     Buf *out = reply_begin(session, "steps");
     write_summary(out, match);
+    write_why(out, session, match);
     write_position(out, "start", match->terms.game, &match->terms.start);
     write_unless_zero(out, "started_at", match->started_at);
     write_array(out, "steps");
@@ -143,20 +154,28 @@ void handle_admin_steps(Session *session, Request *request) {
 typedef struct {
     Job job;
     Match match;
-    bool judged;
+    int judged; /* plies, from the last */
     Judgement judgements[];
 } ReviewJob;
 
+static bool lacks_table(const Job *job) { return table_needed(job->table_of) && !job->table; }
+
+/* A search judges one ply a turn. */
 static void judge(Job *base) {
     ReviewJob *job = (ReviewJob *)base;
-    job->judged = base->table || !table_needed(base->table_of);
-    if (job->judged) review_match(&job->match, base->table, job->judgements);
+    if (lacks_table(base)) return;
+    if (game_is_solved(base->table_of) || !job->match.ply) {
+        review_match(&job->match, base->table, job->judgements);
+        return;
+    }
+    review_ply(&job->match, NULL, job->match.ply - ++job->judged, job->judgements);
+    base->unfinished = job->judged < job->match.ply;
 }
 
 static void reply_review(Core *core, Job *base) {
     const ReviewJob *job = (ReviewJob *)base;
     const TableStatus *status = table_status(core, base->table_of);
-    if (job->judged) {
+    if (!lacks_table(base)) {
         write_review(reply_begin(base->session, "review"), &job->match, job->judgements);
         reply_end(base->session);
     } else if (status->state == TABLE_FAILED) {
@@ -175,17 +194,15 @@ static void free_review(Job *base) { match_free(&((ReviewJob *)base)->match); }
 
 static void start_review(Session *session, StoredMatch *stored) {
     const Game *game = stored->match.terms.game;
-    if (!game_is_solved(game)) {
-        reply_error(session, ERROR_NOT_ALLOWED, "That game is not solved, so it has no review.");
-        return;
-    }
     ReviewJob *job = mem_alloc(sizeof *job + stored->match.ply * sizeof(Judgement));
-    job->job = (Job){judge, reply_review, free_review, session, game};
+    job->job =
+        (Job){judge, reply_review, free_review, session, game, .player = session->device->player};
     SWAP(job->match, stored->match);
     jobs_submit(session->core, &job->job);
 }
 
 void handle_review(Session *session, Request *request) {
+    check_may_be_helped(session_player(session), request);
     ask_archive(session, request, start_review);
 }
 
@@ -230,7 +247,7 @@ void handle_history(Session *session, Request *request) {
     const Account *own = &session_player(session)->account;
     const char *name = request_text(request, "name");
     HistoryQuery query = {.game = request_game(request, NULL),
-                          .with_private = !name || text_same(name, own->name),
+                          .with_private = !name || names_same(name, own->name),
                           .before = request_int(request, "before", 0, INT64_MAX, INT64_MAX),
                           .limit = request_int(request, "limit", 1, LIMIT_PAGE, DEFAULT_PAGE) + 1};
     Account account = query.with_private ? *own : account_named(session, request, name);

@@ -2,12 +2,14 @@
 
 #include "proto/writer.h"
 #include "server/core/announce.h"
+#include "server/core/computer.h"
 #include "server/core/directory.h"
 #include "server/core/jobs.h"
 #include "server/core/output.h"
 #include "server/core/player.h"
 #include "server/core/room.h"
 #include "server/core/session.h"
+#include "server/core/tokens.h"
 
 const CoreConfig *core_config(const Core *core) { return &core->config; }
 Storage *core_storage(const Core *core) { return core->storage; }
@@ -29,6 +31,12 @@ void core_list_present(const Core *core, Buf *accounts) {
         if (player->account.registered && player_ready_device(player))
             buf_add(accounts, &player->account, sizeof(Account));
     }
+}
+
+bool core_has_bot(const Core *core, int64_t account) {
+    const Player *player = player_find(core, account);
+    const Device *device = player ? player_device(player, "") : NULL;
+    return device && device->session;
 }
 
 void core_tell(Core *core, int64_t account, const Buf *lines) {
@@ -61,11 +69,15 @@ bool core_register(Core *core, const char *name, Account *account) {
 
 void core_update_account(Core *core, Account *account, const char *token) {
     Player *player = player_bring(core, account, 0);
-    if (token) token_hash(token, player->account.token_hash);
+    if (token) {
+        token_hash(token, player->account.token_hash);
+        core->storage->drop_device_tokens(core->storage, account->id, NULL);
+    }
     player->account.salt = account->salt;
     player->account.member = account->member;
     player_save(core, player);
     *account = player->account;
+    tell_host(core, &(Event){EVENT_PRESENCE, .account = account->id});
 }
 
 void core_shut_out(Core *core, int64_t account, const char *why) {
@@ -76,9 +88,13 @@ void core_shut_out(Core *core, int64_t account, const char *why) {
     }
 }
 
-int64_t core_seat(Core *core, const Terms *terms, const int64_t accounts[2]) {
+int64_t core_seat(Core *core, const Terms *terms, const int64_t accounts[2], Level level) {
     Room *room = room_open(core, NULL, terms);
     for (int seat = 1; seat <= 2; seat++) {
+        if (!accounts[seat - 1]) {
+            computer_sit(room, seat, level);
+            continue;
+        }
         Device *device = player_ready_device(player_find(core, accounts[seat - 1]));
         room_sit(core, room, seat, device);
         Buf *out = output_of(device->session);

@@ -25,6 +25,8 @@ Asker core_asker(Session *session);
 bool core_is_present(const Core *core, int64_t account);
 /* Appends the Account of each registered player who is. */
 void core_list_present(const Core *core, Buf *accounts);
+/* Whether the default device is connected, as a bot's is. It is then the one that gets games. */
+bool core_has_bot(const Core *core, int64_t account);
 /* Sends whole lines to the account's connections that can play. */
 void core_tell(Core *core, int64_t account, const Buf *lines);
 
@@ -32,15 +34,17 @@ int64_t core_count_registered(const Core *core);
 /* Gives the name, which no registered player has, a new registered account with no token. Returns
  * whether a guest was holding it, who is then turned out and whose games are aborted. */
 bool core_register(Core *core, const char *name, Account *account);
-/* Changes the token, if it is not NULL, and the salt and membership to those of `account`. */
+/* Changes the token, if it is not NULL, and the salt and membership to those of `account`. A new
+ * token revokes every device token. */
 void core_update_account(Core *core, Account *account, const char *token);
 /* Closes all of the account's connections. */
 void core_shut_out(Core *core, int64_t account, const char *why);
 
 /* Games */
 
-/* Starts a game between two players who are present, and returns its match number. */
-int64_t core_seat(Core *core, const Terms *terms, const int64_t accounts[2]);
+/* Starts a game between two players who are present, and returns its match number. One
+ * of the accounts may be 0, for the computer at that level. */
+int64_t core_seat(Core *core, const Terms *terms, const int64_t accounts[2], Level level);
 /* A match that is waiting or in play, or NULL. */
 const Match *core_find_match(const Core *core, int64_t number);
 /* These two take a match in play. The first brings its EVENT_GAME_ENDED before it returns. */

@@ -26,10 +26,12 @@ typedef struct {
 
 enum { PLAYER_KEY_SIZE = 17 };
 
-typedef struct {
+typedef struct Player {
     List devices;      /* the one that connected last is last */
     List owed_moves;   /* rooms in which the computer is to move against this player */
-    Job *computer_job; /* one at a time, so that players take turns at the workers */
+    Job *computer_job; /* for the first of those */
+    Job *search;       /* the one that has the player's turn at the workers */
+    List next_searches;
     ListLink link, owed_link;
     RateLimit chat;
     Timer release;             /* lets go of it once it has no device */
@@ -55,11 +57,13 @@ struct Session {
     Job *job;       /* that its reply waits for */
     Buf out;
     Buf reply_id; /* of the request being answered, as JSON */
-    ListLink speaking_link;
+    ListLink output_link;
     ErrorCode closed;
     int errors_in_a_row;
     bool wants_scenes, is_admin;
-    uint32_t tables_wanted; /* a bit for each game whose table it waits for */
+    bool exposed;                     /* it crosses a network in the clear */
+    bool is_viewer, has_device_token; /* what it said hello with */
+    uint32_t tables_wanted;           /* a bit for each game whose table it waits for */
 
     ListLink link;
     List watches;
@@ -72,6 +76,7 @@ struct Session {
     char *last_error; /* "code: message", for the host */
     int64_t connected_at, last_error_at;
     char token[TOKEN_SIZE]; /* as given or issued in hello */
+    uint8_t device_token_hash[TOKEN_HASH_SIZE];
     char address[];
 };
 _Static_assert(GAME_COUNT <= 32, "tables_wanted has a bit for each game");
@@ -103,12 +108,13 @@ struct Room {
     Match match;
     Seat seats[2];
     List watches;
-    Timer flag; /* the mover's time runs out */
+    Timer flag; /* the mover's time runs out, or the wait of a paused game */
     char code[CODE_SIZE];
     bool is_stored; /* the storage knows of this match */
     Level level;    /* as in StoredMatch, like the next two */
     int64_t cursor;
     Buf chat;
+    int pauses;             /* in this turn */
     int returns;            /* of players who had left the finished game */
     struct SeekQueue *seek; /* set while it waits for any opponent */
     ListLink link, unsaved_link, owed_link, seek_link;
@@ -131,11 +137,11 @@ struct Core {
     Heap timers;
     CoreStats stats;
 
-    List sessions, speaking; /* all, and those with output */
-    Buf taken_output;        /* lent by core_take_output */
-    Buf spare_outputs;       /* empty Bufs, to be used again */
-    Buf message, scene;      /* a push and its scene, written once for all who get them */
-    List past_errors;        /* oldest first */
+    List sessions, with_output; /* all, and those with output */
+    Buf taken_output;           /* lent by core_take_output */
+    Buf spare_outputs;          /* empty Bufs, to be used again */
+    Buf message, scene;         /* a push and its scene, written once for all who get them */
+    List past_errors;           /* oldest first */
 
     List players;
     Map players_by_key;
@@ -209,6 +215,11 @@ static inline Seat *room_seat_of(Room *room, const Player *player) {
     for (Seat *seat = room->seats; seat < room->seats + 2; seat++)
         if (seat->device && seat->device->player == player) return seat;
     return NULL;
+}
+
+/* A device stays beyond its grace period only for games that are paused. */
+static inline bool device_is_active(const Device *device) {
+    return device->session || device->grace.node.place;
 }
 
 /* A person's devices show all of their games. The default device is a program's, and a program

@@ -28,6 +28,16 @@ typedef struct {
     bool played; /* a guest who never did is forgotten on leaving */
 } Account;
 
+/* A token that signs one browser in to an account. */
+typedef struct {
+    uint8_t hash[TOKEN_HASH_SIZE];
+    int64_t account;
+    char label[DEVICE_SIZE];
+    char address[64]; /* from which it was last used */
+    int64_t added_at, used_at;
+    bool sole; /* nobody keeps the guest's own token, so registering from here makes a new one */
+} DeviceToken;
+
 /* A match and where it is played. One that is written is only borrowed. One that was read has been
  * checked for parts that disagree and replayed, has its accounts' present names, and goes with
  * stored_match_free. */
@@ -98,7 +108,7 @@ struct Storage {
     /* Writes nothing. The caller frees the rooms and the guests. */
     bool (*load)(Storage *storage, StoredServer *server, Fault *fault);
 
-    /* These reads see the open transaction. A name matches in any ASCII letter case, and finds the
+    /* These reads see the open transaction. A name matches as in names_same, and finds the
      * account that took it last. */
     Read (*find_account)(Storage *storage, int64_t id, Account *account, Fault *fault);
     Read (*find_name)(Storage *storage, const char *name, Account *account, Fault *fault);
@@ -108,7 +118,24 @@ struct Storage {
     bool (*list_members)(Storage *storage, Buf *accounts, Fault *fault);
     /* With `takes_name`, the account's name finds it from now on. A new account always does. */
     void (*save_account)(Storage *storage, const Account *account, bool takes_name);
+    /* Its device tokens go with it. */
     void (*drop_account)(Storage *storage, int64_t id);
+    /* Removes what the other tables say of an account as it was, and puts `stand_in` where its name
+     * is a partner's. The commit then wipes all that has been deleted from the disk, which takes as
+     * long as copying the database. If only that fails, the writes are kept. */
+    void (*erase_traces)(Storage *storage, const Account *account, const char *stand_in);
+
+    Read (*find_device_token)(Storage *storage, const uint8_t hash[TOKEN_HASH_SIZE],
+                              DeviceToken *token, Fault *fault);
+    /* The last used first. */
+    bool (*list_device_tokens)(Storage *storage, int64_t account,
+                               DeviceToken tokens[LIMIT_DEVICE_TOKENS], int *count, Fault *fault);
+    void (*save_device_token)(Storage *storage, const DeviceToken *token);
+    /* The account's one with that hash, or with NULL all of them. */
+    void (*drop_device_tokens)(Storage *storage, int64_t account, const uint8_t *hash);
+    /* From which the viewing code is derived; 0 while there is none. */
+    bool (*find_viewing_salt)(Storage *storage, int64_t *salt, Fault *fault);
+    void (*save_viewing_salt)(Storage *storage, int64_t salt);
 
     /* A match number is never given out again, whatever becomes of its room. */
     void (*save_last_match)(Storage *storage, int64_t number);
@@ -120,9 +147,12 @@ struct Storage {
     /* Keeps a game that has ended, for ever. Its cursor is the next in order. */
     void (*archive_match)(Storage *storage, const StoredMatch *stored);
 
-    /* Copies all that is committed to a new file, and gives its path. It may be called on any
-     * thread. */
-    bool (*back_up)(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], Fault *fault);
+    /* These two may be called on any thread. The first copies all that a restore needs to a new
+     * file. The second appends a part of such a file, which is named without its folder. */
+    bool (*back_up)(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], int64_t *size,
+                    Fault *fault);
+    bool (*read_backup)(const Storage *storage, const char *name, int64_t offset, size_t most,
+                        Buf *bytes, Fault *fault);
 
     Archive *archive;
     const struct HostStorage *host; /* server/host/storage.h */

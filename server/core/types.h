@@ -48,6 +48,10 @@ struct Job {
     const Game *table_of;
     bool reads_archive; /* such jobs run one at a time, so that they leave the other workers free */
     bool forgotten;     /* set by whoever no longer wants the answer */
+    /* For a search: whom it is for. A player's searches run one at a time, each going to the back
+     * of the queue, so that players are served in turn however much each asks for. */
+    struct Player *player;
+    bool unfinished; /* `run` sets it after one step of several, to take another turn */
 
     /* Set by `run` */
     const char *reply; /* its type */
@@ -57,7 +61,7 @@ struct Job {
 
     /* Set by the core for `run` */
     const Table *table; /* NULL if there is none */
-    Storage *storage;   /* only its archive, and back_up, may be used there */
+    Storage *storage;   /* only its archive and backups may be used there */
     ListLink link;
 };
 
@@ -66,12 +70,14 @@ struct Job {
 typedef struct {
     enum {
         EVENT_GAME_ENDED,
-        EVENT_PRESENCE, /* a registered player came or went: ask core_is_present */
+        EVENT_PRESENCE, /* a registered player may have come, gone or joined the roster */
+        EVENT_ERASED,   /* a player is about to be */
         EVENT_TABLE,    /* a table is ready, or cannot be had: `table` is NULL then */
     } kind;
     const Match *match; /* that ended */
     bool registered;    /* both of that match's players are */
     int64_t account;    /* that came or went */
+    const char *name;   /* that stands in for the erased one */
     const Game *game;   /* whose table it is */
     const Table *table;
 } Event;
@@ -96,10 +102,14 @@ typedef struct {
     int64_t grace_ms;
     bool members_only;
     const char *admin_token; /* NULL refuses every admin request */
+    const char *admin_proof; /* taken in its place: the token, bound to this server's key */
     uint64_t seed;           /* for computer players and openings */
     /* The source of tokens and room codes: rng_system_bytes, but for simulations. */
     void (*random_bytes)(void *bytes, size_t size);
     const HostSide *host;
+    /* Optional: appends the web page's address, as it is now. */
+    void (*add_page_link)(void *owner, Buf *out);
+    void *owner;
     Log log;
 } CoreConfig;
 

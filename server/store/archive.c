@@ -15,14 +15,14 @@ enum {
 #define COLUMNS                                                                                    \
     "match, cursor, code, game, start, move_limit, initial_ms, increment_ms, private, "            \
     "tournament, refusal_limit, account1, account2, label1, label2, device1, device2, winner, "    \
-    "reason, started_at, ended_at, steps, away1, away2"
+    "reason, started_at, ended_at, steps, away1, away2, why"
 
 static const Field column_fields[] = {
-    FIELD_MATCH,         FIELD_CURSOR,     FIELD_CODE,         FIELD_GAME,    FIELD_START,
-    FIELD_MOVE_LIMIT,    FIELD_INITIAL_MS, FIELD_INCREMENT_MS, FIELD_PRIVATE, FIELD_TOURNAMENT,
-    FIELD_REFUSAL_LIMIT, FIELD_ACCOUNT,    FIELD_ACCOUNT + 1,  FIELD_LABEL,   FIELD_LABEL + 1,
-    FIELD_DEVICE,        FIELD_DEVICE + 1, FIELD_WINNER,       FIELD_REASON,  FIELD_STARTED_AT,
-    FIELD_ENDED_AT,      FIELD_STEPS,      FIELD_AWAY,         FIELD_AWAY + 1};
+    FIELD_MATCH,         FIELD_CURSOR,     FIELD_CODE,         FIELD_GAME,     FIELD_START,
+    FIELD_MOVE_LIMIT,    FIELD_INITIAL_MS, FIELD_INCREMENT_MS, FIELD_PRIVATE,  FIELD_TOURNAMENT,
+    FIELD_REFUSAL_LIMIT, FIELD_ACCOUNT,    FIELD_ACCOUNT + 1,  FIELD_LABEL,    FIELD_LABEL + 1,
+    FIELD_DEVICE,        FIELD_DEVICE + 1, FIELD_WINNER,       FIELD_REASON,   FIELD_STARTED_AT,
+    FIELD_ENDED_AT,      FIELD_STEPS,      FIELD_AWAY,         FIELD_AWAY + 1, FIELD_WHY};
 
 enum { COLUMN_COUNT = COUNT_OF(column_fields) };
 
@@ -48,9 +48,11 @@ void archive_file(Sql *sql) {
     SQL_WRITE(sql, "INSERT OR IGNORE INTO results SELECT cursor / ?2, account, cursor FROM " SEATS,
               filed, INT(VOLUME_GAMES));
     SQL_WRITE(sql,
-              "INSERT OR IGNORE INTO totals SELECT account, game, private, match, won, lost, drawn"
+              "INSERT OR IGNORE INTO totals"
+              " SELECT account, game, private, match, match, won, lost, drawn"
               " FROM " SEATS " WHERE true ON CONFLICT (account, game, private) DO UPDATE SET"
-              " first_match = min(first_match, excluded.first_match), wins = wins + excluded.wins,"
+              " first_match = min(first_match, excluded.first_match),"
+              " last_match = max(last_match, excluded.last_match), wins = wins + excluded.wins,"
               " losses = losses + excluded.losses, draws = draws + excluded.draws",
               filed);
     SQL_WRITE(sql, "REPLACE INTO filed (rowid, cursor) VALUES (1, ?)",
@@ -66,7 +68,7 @@ static void archive_match(Storage *storage, const StoredMatch *stored) {
     values[2 + COLUMN_COUNT].kind = SQL_END;
     sql_write(sql,
               "INSERT INTO games (drawn, " COLUMNS ")"
-              " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+              " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
               values);
     if (stored->cursor % FILED_TOGETHER == 0) archive_file(sql);
 }
@@ -126,6 +128,10 @@ static Read find_match(Archive *archive, int64_t number, StoredMatch *stored, Fa
     return list.count ? READ_FOUND : READ_MISSING;
 }
 
+Read archive_find(Sql *sql, int64_t number, StoredMatch *stored, Fault *fault) {
+    return find_match(&((SqlArchive){.sql = sql}).archive, number, stored, fault);
+}
+
 typedef struct {
     int64_t match, cursor;
 } GameKey;
@@ -146,7 +152,8 @@ static void add_totals(Sql *sql, sqlite3_stmt *row, int64_t account, Totals *tot
 /* Adds a page of the filed games that one row of `totals` counts. */
 static void find_page(Sql *sql, const HistoryQuery *query, sqlite3_stmt *total, Buf *keys) {
     int64_t first_volume = sql_int(total, 5) / VOLUME_GAMES;
-    int64_t volume = query->before / VOLUME_GAMES + 1;
+    int64_t last_match = sql_int(total, 6);
+    int64_t volume = (query->before < last_match ? query->before : last_match) / VOLUME_GAMES + 1;
     for (int limit = query->limit; limit > 0 && volume > first_volume && volume > 0;) {
         volume = SQL_NUMBER(sql, "SELECT max(volume) FROM history WHERE volume < ?", INT(volume));
         SQL_EACH(row, sql,
@@ -170,7 +177,7 @@ static bool list_history(Archive *archive, const HistoryQuery *query, StoredMatc
     Buf found = {0};
     *totals = (Totals){0};
     SQL_EACH(row, sql,
-             "SELECT wins, losses, draws, game, private, first_match FROM totals"
+             "SELECT wins, losses, draws, game, private, first_match, last_match FROM totals"
              " WHERE account = ? AND game = coalesce(?, game) AND private <= ?",
              account, game, INT(query->with_private)) {
         add_totals(sql, row, query->account, totals);

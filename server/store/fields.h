@@ -30,13 +30,15 @@ typedef enum {
     FIELD_LEVEL = FIELD_SCORE + 3,
     FIELD_CHAT,
     FIELD_AWAY,
-    FIELD_COUNT = FIELD_AWAY + 2
+    FIELD_WHY = FIELD_AWAY + 2,
+    FIELD_COUNT
 } Field;
 
 /* The values are borrowed. One that is SQL_NULL reads as 0 or as empty. */
 typedef struct {
     SqlValue values[FIELD_COUNT];
     char start[POSITION_TEXT_SIZE]; /* where fields_describe puts that value's text */
+    LevelName level;                /* and that one's */
 } Fields;
 
 void fields_describe(Fields *fields, const StoredMatch *stored);

@@ -16,11 +16,22 @@ static const char tables[] =
     "CREATE TABLE accounts ("
     " id INTEGER PRIMARY KEY, name TEXT NOT NULL COLLATE NOCASE, claim INTEGER NOT NULL,"
     " token_hash BLOB, salt INTEGER NOT NULL, missed INTEGER NOT NULL,"
-    " registered INTEGER NOT NULL, member INTEGER NOT NULL, played INTEGER NOT NULL);"
-    "CREATE INDEX accounts_by_name ON accounts (name, claim);"
+    " registered INTEGER NOT NULL, member INTEGER NOT NULL, played INTEGER NOT NULL,"
+    " name_key TEXT);"
+    "CREATE INDEX accounts_by_name ON accounts (name_key, claim);"
     "CREATE INDEX accounts_by_token ON accounts (token_hash);"
     "CREATE INDEX registered_accounts ON accounts (member, name) WHERE registered;"
     "CREATE INDEX idle_guests ON accounts (id) WHERE NOT registered AND NOT played;"
+
+    "CREATE TABLE details ("
+    " account INTEGER PRIMARY KEY, full_name TEXT NOT NULL, student_id TEXT NOT NULL,"
+    " section TEXT NOT NULL);"
+
+    "CREATE TABLE device_tokens ("
+    " hash BLOB PRIMARY KEY, account INTEGER NOT NULL, label TEXT NOT NULL, address TEXT NOT NULL,"
+    " added_at INTEGER NOT NULL, used_at INTEGER NOT NULL, sole INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE INDEX device_tokens_by_account ON device_tokens (account);"
+    "CREATE TABLE viewing (id INTEGER PRIMARY KEY, salt INTEGER NOT NULL);"
 
     "CREATE TABLE journal (id INTEGER PRIMARY KEY, entries BLOB NOT NULL);"
 
@@ -33,7 +44,10 @@ static const char tables[] =
     " move_limit INTEGER NOT NULL, initial_ms INTEGER NOT NULL, increment_ms INTEGER NOT NULL,"
     " tournament INTEGER NOT NULL, refusal_limit INTEGER NOT NULL, started_at INTEGER NOT NULL,"
     " ended_at INTEGER NOT NULL, away1 INTEGER NOT NULL, away2 INTEGER NOT NULL,"
-    " steps BLOB NOT NULL);"
+    " why TEXT, steps BLOB NOT NULL);"
+
+    "CREATE TABLE settings (members_only INTEGER NOT NULL, wipe_due INTEGER NOT NULL);"
+    "INSERT INTO settings VALUES (0, 0);"
 
     "CREATE TABLE filed (cursor INTEGER NOT NULL);"
     "CREATE TABLE numbers (match INTEGER PRIMARY KEY, cursor INTEGER NOT NULL);"
@@ -41,17 +55,20 @@ static const char tables[] =
     " volume INTEGER, account INTEGER, game TEXT, private INTEGER, match INTEGER,"
     " PRIMARY KEY (volume, account, game, private, match)) WITHOUT ROWID;"
     "CREATE TABLE totals ("
-    " account INTEGER, game TEXT, private INTEGER, first_match INTEGER NOT NULL,"
+    " account INTEGER, game TEXT, private INTEGER,"
+    " first_match INTEGER NOT NULL, last_match INTEGER NOT NULL,"
     " wins INTEGER NOT NULL, losses INTEGER NOT NULL, draws INTEGER NOT NULL,"
     " PRIMARY KEY (account, game, private)) WITHOUT ROWID;"
     "CREATE TABLE results ("
     " volume INTEGER, account INTEGER, cursor INTEGER,"
     " PRIMARY KEY (volume, account, cursor)) WITHOUT ROWID;"
 
-    "CREATE TABLE ratings ("
-    " game TEXT, account INTEGER, rating REAL NOT NULL, games INTEGER NOT NULL,"
-    " PRIMARY KEY (game, account)) WITHOUT ROWID;"
-    "CREATE INDEX ratings_by_rank ON ratings (game, rating DESC);"
+    "CREATE TABLE meetings ("
+    " game TEXT, account1 INTEGER, account2 INTEGER, games INTEGER NOT NULL,"
+    " half_points INTEGER NOT NULL, PRIMARY KEY (game, account1, account2)) WITHOUT ROWID;"
+    "CREATE TABLE rated_games ("
+    " game TEXT, account INTEGER, match INTEGER, opponent INTEGER NOT NULL,"
+    " half_points INTEGER NOT NULL, PRIMARY KEY (game, account, match)) WITHOUT ROWID;"
 
     "CREATE TABLE tournaments ("
     " id INTEGER PRIMARY KEY, name TEXT NOT NULL, game TEXT NOT NULL, format TEXT NOT NULL,"
@@ -59,10 +76,12 @@ static const char tables[] =
     " total INTEGER NOT NULL, rounds INTEGER NOT NULL, openings INTEGER NOT NULL,"
     " seed INTEGER NOT NULL, initial_ms INTEGER NOT NULL, increment_ms INTEGER NOT NULL,"
     " move_limit INTEGER NOT NULL, parallel INTEGER NOT NULL, wait_ms INTEGER NOT NULL,"
-    " rest_ms INTEGER NOT NULL, starts TEXT NOT NULL);"
+    " rest_ms INTEGER NOT NULL, starts TEXT NOT NULL, admits INTEGER NOT NULL,"
+    " stopped_in INTEGER);"
 
     "CREATE TABLE entrants ("
     " tournament INTEGER, number INTEGER, account INTEGER NOT NULL, withdrawn INTEGER NOT NULL,"
+    " level TEXT, version TEXT NOT NULL, retired INTEGER NOT NULL,"
     " PRIMARY KEY (tournament, number)) WITHOUT ROWID;"
 
     "CREATE TABLE fixtures ("
@@ -70,7 +89,7 @@ static const char tables[] =
     " opening INTEGER NOT NULL, entrant1 INTEGER NOT NULL, entrant2 INTEGER NOT NULL,"
     " winner INTEGER NOT NULL, reason TEXT, graded INTEGER NOT NULL, moves1 INTEGER NOT NULL,"
     " moves2 INTEGER NOT NULL, kept1 INTEGER NOT NULL, kept2 INTEGER NOT NULL,"
-    " rating_gain REAL NOT NULL, PRIMARY KEY (tournament, number)) WITHOUT ROWID;";
+    " rated INTEGER NOT NULL, PRIMARY KEY (tournament, number)) WITHOUT ROWID;";
 
 static void check_pages(Sql *sql) {
     int64_t size = SQL_NUMBER(sql, "PRAGMA page_count") * SQL_NUMBER(sql, "PRAGMA page_size");
@@ -81,7 +100,7 @@ static void check_pages(Sql *sql) {
     }
 }
 
-void schema_prepare(Sql *sql) {
+void schema_prepare(Sql *sql, Buf *notes) {
     int64_t format = SQL_NUMBER(sql, "PRAGMA user_version");
     bool empty = !format && !SQL_NUMBER(sql, "SELECT count(*) FROM sqlite_master");
     if (!empty && (format < 1 || SQL_NUMBER(sql, "PRAGMA application_id") != APPLICATION_ID))
@@ -106,7 +125,7 @@ void schema_prepare(Sql *sql) {
     sql_begin_write(sql);
     if (format == 1) migrate_v1_set_aside(sql);
     sql_script(sql, tables);
-    if (format == 1) migrate_v1_move_in(sql);
+    if (format == 1) migrate_v1_move_in(sql, notes);
     sql_script(sql, stamp.data);
     sql_commit(sql);
     buf_free(&stamp);

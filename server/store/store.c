@@ -2,16 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
 #include "server/store/accounts.h"
 #include "server/store/archive.h"
+#include "server/store/backup.h"
 #include "server/store/host_tables.h"
 #include "server/store/journal.h"
 #include "server/store/schema.h"
@@ -25,7 +24,9 @@ struct Store {
     Sql read_only;
     SqlArchive archive;
     char *path;
-    int folder; /* its descriptor holds the lock */
+    Buf notes;
+    bool erasing; /* in the open transaction */
+    int folder;   /* its descriptor holds the lock */
 };
 
 static Store *store_of(const Storage *storage) { return (Store *)storage; }
@@ -46,6 +47,22 @@ static int checkpoint(void *context, sqlite3 *db, const char *name, int pages) {
     return SQLITE_OK;
 }
 
+/* What was deleted stays in free pages, in the gaps of others, and in the log. A failure leaves
+ * `wipe_due` set, for the next start. */
+static bool wipe(Store *store, Fault *fault) {
+    Sql *sql = &store->base.sql;
+    sql_script(sql, "VACUUM");
+    pthread_mutex_lock(&store->read_only.read_lock);
+    bool busy = SQL_NUMBER(sql, "PRAGMA wal_checkpoint(TRUNCATE)");
+    pthread_mutex_unlock(&store->read_only.read_lock);
+    if (!busy) sql_script(sql, "UPDATE settings SET wipe_due = 0");
+    Fault cause = {"a backup or another program is reading it"};
+    if (sql_check(sql, &cause) && !busy) return true;
+    sql_rollback(sql);
+    return FAIL(fault, "an erased name is still readable in %s until the next start: %s",
+                store->path, cause.text);
+}
+
 static bool pending(const Storage *storage) {
     const Store *store = store_of(storage);
     return store->base.sql.writing || store->base.sql.failed || journal_pending(store->journal);
@@ -53,11 +70,14 @@ static bool pending(const Storage *storage) {
 
 static bool commit(Storage *storage, Fault *fault) {
     Store *store = store_of(storage);
+    bool erasing = store->erasing;
+    store->erasing = false;
+    if (erasing) journal_compact(store->journal);
     journal_flush(store->journal);
     sql_commit(sql_of(storage));
     if (!sql_check(sql_of(storage), fault)) return false;
     checkpoint_on_close(store, true);
-    return true;
+    return !erasing || wipe(store, fault);
 }
 
 static void rollback(Storage *storage) {
@@ -97,59 +117,20 @@ static void drop_room(Storage *storage, int64_t number) {
     journal_drop_room(store_of(storage)->journal, number);
 }
 
-/* Backups, which read through a connection of their own so that games go on */
-
-/* One step copies one snapshot: with several, every commit in between would start it again. */
-static int copy_pages(const char *from, const char *to) {
-    sqlite3 *source = NULL, *target = NULL;
-    int status = sqlite3_open_v2(from, &source, SQLITE_OPEN_READONLY, NULL);
-    if (!status) status = sqlite3_open_v2(to, &target, SQLITE_OPEN_READWRITE, NULL);
-    sqlite3_backup *backup = status ? NULL : sqlite3_backup_init(target, "main", source, "main");
-    if (backup) {
-        status = sqlite3_backup_step(backup, -1);
-        sqlite3_backup_finish(backup);
-    } else if (!status) {
-        status = sqlite3_errcode(target);
-    }
-    sqlite3_close(source);
-    sqlite3_close(target);
-    return status;
+static void erase_traces(Storage *storage, const Account *account, const char *stand_in) {
+    accounts_erase(sql_of(storage), account, stand_in);
+    SQL_WRITE(sql_of(storage), "UPDATE settings SET wipe_due = 1");
+    store_of(storage)->erasing = true;
 }
 
-/* The copy gets its name only when it is whole. */
-static bool write_copy(const char *from, const char *path, Fault *fault) {
-    Buf draft = {0};
-    buf_printf(&draft, "%s.XXXXXX", path);
-    int file = mkostemp(draft.data, O_CLOEXEC);
-    if (file >= 0) close(file);
-    int status = file < 0 ? SQLITE_DONE : copy_pages(from, draft.data);
-    bool done = file >= 0 && status == SQLITE_DONE && !rename(draft.data, path);
-    if (!done)
-        fault_format(fault, "The backup %s could not be written: %s.", path,
-                     status == SQLITE_DONE ? strerror(errno) : sqlite3_errstr(status));
-    if (!done && file >= 0) unlink(draft.data);
-    buf_free(&draft);
-    return done;
+static bool back_up(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], int64_t *size,
+                    Fault *fault) {
+    return backup_write(store_of(storage)->path, wall_ms, path, size, fault);
 }
 
-static bool back_up(const Storage *storage, int64_t wall_ms, char path[PATH_MAX], Fault *fault) {
-    const char *from = store_of(storage)->path;
-    char *database = realpath(from, NULL);
-    if (!database) return FAIL(fault, "Cannot find %s: %s.", from, strerror(errno));
-    char moment[32] = "";
-    struct tm parts;
-    if (gmtime_r(&(time_t){wall_ms / 1000}, &parts))
-        strftime(moment, sizeof moment, "%Y%m%d-%H%M%S", &parts);
-    int length = snprintf(path, PATH_MAX, "%.*s/backups", (int)(strrchr(database, '/') - database),
-                          database);
-    bool done = files_make_folder(path, fault) && length < PATH_MAX;
-    if (done) {
-        snprintf(path + length, PATH_MAX - length, "/tictactwo-%s-%03d.db", moment,
-                 (int)(wall_ms % 1000));
-        done = write_copy(database, path, fault);
-    }
-    free(database);
-    return done;
+static bool read_backup(const Storage *storage, const char *name, int64_t offset, size_t most,
+                        Buf *bytes, Fault *fault) {
+    return backup_read(store_of(storage)->path, name, offset, most, bytes, fault);
 }
 
 /* Opening */
@@ -177,6 +158,16 @@ static bool claim_folder(Store *store, const char *folder, Fault *fault) {
         sql_damaged(&store->base.sql, "it is missing or empty, but its write-ahead log is not");
         return sql_check(&store->base.sql, fault);
     }
+    Buf backup = {0};
+    bool has_backup = backup_find(folder, &backup);
+    if (has_backup)
+        fault_format(
+            fault,
+            "%s has no database, but has the backup %s: restore it with --restore, or move "
+            "the backups away to start afresh",
+            folder, backup.data);
+    buf_free(&backup);
+    if (has_backup) return false;
     /* SQLite would make it readable by all, and gives its other files the same mode. */
     int file = openat(store->folder, STORE_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0) return FAIL(fault, "cannot create %s: %s", store->path, strerror(errno));
@@ -192,12 +183,18 @@ static bool open_database(Store *store, Fault *fault) {
     /* Until a commit has shown it sound, closing must not fold the log into the database. */
     checkpoint_on_close(store, !has_log);
     sqlite3_wal_hook(sql->db, checkpoint, store);
-    schema_prepare(sql);
+    accounts_define_key_of(sql);
+    schema_prepare(sql, &store->notes);
     return sql_check(sql, fault);
 }
 
 static bool open_folder(Store *store, const char *folder, Fault *fault) {
-    if (!claim_folder(store, folder, fault) || !open_database(store, fault)) return false;
+    if (!claim_folder(store, folder, fault) || !open_database(store, fault) ||
+        !backup_unpack(&store->base.sql, folder, fault))
+        return false;
+    Fault note;
+    if (SQL_NUMBER(&store->base.sql, "SELECT wipe_due FROM settings") && !wipe(store, &note))
+        buf_printf(&store->notes, "%s\n", note.text);
     sql_open(&store->read_only, store->path, SQLITE_OPEN_READONLY);
     /* A first read opens the log, while descriptors cannot have run out. */
     archive_last_cursor(&store->read_only);
@@ -220,7 +217,9 @@ Store *store_open(const char *folder, Fault *fault) {
                                     .save_room = save_room,
                                     .add_steps = add_steps,
                                     .drop_room = drop_room,
+                                    .erase_traces = erase_traces,
                                     .back_up = back_up,
+                                    .read_backup = read_backup,
                                     .archive = &store->archive.archive,
                                     .host = &host_tables};
     archive_attach(&store->base.storage);
@@ -232,6 +231,18 @@ Store *store_open(const char *folder, Fault *fault) {
 
 Storage *store_storage(Store *store) { return &store->base.storage; }
 
+const char *store_notes(const Store *store) { return buf_text(&store->notes); }
+
+bool store_settle_admission(Store *store, bool is_chosen, bool *members_only, Fault *fault) {
+    Sql *sql = &store->base.sql;
+    bool stored = SQL_NUMBER(sql, "SELECT members_only FROM settings");
+    if (!is_chosen) *members_only = stored;
+    /* The commit that opens the server takes this with it. */
+    if (*members_only != stored)
+        SQL_WRITE(sql, "UPDATE settings SET members_only = ?", INT(*members_only));
+    return sql_check(sql, fault);
+}
+
 void store_skip_syncs(Store *store) { sql_script(&store->base.sql, "PRAGMA synchronous = OFF"); }
 
 void store_close(Store *store) {
@@ -240,6 +251,7 @@ void store_close(Store *store) {
     sql_close(&store->read_only); /* first, as only the last to close folds in the log */
     sql_close(&store->base.sql);
     if (store->folder >= 0) close(store->folder);
+    buf_free(&store->notes);
     free(store->path);
     free(store);
 }

@@ -6,6 +6,7 @@ browser withholds what needs a secure context. Each server's port gives it stora
 PYTEST_DONT_REWRITE, as the tests import this before pytest loads it.
 """
 import os
+import re
 import shutil
 
 import pytest
@@ -87,7 +88,8 @@ def new_tab(chromium):
     chromium.switch_to.window(home)
     # The browser itself logs each failed connection, and servers stop before their tabs close.
     errors = [entry["message"] for entry in chromium.get_log("browser")
-              if entry["level"] == "SEVERE" and "WebSocket connection to" not in entry["message"]]
+              if entry["level"] == "SEVERE"
+              and not re.search(r"WebSocket connection to|/ - Failed .* net::", entry["message"])]
     assert not errors, errors
 
 
@@ -197,7 +199,10 @@ class Tab:
 
     def enter(self, selector, text):
         """Replaces a field's text."""
-        self.tap(selector)
+        def takes_focus():  # a tap can miss a field whose dialog is still sliding in
+            self.tap(selector)
+            return self.run("return document.activeElement.matches(arguments[0])", selector)
+        wait_until(takes_focus, f"the focus on {selector}")
         self.run("document.activeElement.select()")
         self.cdp("Input.insertText", text=text)
 
@@ -207,8 +212,26 @@ class Tab:
             self.enter("[name=token]", token)
         self.tap("form button")
 
+    def save_token(self):
+        """Answers the dialog that shows a name's own token, and returns the token."""
+        self.see("Save your token")
+        token = self.run("return document.querySelector('[aria-label=Token]').value")
+        self.press("I have saved it")
+        return token
+
+    def store(self, values):
+        """Opens the page again, with nothing but these values in the browser's storage."""
+        self.see("", "#account")
+        self.run("localStorage.clear(); for (const [key, value] of Object.entries(arguments[0])) "
+                 "localStorage.setItem(`tictactwo:/:${key}`, JSON.stringify(value))", values)
+        self.reload()
+
+    @property
+    def stored(self):
+        return self.run("return JSON.stringify([localStorage, sessionStorage])")
+
     def move(self, move):
-        """Waits for the turn, and makes a move of either game by taps."""
+        """Waits for the turn, and makes a move of tic-tac-toe or Tic-Tac-Two by taps."""
         self.see("", ".board .open")
         if move[0] == "m":
             self.tap(f"[data-move={move}]")

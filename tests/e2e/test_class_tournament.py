@@ -14,7 +14,7 @@ BOTS = {f"{level}{number}": ["--level", level]
         for number in range(count)}
 BOTS |= {
     "slow": ["--", *script(f"time.sleep(0.003); {ANSWER}")],
-    "hung": ["--", "sleep", "600"],
+    "hung": ["--load-time", "0", "--", "sleep", "600"],
     "crashing": ["--", "false"],
     "chatty": ["--", "sh", "-c", "while read turn; do echo thinking; done"],
     "dying": ["--level", "random"],
@@ -41,7 +41,7 @@ def outcomes(games):
 
 
 def test_thirty_bots_from_roster_to_export(new_server, user, table, request):
-    server = new_server("--members-only")
+    server = new_server("--members-only", "--grace", "20")
     host = Host(server, user)
     roster = "Bots 101;;\r\n\r\nNr;Name;Group\r\n" + "".join(f"1;{name};A\r\n" for name in NAMES)
     tokens = {row["name"]: row["token"]
@@ -74,15 +74,17 @@ def test_thirty_bots_from_roster_to_export(new_server, user, table, request):
     assert seen and seen.items() <= outcomes(games).items()
     assert {row["games"] for row in standings.values()} == {2 * (len(NAMES) - 1)}
 
-    points, played = collections.Counter(), collections.Counter()
+    points, played, rated = (collections.Counter() for _ in range(3))
     for game in rows(host.run("export", "games").stdout):
         for seat in "first", "second":
             points[game[seat]] += float(game[f"{seat}_points"])
             played[game[seat]] += bool(game["match"])
+            # Those that are abandoned were paused by the restart.
+            rated[game[seat]] += len(game["moves"].split()) >= 2 and game["reason"] != "abandoned"
     exported = rows(host.run("export", "standings").stdout)
     assert {row["name"]: float(row["points"]) for row in exported} == points
     host.connect()
-    assert {row["name"]: row["games"] for row in host.call("leaderboard")["players"]} == +played
+    assert {row["name"]: row["games"] for row in host.call("leaderboard")["players"]} == +rated
 
     assert standings["absent1"]["absent"] == standings["absent2"]["absent"] == 58
     assert standings["flooding"]["illegal"] and standings["hung"]["timeout"]

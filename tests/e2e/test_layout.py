@@ -16,6 +16,7 @@ MAY_INCLUDE = {
     "common/rules": ["common/base"],
     "common/games": RULES,
     "common/ai": RULES,
+    "common/library": RULES,
     "common/net": ["common/base"],
     "proto": CORE,
     "server/tournament": CORE,
@@ -24,10 +25,12 @@ MAY_INCLUDE = {
     "server/store": [*CORE, "server/tournament", "server/core", "server/host"],
     "server/net": [*CORE, "common/net", "server/core", "server/host"],
     "server": ["common", "proto"],
+    "client/python": ["common/base", "common/library"],
     "client": ["common", "proto"],
 }
 LIBRARY_HOMES = {
     r"jansson\.h|\bjson_t\b": ("proto/json.c",),
+    r"\butf8proc": ("proto/names.c",),
     r"\bsqlite3": ("server/store/",),
     r"\buv\.h|\buv_\w+": ("common/net/", "server/net/", "server/main.c", "client/link/",
                           "client/term/", "client/bot/", "client/load/", "client/commands/",
@@ -92,7 +95,8 @@ def test_only_common_knows_the_games():
     games = re.findall(r"^ +X\((\w+)\)", SOURCES["common/games/list.h"], re.M)
     assert len(games) >= 2
     others = "|".join(game.replace("_", ".") for game in games[1:])
-    knows = rf"(?i)\bgame_{games[0]}\b|{others}|common/games/(?!list\.h)|(position|start)(\.|->)bytes"
+    knows = (rf"(?i)\bgame_{games[0]}\b|{others}|common/games/(?!list\.h)"
+             r"|(position|start)(\.|->)bytes")
     assert [path for path, text in (SOURCES | SCRIPTS).items()
             if not path.startswith("common/") and "migrate_v1" not in path
             and re.search(knows, text)] == []

@@ -134,7 +134,7 @@ def test_a_killed_client_resumes_from_its_saved_token(user, server):
     ann.kill()
     bob.call("move", move="a1")
     assert [file.stat().st_mode & 0o777 for file in user.state.rglob("*") if file.is_file()] == [
-        0o600]
+        0o600, 0o600]  # the token, and the server's key
     ann = user.start("play", server.address)
     ann.type("B2", "save game.txt")
     answer(bob, 3, "b3")
@@ -226,7 +226,7 @@ def test_the_link_drops_at_each_ply(user, server, proxy, loses_requests):
         cut.update(plies)
         return bool(plies)
 
-    ann, bob = ann_meets_bob(user, server, address=proxy.address)
+    ann, bob = ann_meets_bob(user, server, address=proxy.plain)
     proxy.cut_when = cut_once
     ann.type(*moves[::2])
     ann.close_input()
@@ -342,3 +342,10 @@ def test_a_person_is_seated_for_each_game_of_a_tournament(user, server):
         bob.wait_for("state", status="over")
     ann.out.wait_for("tournament .* is finished")
     assert "Play again" not in ann.wait().stdout
+
+
+def test_abort_calls_a_game_off(user, server):
+    ann, bob = ann_meets_bob(user, server)
+    ann.type("abort")
+    ann.out.wait_for("The game was called off. It counts for nobody.")
+    assert bob.wait_for("state", status="over")["result"] == {"winner": 0, "reason": "aborted"}

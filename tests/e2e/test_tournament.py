@@ -134,12 +134,14 @@ def test_pause_withdraw_and_replay(host, server):
     players = ann, bob, cid = host.members("ann", "bob", "cid")
     host.start()
     host.run("tournament", "pause")
+    named = {player.name: player for player in players}
+    play(*(named[name] for name in live(host)[0]["players"]), "5 1")  # so that it is rated
     first, = resign_all(host, players)
     server.restart()
     host.connect()
     players = [host.member(player.name) for player in players]
     assert host.call("standings")["status"] == "paused" and not live(host)
-    assert sorted(host.ratings().values()) == [(1484, 1), (1516, 1)]
+    assert sorted(host.ratings().values()) == [(1369, 1), (1631, 1)]
 
     host.run("tournament", "replay", first["match"])
     assert host.call("standings")["played"] == 0 and host.ratings() == {}
@@ -187,7 +189,7 @@ def test_swiss_goes_on_after_a_crash_and_exports(host, server, user):
                                      "--game", "tictactoe", "--openings", "1", "--json"))
     waiting.err.wait_for("Left out, as they are not connected: away")
     waiting.err.wait_for("Started tournament 1 with 5 entrants")
-    before = live(host)
+    before = wait_until(lambda: live(host), "the openings to be chosen")
     server.restart()
     host.connect()
     assert live(host) == before
@@ -220,10 +222,11 @@ def test_a_stopped_tournament_stays_stopped_when_one_game_is_replayed(host, serv
     host.connect()
     players = [host.member(name) for name in ("ann", "bob", "cid")]
     reopened = host.call("admin_replay", match=match)
-    assert (reopened["tournament"], reopened["status"], reopened["total"]) == (1, "running", 1)
+    assert (reopened["tournament"], reopened["status"], reopened["total"]) == (1, "running", 6)
     next(player for player in players if player.name in reopened["live"][0]["players"]).call(
         "resign")
-    assert host.call("standings", tournament=1)["status"] == "finished"
+    ended = host.call("standings", tournament=1)
+    assert (ended["status"], ended["stopped"], ended["played"]) == ("finished", True, 1)
 
 
 @pytest.mark.parametrize("damage", [

@@ -136,26 +136,19 @@ def test_a_tab_seeks_one_game_at_a_time(server, new_tab):
     assert tab.run("return document.querySelector('.notice .buttons').offsetWidth") < 320
 
 
-def store(tab, values):
-    """Opens the page again, with nothing but these values in the browser's storage."""
-    tab.see("", "#account")
-    tab.run("localStorage.clear(); for (const [key, value] of Object.entries(arguments[0])) "
-            "localStorage.setItem(`tictactwo:/:${key}`, JSON.stringify(value))", values)
-    tab.reload()
-
-
 def test_the_names_and_tokens_of_release_1_0_0_carry_over(server, new_tab):
     member, guest, room = server.pair(("Åsa", "Bob"))
     member.call("register")
     member.close()
     guest.close()
     tab = new_tab(server)
-    store(tab, {
+    tab.store({
         "profile:åsa": {"name": "Åsa", "token": member.token, "registered": True,
                         "inUse": False, "usedAt": 1000},
         "profile:bob": {"name": "Bob", "token": guest.token, "registered": False, "room": room,
                         "match": 1, "waiting": None, "partner": None, "inUse": True,
                         "usedAt": 2000}})
+    assert tab.save_token() == member.token
     tab.see("Åsa", "#account")
     tab.see("Your move against Bob", "#running")
     tab.tap("#account")
@@ -170,7 +163,7 @@ def test_a_guest_whose_name_was_taken_keeps_their_games(server, new_tab):
     ann.close()
     wait_until(lambda: server.connect().request("hello", name="ann")["type"] == "welcome")
     tab = new_tab(server)
-    store(tab, {"profile:ann": {"name": "ann", "token": ann.token, "registered": False}})
+    tab.store({"profile:ann": {"name": "ann", "token": ann.token, "registered": False}})
     tab.see("Somebody else has taken the name ann", ".toast")
     tab.see("1 won (100%)")
     name = tab.name
@@ -247,12 +240,25 @@ def test_a_host_who_changes_name_keeps_the_invitation(server, new_tab):
 def test_a_friend_who_comes_too_early_is_let_in(server, new_tab):
     tab = new_tab(server, "?room=later")
     tab.see("Room LATER is not open", "h1")
+    assert server.hello().refused("state", room="later") == "no_such_room"  # the page made none
     server.hello("ann").call("create", room="Later")
     tab.see("ann to move", "h1")
 
 
+def test_the_clock_stands_until_both_are_back(server, new_tab):
+    bob = server.hello("bob")
+    room = bob.call("create", seat=2, clock={"initial_ms": 300000})["room"]
+    tab = new_tab(server, f"?room={room}")
+    tab.see("4:5", ".clock")
+    server.restart()
+    tab.see("Paused until both are back")
+    assert tab.texts(".clock") == ["5:00", "5:00"]
+    server.hello("bob", token=bob.token)
+    tab.see("4:5", ".clock")
+
+
 def test_a_game_against_the_computer_carries_on_after_a_long_sleep(new_server, new_tab):
-    server = new_server("--grace", "0.2")
+    server = new_server("--grace", "0.02")
     tab = new_tab(server)
     tab.press("Play the computer")
     tab.move("A5")
@@ -260,10 +266,10 @@ def test_a_game_against_the_computer_carries_on_after_a_long_sleep(new_server, n
     address = tab.run("return location.href")
     tab.visit("about:blank")
     onlooker = server.hello()
-    wait_until(lambda: onlooker.call("list")["total"] == 0, "the game to be abandoned")
+    wait_until(lambda: onlooker.call("list")["total"] == 0, "the game to be given up")
 
     tab.visit(address)
-    tab.see("You stayed away too long.")
+    tab.see("It counts for nobody.")
     tab.press("Carry on")
     tab.see("Your move", "h1")
     assert len(tab.texts(".piece")) == 2
@@ -281,8 +287,7 @@ def test_naming_registering_and_signing_out_reach_every_tab(server, new_tab):
     tab.see("Åsa", "#account")
     tab.tap("#account")
     tab.press("Register this name")
-    tab.press("Show my token")
-    token = tab.run("return document.querySelector('[aria-label=Token]').value")
+    token = tab.save_token()
 
     other.see("Åsa", "#account")
 
@@ -291,7 +296,7 @@ def test_naming_registering_and_signing_out_reach_every_tab(server, new_tab):
     tab.press("Sign out")
     tab.tap(".danger")
     wait_until(lambda: tab.name == other.name != "Åsa", "both tabs to be one guest")
-    assert token not in tab.run("return JSON.stringify([localStorage, sessionStorage])")
+    assert token not in tab.stored
 
     other.tap("#account")
     other.sign_in("Asa", token)

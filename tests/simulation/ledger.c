@@ -67,8 +67,11 @@ static void see_result(Ledger *ledger, Entry *entry, int ply, Result result) {
     agree(ledger, entry, !entry->result.reason || !memcmp(&entry->result, &result, sizeof result),
           "the result");
     bool forfeit = result.reason == REASON_TIMEOUT || result.reason == REASON_ABANDONED;
-    ledger_require(ledger, result.winner || !forfeit, "match %d is a drawn forfeit",
-                   (int)entry->match);
+    bool both_may_lose = entry->tournament && result.reason == REASON_ABANDONED;
+    ledger_require(ledger, result.winner || !forfeit || both_may_lose,
+                   "match %d is a drawn forfeit", (int)entry->match);
+    ledger_require(ledger, !result.winner || result.reason != REASON_ABORTED,
+                   "match %d was called off, and has a winner", (int)entry->match);
     entry->result = result;
 }
 
@@ -103,6 +106,7 @@ Entry *ledger_see_state(Ledger *ledger, const Json *state) {
     }
     agree(ledger, entry, entry->game == match.terms.game && json_is(state, "room", entry->room),
           "the room");
+    if (json_at(state, "tournament")) entry->tournament = json_count(state, "tournament");
     see_players(ledger, entry, &match);
     ledger_see_position(ledger, entry, match.ply, &match.position);
     if (match.ply) see_move(ledger, entry, match.ply - 1, match.last, &match.position);

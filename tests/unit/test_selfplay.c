@@ -1,11 +1,9 @@
-/* The fast playouts against the known odds; self-play and search; their statistics. */
+/* The fast playouts against the known odds; self-play and its statistics. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "client/study/count.h"
-#include "common/ai/search.h"
 #include "common/ai/selfplay.h"
-#include "common/ai/value.h"
 #include "tests/support/games.h"
 #include "tests/support/solved.h"
 
@@ -72,6 +70,26 @@ TEST(random_tictactwo_has_the_known_odds) {
     }
 }
 
+TEST(the_other_games_have_the_known_odds) {
+    static const struct {
+        const Game *game;
+        uint64_t games;
+        double first, second, drawn, plies, plies_spread; /* the last is a standard deviation */
+    } known[] = {{&game_tictactwo_original, 50000, 0.522, 0.477, 0.0008, 20.1, 15},
+                 {&game_connect4, 1000000, 0.556, 0.442, 0.0025, 21.3, 7.4},
+                 {&game_ultimate, 300000, 0.412, 0.366, 0.222, 58.9, 6.5},
+                 {&game_reversi, 200000, 0.454, 0.504, 0.042, 60.4, 1.3}};
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        uint64_t games = known[i].games;
+        Tally tally = played(plan_for(known[i].game, games));
+        assert_share(tally_of_kind(&tally, TALLY_FIRST), games, known[i].first, 0.001);
+        assert_share(tally_of_kind(&tally, TALLY_SECOND), games, known[i].second, 0.001);
+        assert_share(tally_of_kind(&tally, TALLY_DRAW), games, known[i].drawn, 0.001);
+        assert_float_equal(tally_mean_length(&tally), known[i].plies,
+                           (0.1 + 4 * known[i].plies_spread / sqrt((double)games)));
+    }
+}
+
 TEST(a_seed_gives_one_result_on_any_number_of_threads) {
     Selfplay plans[] = {plan_for(toe, 3500000), plan_for(two, 40000), plan_for(two, 100)};
     plans[2].players[1].level = LEVEL_EASY;
@@ -97,7 +115,7 @@ TEST(a_stopped_run_keeps_what_was_played) {
     assert_in_range(tally_total(&tally), 1, COUNT_MAX - 1);
 }
 
-static Move forfeit(void *context UNUSED, const SelfplayTurn *turn UNUSED) { return 0; }
+static Move forfeit(void *context UNUSED, SelfplayTurn *turn UNUSED) { return 0; }
 
 TEST(results_follow_the_players_and_not_the_seats) {
     Position seat_2_wins = position_from(toe, "XX./OO./X.. 2");
@@ -117,80 +135,17 @@ TEST(the_move_limit_draws) {
     assert_int_equal(played(plan).games[4][TALLY_DRAW], 50);
 }
 
-static int minimax(const Game *game, const Position *position, int depth) {
-    Move moves[GAME_MAX_MOVES];
-    int best = VALUE_WORST;
-    for (int i = game->legal(position, moves); i--;) {
-        Position after = *position;
-        game->play(&after, moves[i]);
-        int rest = after.result.reason || depth == 1 ? 0 : minimax(game, &after, depth - 1);
-        best = value_better(best, after.result.reason
-                                      ? value_of_ending(position, &after)
-                                      : value_add_ply(after.seat == position->seat ? rest : -rest));
-    }
-    return best;
-}
-
-TEST(the_search_follows_a_seat_that_moves_again) {
-    const Game *game = &sample_kalah;
-    SearchLimit limit = {6, INT64_MAX};
-    /* Pit 3 ends in the store, and then pit 4 empties the side. */
-    Position position = position_from(game, "11111./.0021g 1");
-    assert_int_equal(search_value(game, &position, limit), 2);
-    Rng rng = {1};
-    int forced = 0;
-    for (int i = 0; i < 3000; i++) {
-        if (position.result.reason) position = game_start(game);
-        int value = minimax(game, &position, limit.depth);
-        assert_int_equal(search_value(game, &position, limit), value);
-        forced += value != 0;
-        game->play(&position, level_choose(game, NULL, LEVEL_RANDOM, &position, 1, &rng));
-    }
-    assert_true(forced > 100);
-}
-
-TEST(hard_beats_random_in_a_game_with_no_extras) {
-    Selfplay plan = plan_for(&sample_kalah, 600);
-    plan.alternate = true;
-    plan.players[0].level = LEVEL_HARD;
-    Tally tally = played(plan);
-    assert_true(tally_score(&tally).low > 0.5);
-}
-
-static int64_t plays;
-
-static void play_and_count(Position *position, Move move) {
-    plays++;
-    sample_gomoku.play(position, move);
-}
-
-TEST(the_search_keeps_to_its_work_on_the_largest_board) {
-    Game game = sample_gomoku;
-    game.play = play_and_count;
-    Position position = game_start(&game);
-    const char *moves[] = {"a1", "b1", "a2", "o15", "a3", "o13", "a4"};
-    Move move;
-    for (size_t i = 0; i < COUNT_OF(moves); i++) {
-        assert_null(game.read_move(&position, moves[i], &move, &(Fault){""}));
-        game.play(&position, move);
-    }
-    char text[MOVE_TEXT_SIZE];
-    game.write_move(
-        search_choose(&game, &position, (SearchLimit){SEARCH_MAX_DEPTH, 100000}, &(Rng){1}), text);
-    assert_string_equal(text, "a5");
-    assert_in_range(plays, 100000, 100000 + SEARCH_MAX_DEPTH * GAME_MAX_MOVES);
-}
-
 TEST(intervals_are_wilsons) {
-    Estimate some = tally_estimate(8, 10), none = tally_estimate(0, 10);
+    Estimate some = tally_mean((uint64_t[]){2, 8}, 2, 10),
+             none = tally_mean((uint64_t[]){10, 0}, 2, 10);
     assert_float_equal(some.low, 0.4902, 0.0001);
     assert_float_equal(some.high, 0.9433, 0.0001);
     assert_true(none.low == 0);
     assert_float_equal(none.high, 0.2775, 0.0001);
     Tally tally = {.games[9] = {[TALLY_FIRST] = 8, [TALLY_SECOND] = 2}};
-    assert_float_equal(tally_score(&tally).low, some.low, 0.0001);
+    assert_float_equal(tally_score(&tally, 0).low, some.low, 0.0001);
     tally.games[9][TALLY_DRAW] = 10;
-    assert_float_equal(tally_score(&tally).share, 0.65, 0.0001);
+    assert_float_equal(tally_score(&tally, 0).share, 0.65, 0.0001);
 }
 
 TEST(counts_are_read_as_people_write_them) {
@@ -210,12 +165,9 @@ TEST(counts_are_read_as_people_write_them) {
 
 RUN_TESTS(cmocka_unit_test(random_tictactoe_has_the_exact_odds),
           cmocka_unit_test(random_tictactwo_has_the_known_odds),
+          cmocka_unit_test(the_other_games_have_the_known_odds),
           cmocka_unit_test(a_seed_gives_one_result_on_any_number_of_threads),
           cmocka_unit_test(a_stopped_run_keeps_what_was_played),
           cmocka_unit_test(results_follow_the_players_and_not_the_seats),
-          cmocka_unit_test(the_move_limit_draws),
-          cmocka_unit_test(the_search_follows_a_seat_that_moves_again),
-          cmocka_unit_test(hard_beats_random_in_a_game_with_no_extras),
-          cmocka_unit_test(the_search_keeps_to_its_work_on_the_largest_board),
-          cmocka_unit_test(intervals_are_wilsons),
+          cmocka_unit_test(the_move_limit_draws), cmocka_unit_test(intervals_are_wilsons),
           cmocka_unit_test(counts_are_read_as_people_write_them))

@@ -5,6 +5,9 @@
 const PING_EVERY_MS = 10000;
 const SILENCE_MS = 8000;
 const WAKING_SILENCE_MS = 3000;
+/** These wait their turn for the server's search, and nothing sent after them is answered sooner.
+ * @type {Record<string, number>} */
+const SEARCH_SILENCE_MS = { hint: 30000, review: 600000 };
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 
@@ -38,13 +41,16 @@ export class Link {
   wanted = false;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Refusal) => void}>} */
+  /** @type {Map<number, {type: string, resolve: (reply: any) => void,
+   *                    reject: (error: Refusal) => void}>} */
   #pending = new Map();
   #listener;
   #lastId = 0;
   #retryMs = FIRST_RETRY_MS;
   #retryTimer = 0;
   #silenceTimer = 0;
+  /** @type {AbortController | null} */
+  #knock = null;
 
   /** @param {Listener} listener */
   constructor(listener) {
@@ -72,6 +78,7 @@ export class Link {
   close() {
     this.wanted = false;
     clearTimeout(this.#retryTimer);
+    this.#knock?.abort();
     this.#heard();
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
@@ -92,9 +99,11 @@ export class Link {
   request(type, fields) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
     const id = ++this.#lastId;
-    this.#expectAnswer(SILENCE_MS);
     this.#socket.send(JSON.stringify({ ...fields, type, id }));
-    return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
+    return new Promise((resolve, reject) => {
+      this.#pending.set(id, { type, resolve, reject });
+      this.#expectAnswer(SILENCE_MS);
+    });
   }
 
   /** @param {any} message */
@@ -113,17 +122,30 @@ export class Link {
     asker?.resolve(message);
   }
 
+  /** Firefox holds back a WebSocket for up to a minute after others have failed (RFC 6455, 7.2.3).
+   * So it is a plain request that finds out whether the server is back. */
+  #reopen() {
+    this.close();
+    this.wanted = true;
+    const { signal } = (this.#knock = new AbortController());
+    this.#expectAnswer(SILENCE_MS);
+    fetch("./", { method: "HEAD", cache: "no-store", signal })
+      .catch(() => null)
+      .then((response) => signal.aborted || (response?.ok ? this.open() : this.#drop()));
+  }
+
   /** @param {number} patienceMs */
   #probe(patienceMs) {
     if (!this.wanted) return;
-    if (!this.#socket) return this.open();
+    if (!this.#socket) return this.#reopen();
     this.#expectAnswer(patienceMs);
     this.request("ping").catch(() => {}); // #drop reports a dead link
   }
 
   /** @param {number} patienceMs */
   #expectAnswer(patienceMs) {
-    this.#silenceTimer ||= setTimeout(() => this.#drop(), patienceMs);
+    const searches = [...this.#pending.values()].map(({ type }) => SEARCH_SILENCE_MS[type] ?? 0);
+    this.#silenceTimer ||= setTimeout(() => this.#drop(), Math.max(patienceMs, ...searches));
   }
 
   #heard() {
@@ -135,7 +157,7 @@ export class Link {
     this.close();
     this.wanted = true;
     // The jitter spreads out a whole class that lost the same server.
-    this.#retryTimer = setTimeout(() => this.open(), this.#retryMs * (0.5 + Math.random() / 2));
+    this.#retryTimer = setTimeout(() => this.#reopen(), this.#retryMs * (0.5 + Math.random() / 2));
     this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
     this.#listener.dropped();
   }

@@ -3,7 +3,9 @@
 import { Refusal } from "../net/link.js";
 import { byId, fill, h, set } from "./dom.js";
 import { icon } from "./icons.js";
+import { gameTitles } from "./words.js";
 
+/** @import {Game} from "../net/protocol.js" */
 /** @import {Child} from "./dom.js" */
 /** @import {IconName} from "./icons.js" */
 
@@ -83,6 +85,15 @@ export function choice(legend, labels, chosen, choose) {
   return h("fieldset", "choice", h("legend", {}, legend), h("div", {}, ...options));
 }
 
+/** @param {string} legend @param {Game[]} games @param {Game} chosen
+ * @param {(game: Game) => void} choose */
+export function gameChoice(legend, games, chosen, choose) {
+  const element = choice(legend, gameTitles(games), chosen.name, (value) =>
+    choose(games.find(({ name }) => name === value) ?? chosen),
+  );
+  return set(element, { class: "choice games" });
+}
+
 /**
  * Shows a modal dialog, which is thrown away when it closes.
  * @param {string} title
@@ -144,4 +155,7 @@ export function notice(title, text, ...more) {
   return h("section", "notice", h("h1", {}, title), h("p", {}, text), ...more);
 }
 
-export const lobbyLink = () => h("a", { class: "button", href: "./" }, icon("back"), "Lobby");
+/** @param {string} href @param {string} label */
+export const backLink = (href, label) => h("a", { class: "button", href }, icon("back"), label);
+
+export const lobbyLink = () => backLink("./", "Lobby");
