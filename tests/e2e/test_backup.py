@@ -101,7 +101,9 @@ def test_a_size_limit_leaves_no_cut_file(host, user):
 def test_ctrl_c_leaves_no_cut_file(host, server, user):
     with contextlib.closing(sqlite3.connect(server.data / "tictactwo.db")) as database, database:
         database.execute("CREATE TABLE ballast AS SELECT zeroblob(40000000)")
-    client = user.start(*host.words("backup", "cut.db"))
+    # A suite that runs in the background would pass on its ignoring of the signal.
+    client = user.start(*host.words("backup", "cut.db"),
+                        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     wait_until(lambda: [path for path in user.home.glob("cut*") if path.stat().st_size])
     client.signal(signal.SIGINT)
     assert client.wait().returncode == -signal.SIGINT and not list(user.home.glob("cut*"))
